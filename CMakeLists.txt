@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.18)
+project(pydfs LANGUAGES CXX)
+
+option(PYDFS_PYTHON "Build the Python extension" ${SKBUILD})
+option(PYDFS_TESTS "Build the C++ tests" OFF)
+option(PYDFS_BENCH "Build the Google Benchmark binaries" OFF)
+option(PYDFS_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+# Vectors pass only between inlined functions, so the ABI notes about them do not apply.
+# Fused multiply-adds would make trained weights depend on the CPU.
+add_compile_options(-Wall -Wextra -Wno-psabi -fno-math-errno -ffp-contract=off)
+if(PYDFS_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+find_package(Threads REQUIRED)
+
+file(GLOB core_sources CONFIGURE_DEPENDS
+  cpp/base/*.cpp cpp/text/*.cpp cpp/decode/*.cpp cpp/features/*.cpp cpp/parse/*.cpp
+  cpp/pipeline/*.cpp)
+add_library(pydfs STATIC ${core_sources})
+target_include_directories(pydfs PUBLIC cpp)
+target_compile_features(pydfs PUBLIC cxx_std_17)
+target_link_libraries(pydfs PUBLIC Threads::Threads)
+
+file(GLOB train_sources CONFIGURE_DEPENDS cpp/train/*.cpp)
+add_library(pydfs_train STATIC ${train_sources})
+target_link_libraries(pydfs_train PUBLIC pydfs)
+
+if(PYDFS_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(pybind11 CONFIG REQUIRED)
+  file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
+  pybind11_add_module(_core NO_EXTRAS ${binding_sources})
+  target_link_libraries(_core PRIVATE pydfs_train)
+  # These only convert arguments, and compile much faster this way.
+  target_compile_options(_core PRIVATE -O1)
+  install(TARGETS _core DESTINATION pydfs)
+endif()
+
+if(PYDFS_TESTS)
+  enable_testing()
+  add_subdirectory(tests/cpp)
+endif()
+
+if(PYDFS_BENCH)
+  add_subdirectory(bench)
+endif()

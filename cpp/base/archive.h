@@ -1,0 +1,76 @@
+// The model container: named arrays in the safetensors layout, with a version and a checksum.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "base/error.h"
+#include "base/span.h"
+
+namespace pydfs {
+
+constexpr int kFormatVersion = 1;
+
+class Archive {
+ public:
+  struct Array {
+    size_t item_size;  // 1 for U8, 2 for I16, 4 for I32
+    std::string_view bytes;
+    std::shared_ptr<const void> owner;
+  };
+
+  // Both throw ModelError. `map_file` copies nothing.
+  static Archive map_file(const std::string& path);
+  static Archive from_bytes(std::string_view bytes);
+  std::string to_bytes() const;
+
+  const std::map<std::string, Array>& arrays() const { return arrays_; }
+  bool has(const std::string& name) const { return arrays_.count(name) != 0; }
+  std::string_view text(const std::string& name) const { return find(name, 1).bytes; }
+
+  template <class T>
+  Span<const T> get(const std::string& name) const {
+    const std::string_view bytes = find(name, sizeof(T)).bytes;
+    return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
+  }
+
+  template <class T>
+  Span<const T> get(const std::string& name, size_t expected_size) const {
+    const Span<const T> values = get<T>(name);
+    if (values.size() != expected_size) {
+      throw ModelError("damaged model: " + name + " has " + std::to_string(values.size()) +
+                       " values, expected " + std::to_string(expected_size));
+    }
+    return values;
+  }
+
+  // Takes over a string or vector; the returned view lets a trainer go on writing to it.
+  template <class Container>
+  auto put(const std::string& name, Container values) {
+    using Item = typename Container::value_type;
+    auto owner = std::make_shared<Container>(std::move(values));
+    const auto* start = reinterpret_cast<const char*>(owner->data());
+    arrays_[name] = {sizeof(Item), {start, owner->size() * sizeof(Item)}, owner};
+    return Span<Item>(*owner);
+  }
+
+  // Shares the arrays of `other`, replacing those of the same name.
+  void update(const Archive& other) {
+    for (const auto& [name, array] : other.arrays_) arrays_[name] = array;
+  }
+
+ private:
+  static Archive read(std::string_view file, const std::shared_ptr<const void>& owner);
+  const Array& find(const std::string& name, size_t item_size) const;
+  std::string checksum() const;
+
+  std::map<std::string, Array> arrays_;
+};
+
+}  // namespace pydfs

@@ -1,0 +1,56 @@
+// Sentences as views of the CoNLL-U text that they were read from.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/span.h"
+#include "base/strings.h"
+
+namespace pydfs {
+
+constexpr int kMaxWords = 5000;  // in one sentence
+constexpr int kNoHead = -1;
+
+enum Column { kId, kForm, kLemma, kUpos, kXpos, kFeats, kHead, kDeprel, kDeps, kMisc, kColumns };
+
+struct Word {
+  const char* row;
+  uint32_t starts[kColumns + 1];  // of each column, as if the row ended in a tab
+  int head;
+  size_t line;
+
+  std::string_view raw(Column column) const {
+    return {row + starts[column], starts[column + 1] - starts[column] - 1};
+  }
+  // The value without padding, and empty where it is `_`.
+  std::string_view value(Column column) const {
+    const std::string_view text = trim(raw(column));
+    return text.size() == 1 && text[0] == '_' && column != kForm ? std::string_view() : text;
+  }
+};
+
+// A word's row, or a comment, multiword token or empty node that is only passed on.
+struct Row {
+  std::string_view text;
+  bool is_word;
+  size_t line;
+};
+
+struct Sentence {
+  Span<const Row> rows;
+  Span<const Word> words;  // empty for a block of comments alone
+  size_t line;             // of its first row
+};
+
+struct Document {
+  std::vector<Sentence> sentences;
+  std::vector<Row> rows;
+  std::vector<Word> words;
+  std::deque<std::string> repaired_rows;
+};
+
+}  // namespace pydfs

@@ -1,0 +1,68 @@
+#include "text/unicode.h"
+
+#include <cstring>
+#include <iterator>
+#include <vector>
+
+namespace pydfs {
+namespace {
+
+#include "text/unicode_tables.inc"
+
+std::vector<CharInfo> expand_tables() {
+  std::vector<CharInfo> table(kTableSize);
+  size_t run = 0;
+  for (uint32_t code = 0; code < kTableSize; ++code) {
+    if (run + 1 < std::size(kClassRuns) && kClassRuns[run + 1][0] == code) ++run;
+    table[code] = {code, static_cast<CharClass>(kClassRuns[run][1])};
+  }
+  for (const auto& pair : kLowerCase) table[pair[0]].lower = pair[1];
+  return table;
+}
+
+size_t sequence_length(uint8_t lead) { return lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2; }
+
+uint32_t decode(const char* bytes, size_t length) {
+  uint32_t code = static_cast<uint8_t>(bytes[0]) & (0xFF >> (length + 1));
+  for (size_t i = 1; i < length; ++i) code = code << 6 | (bytes[i] & 0x3F);
+  return code;
+}
+
+}  // namespace
+
+size_t find_invalid_utf8(std::string_view text) {
+  constexpr uint32_t kSmallest[] = {0, 0, 0x80, 0x800, 0x10000};
+  for (size_t at = 0; at < text.size();) {
+    if (uint64_t eight; at + 8 <= text.size()) {
+      std::memcpy(&eight, text.data() + at, 8);
+      if ((eight & 0x8080808080808080) == 0) {
+        at += 8;
+        continue;
+      }
+    }
+    const uint8_t lead = text[at];
+    if (lead < 0x80) {
+      ++at;
+      continue;
+    }
+    const size_t length = sequence_length(lead);
+    if (lead < 0xC0 || lead > 0xF4 || at + length > text.size()) return at;
+    for (size_t i = 1; i < length; ++i) {
+      if ((text[at + i] & 0xC0) != 0x80) return at;
+    }
+    const uint32_t code = decode(text.data() + at, length);
+    if (code < kSmallest[length] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return at;
+    at += length;
+  }
+  return text.npos;
+}
+
+CharInfo next_wide_char(std::string_view text, size_t& at) {
+  static const std::vector<CharInfo> table = expand_tables();
+  const size_t length = sequence_length(text[at]);
+  const uint32_t code = decode(text.data() + at, length);
+  at += length;
+  return code < kTableSize ? table[code] : CharInfo{code, CharClass::kCaseless};
+}
+
+}  // namespace pydfs
