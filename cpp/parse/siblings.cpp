@@ -1,0 +1,92 @@
+#include "parse/siblings.h"
+
+namespace pydfs {
+
+// Walks from each arc towards its head. A child that has no other arc hides those beyond it.
+void SiblingScorer::list_parts(const Context& context, bool single_root, Graph<int32_t>& graph) {
+  by_head_.index(graph);
+  const int* listed = by_head_.begin(0);
+  room_for(rank_by_head_, graph.arcs.size());
+  for (int rank = 0; rank < graph.size(); ++rank) rank_by_head_[listed[rank]] = rank;
+  choices_.assign(graph.words + 1, 0);
+  for (const auto& arc : graph.arcs) ++choices_[arc.modifier];
+  parts_.clear();
+  places_.clear();
+
+  for (int arc = 0; arc < graph.size(); ++arc) {
+    const int head = graph.arcs[arc].head, modifier = graph.arcs[arc].modifier;
+    const int first = static_cast<int>(graph.siblings.size()), step = head < modifier ? -1 : 1;
+    graph.first_sibling.push_back(first);
+    const auto add = [&](int inner, int sibling, int from) {
+      places_.push_back(static_cast<int>(graph.siblings.size()));
+      parts_.push_back(make_part(head, modifier, sibling, distance_code(from, modifier)));
+      graph.siblings.push_back({inner, 0});
+    };
+    bool hidden = false;
+    for (int rank = rank_by_head_[arc] + step; !hidden && rank >= 0 && rank < graph.size();
+         rank += step) {
+      const auto& inner = graph.arcs[listed[rank]];
+      const bool same_side = inner.head == head && (inner.modifier < head) == (modifier < head);
+      if (!same_side || (head == 0 && single_root)) break;
+      add(listed[rank], inner.modifier, inner.modifier);
+      hidden = choices_[inner.modifier] == 1;
+    }
+    if (!hidden) add(kNoArc, context.nobody(), head);
+    // A part that every tree has needs no score.
+    if (choices_[modifier] == 1 && graph.siblings.size() == first + size_t{1}) {
+      parts_.pop_back();
+      places_.pop_back();
+    }
+  }
+  graph.first_sibling.push_back(static_cast<int>(graph.siblings.size()));
+}
+
+// Templates that ignore the head score each pair of siblings once, whoever their head is.
+void SiblingScorer::find_pairs(const Context& context) {
+  pairs_.clear();
+  pair_of_part_.clear();
+  pair_by_sibling_.assign(context.words() + 1 + kDistanceCodes, -1);
+  for (const Part& part : parts_) {
+    const int sibling = part.word[kSiblingRole];
+    const bool first_child = sibling == context.nobody();
+    int& pair = pair_by_sibling_[first_child ? context.words() + 1 + part.distance : sibling];
+    if (pair < 0 || pairs_[pair].modifier() != part.modifier()) {
+      pair = static_cast<int>(pairs_.size());
+      pairs_.push_back(part);
+    }
+    pair_of_part_.push_back(pair);
+  }
+}
+
+size_t SiblingScorer::score(const Model& model, const Context& context, Graph<int32_t>& graph) {
+  list_parts(context, model.style().single_root, graph);
+  find_pairs(context);
+  scores_.assign(parts_.size(), 0);
+  pair_scores_.assign(pairs_.size(), 0);
+  Keys* keys = keys_;
+  for (const Group& group : model.groups(kSiblingGroup)) {
+    group.compute_all_keys(context, *keys);
+    if (group.reads_head()) {
+      group.score(context, *keys++, parts_, scores_.data(), scratch_);
+    } else {
+      group.score(context, *keys++, pairs_, pair_scores_.data(), scratch_);
+    }
+  }
+  for (size_t part = 0; part < parts_.size(); ++part) {
+    const int32_t score = scores_[part] + pair_scores_[pair_of_part_[part]];
+    graph.siblings[places_[part]].score = std::clamp(score, -kMaxLead, kMaxLead);
+  }
+  return parts_.size();
+}
+
+size_t SiblingScorer::count_unpruned(const Arcs& arcs, bool single_root) {
+  choices_.assign(2 * (arcs.words() + 1), 0);
+  size_t parts = 0;
+  for (const Part& arc : arcs.all()) {
+    int& children = choices_[2 * arc.head() + (arc.head() < arc.modifier())];
+    parts += arc.head() == 0 && single_root ? 1 : ++children;
+  }
+  return parts;
+}
+
+}  // namespace pydfs

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "decode/graph.h"
+#include "parse/arcs.h"
+
+namespace pydfs {
+
+// Scores the sibling parts that the surviving arcs can form.
+class SiblingScorer {
+ public:
+  // Fills in the graph's siblings, and returns how many parts needed scoring.
+  size_t score(const Model& model, const Context& context, Graph<int32_t>& graph);
+
+  // The parts that were scored, and the place of each among the graph's siblings.
+  Span<const Part> parts() const { return parts_; }
+  Span<const int> places() const { return places_; }
+  const Keys& keys(size_t group) const { return keys_[group]; }
+
+  // How many parts there are when no arc is dropped.
+  size_t count_unpruned(const Arcs& arcs, bool single_root);
+
+ private:
+  void list_parts(const Context& context, bool single_root, Graph<int32_t>& graph);
+  void find_pairs(const Context& context);
+
+  ArcsByHead by_head_;
+  std::vector<int> rank_by_head_, choices_, places_;
+  std::vector<Part> parts_, pairs_;
+  std::vector<int> pair_of_part_, pair_by_sibling_;
+  std::vector<int32_t> scores_, pair_scores_;
+  Keys keys_[kMaxGroups];
+  IndexScratch scratch_;
+};
+
+}  // namespace pydfs

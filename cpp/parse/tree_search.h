@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "decode/chu_liu_edmonds.h"
+#include "decode/eisner.h"
+#include "decode/hill_climb.h"
+#include "decode/tree_check.h"
+#include "parse/arcs.h"
+
+namespace pydfs {
+
+// Finds the best tree among a sentence's arcs. If pruning left none, dropped arcs come back.
+class TreeSearch {
+ public:
+  void first_order(const Arcs& arcs, TreeStyle style);
+
+  // Second order comes in two steps, with the siblings of `graph()` scored in between.
+  // The first returns false if there is nothing to choose.
+  bool prepare_second_order(const Arcs& arcs, TreeStyle style);
+  void second_order(const Arcs& arcs, TreeStyle style);
+  Graph<int32_t>& graph() { return graph_; }
+  const Graph<int32_t>& graph() const { return graph_; }
+
+  // Each word's arc and head; entry 0 is unused.
+  Span<const int> tree() const { return tree_; }
+  Span<const int> heads() const { return heads_; }
+
+ private:
+  bool decode(const Arcs& arcs, TreeStyle style);
+  void take_graph_tree(const Arcs& arcs);
+
+  TreeCheck is_tree_;
+  Eisner<int32_t> eisner_;
+  ChuLiuEdmonds<int32_t> chu_liu_edmonds_;
+  HillClimb<int32_t> hill_climb_;
+  Graph<int32_t> graph_;
+  std::vector<int> arc_of_, graph_tree_, tree_, heads_;
+};
+
+}  // namespace pydfs

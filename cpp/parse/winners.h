@@ -1,0 +1,68 @@
+// He, Daumé and Eisner's rule: a classifier picks winners among the best tree's arcs, and the
+// arcs that conflict with a winner lose.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "features/cover.h"
+#include "parse/tree_search.h"
+
+namespace pydfs {
+
+// What the classifier saw, as the rows of a sparse matrix. Columns are the slots of its table,
+// then each stage's meta-features.
+struct WinnerExamples {
+  std::vector<int32_t> row_starts{0}, columns;
+  std::vector<float> values;
+  std::vector<int8_t> correct;
+};
+
+// Gold heads, for experiments and training.
+struct Oracle {
+  Span<const int> heads;  // may hold kNoHead
+  bool decides = false;   // in place of the classifier: an arc wins if it is gold
+  WinnerExamples* examples = nullptr;
+};
+
+class WinnerPicker {
+ public:
+  void start(const Arcs& arcs);
+  // `keys` are those of every arc group up to `stage`.
+  void pick(const Model& model, const Context& context, const Keys* keys, size_t stage,
+            int32_t threshold, const Oracle& oracle, Arcs& arcs);
+
+ private:
+  static constexpr int kHistory = 3;
+  struct Memory {
+    int32_t feature_sum;  // the classifier's weights on the arc's features,
+    uint8_t groups;       // in this many groups
+    int16_t leads[kHistory];
+  };
+  using Meta = std::array<int32_t, kWinnerMetaFeatures>;
+
+  void add_feature_sums(const Model& model, const Context& context, const Keys* keys, size_t stage,
+                        const Arcs& arcs);
+  void survey_tree(const Arcs& arcs);
+  Meta meta_features(const Arcs& arcs, int word) const;
+  void record(const Model& model, const Context& context, const Keys* keys, size_t stage,
+              const Part& arc, const Meta& meta, bool correct, WinnerExamples& examples);
+  void declare_winner(const Part& arc, TreeStyle style);
+  void drop_losers(TreeStyle style, Arcs& arcs);
+  int top(int word);
+
+  TreeSearch search_;
+  std::vector<Memory> memory_;
+  std::vector<int> winning_heads_;  // kNoHead until a word's arc wins
+  std::vector<int> tops_;           // union-find links along the winners, towards the root
+  std::vector<int> contenders_;     // words whose arc in the best tree is undetermined
+  std::vector<int> pending_arcs_;
+  std::vector<Part> pending_;
+  std::vector<uint8_t> spared_;
+  Cover winners_, tree_;
+  int root_ = 0;
+  int32_t rival_root_lead_ = 0;
+  IndexScratch scratch_;
+};
+
+}  // namespace pydfs

@@ -1,0 +1,59 @@
+#include "pipeline/trace.h"
+
+namespace pydfs {
+namespace {
+
+class Tracer : public Observer {
+ public:
+  Trace trace;
+
+  void proposed(const Parser& parser) override {
+    for (const Part& arc : parser.arcs().all()) trace.arcs.emplace_back(arc.head(), arc.modifier());
+  }
+
+  void scored(const Parser& parser, size_t number) override {
+    const Arcs& arcs = parser.arcs();
+    const Group& group = parser.model().groups(kArcGroup)[number];
+    Trace::Stage& stage = trace.stages.emplace_back();
+    for (const Template& source : group.templates()) stage.templates.push_back(source.text);
+    stage.scored.assign(arcs.open_arcs(), arcs.open_arcs() + arcs.open().size());
+    stage.scores.assign(arcs.open_scores(), arcs.open_scores() + arcs.open().size());
+    for (const Part& arc : arcs.open()) {
+      const uint32_t* indices =
+          group.indices(parser.context(), parser.keys(number), {&arc, 1}, scratch_);
+      std::vector<int32_t>& weights = stage.weights.emplace_back();
+      for (size_t lane = 0; lane < group.size(); ++lane) {
+        weights.push_back(group.contribution(parser.context(), arc, lane, indices[lane]));
+      }
+    }
+  }
+
+  void pruned(const Parser& parser, size_t) override {
+    const Arcs& arcs = parser.arcs();
+    Trace::Stage& stage = trace.stages.back();
+    stage.undetermined.assign(arcs.open_arcs(), arcs.open_arcs() + arcs.open().size());
+    for (int word = 1; word <= arcs.words(); ++word) stage.best.push_back(arcs.best(word));
+  }
+
+ private:
+  IndexScratch scratch_;
+};
+
+}  // namespace
+
+Trace trace_parse(const Model& model, const Sentence& sentence, const Thresholds& thresholds) {
+  Encoder encoder;
+  std::vector<WordCode> codes;
+  for (const Word& word : sentence.words) codes.push_back(encoder.encode(word));
+  Tracer tracer;
+  Parser parser(model);
+  parser.find_heads({codes, {}, {}, &tracer}, thresholds);
+  parser.find_labels(thresholds);
+  for (size_t word = 1; word <= codes.size(); ++word) {
+    tracer.trace.heads.push_back(parser.heads()[word]);
+    tracer.trace.labels.emplace_back(model.labels().names()[parser.labels()[word]]);
+  }
+  return std::move(tracer.trace);
+}
+
+}  // namespace pydfs
