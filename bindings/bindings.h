@@ -1,0 +1,47 @@
+#pragma once
+
+#include <pybind11/functional.h>
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <string>
+#include <vector>
+
+#include "parse/model.h"
+#include "text/conllu_reader.h"
+
+namespace pydfs::bindings {
+
+namespace py = pybind11;
+using namespace py::literals;
+using WithoutGil = py::call_guard<py::gil_scoped_release>;
+
+void register_model(py::module_& module);
+void register_parsing(py::module_& module);
+void register_decoders(py::module_& module);
+void register_training(py::module_& module);
+
+// Chunks of what `read` returns until it returns no bytes. Call `next` without the GIL.
+inline Chunker chunks_of(const py::function& read, const std::string& source) {
+  return Chunker(
+      [&read](std::string& buffer) {
+        const py::gil_scoped_acquire gil;
+        if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+        const py::bytes block = read();
+        buffer += std::string_view(block);
+        return !std::string_view(block).empty();
+      },
+      source);
+}
+
+inline Thresholds to_thresholds(const Model& model, const std::vector<int32_t>& values) {
+  return Thresholds(values, model.groups(kArcGroup).size());
+}
+
+template <class T>
+py::array_t<T> to_array(const std::vector<T>& values) {
+  return py::array_t<T>(static_cast<py::ssize_t>(values.size()), values.data());
+}
+
+}  // namespace pydfs::bindings

@@ -1,0 +1,79 @@
+#include "bindings.h"
+
+namespace pydfs::bindings {
+namespace {
+
+template <class T>
+bool put_if_typed(Archive& archive, const std::string& name, const py::array& values) {
+  if (!values.dtype().is(py::dtype::of<T>())) return false;
+  const auto flat = py::array_t<T, py::array::c_style>::ensure(values);
+  archive.put(name, std::vector<T>(flat.data(), flat.data() + flat.size()));
+  return true;
+}
+
+Archive to_archive(const std::map<std::string, py::array>& arrays) {
+  Archive archive;
+  for (const auto& [name, values] : arrays) {
+    if (!put_if_typed<uint8_t>(archive, name, values) &&
+        !put_if_typed<int16_t>(archive, name, values) &&
+        !put_if_typed<int32_t>(archive, name, values)) {
+      throw py::type_error(name + " must hold uint8, int16 or int32");
+    }
+  }
+  return archive;
+}
+
+py::array copy_array(const Model& model, const std::string& name) {
+  if (!model.archive().has(name)) throw ModelError("damaged model: no array " + name);
+  const Archive::Array& array = model.archive().arrays().at(name);
+  const py::dtype type(array.item_size == 1 ? "u1" : array.item_size == 2 ? "i2" : "i4");
+  return py::array(type, array.bytes.size() / array.item_size, array.bytes.data());
+}
+
+py::list describe_templates(const std::string& text, const std::string& source) {
+  py::list groups;
+  for (const TemplateGroup& group : parse_templates(text, source)) {
+    py::list templates;
+    for (const Template& one : group.templates) {
+      templates.append(py::make_tuple(one.text, one.reads_tree()));
+    }
+    groups.append(py::make_tuple(kGroupNames[group.kind], templates));
+  }
+  return groups;
+}
+
+}  // namespace
+
+void register_model(py::module_& module) {
+  module.attr("FORMAT_VERSION") = kFormatVersion;
+  module.attr("MAX_WORDS") = kMaxWords;
+  module.attr("SCORE_UNIT") = kScoreUnit;
+  module.attr("OFF") = Thresholds::kOff;
+  module.attr("CONFIDENCE_START") = kConfidenceStart;
+  module.attr("CONFIDENCE_STEP") = kConfidenceStep;
+  module.def("parse_templates", describe_templates);
+
+  py::class_<Archive>(module, "Archive").def(py::init(&to_archive));
+
+  py::class_<Model>(module, "Model")
+      .def_static("load", &Model::load, WithoutGil())
+      .def_static("from_bytes",
+                  [](std::string_view bytes) { return Model(Archive::from_bytes(bytes)); })
+      .def("to_bytes", [](const Model& model) { return py::bytes(model.archive().to_bytes()); })
+      .def("array", copy_array)
+      .def("text", [](const Model& m,
+                      const std::string& name) { return py::bytes(m.archive().text(name)); })
+      .def("updated",
+           [](const Model& model, const Archive& changes) {
+             Archive archive = model.archive();
+             archive.update(changes);
+             return Model(std::move(archive));
+           })
+      .def("with_first_templates", &Model::with_first_templates)
+      .def_property_readonly("stages", [](const Model& m) { return m.groups(kArcGroup).size(); })
+      .def("thresholds", [](const Model& model, std::string_view selection, double max_loss) {
+        return model.thresholds(selection, max_loss).values();
+      });
+}
+
+}  // namespace pydfs::bindings

@@ -1,0 +1,32 @@
+#include "base/error.h"
+#include "base/simd.h"
+#include "bindings.h"
+
+namespace {
+
+// A message may quote a damaged file, so it need not be valid UTF-8.
+void raise(const char* type, const std::exception& error) {
+  namespace py = pybind11;
+  const py::object message = py::bytes(error.what()).attr("decode")("utf-8", "replace");
+  py::set_error(py::module_::import("pydfs._errors").attr(type), message);
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_core, module) {
+  using namespace pydfs;
+  pybind11::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const InputError& error) {
+      raise("InputError", error);
+    } catch (const ModelError& error) {
+      raise("ModelError", error);
+    }
+  });
+  module.def("uses_avx2", uses_avx2);
+  bindings::register_model(module);
+  bindings::register_parsing(module);
+  bindings::register_decoders(module);
+  bindings::register_training(module);
+}

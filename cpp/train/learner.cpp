@@ -1,0 +1,125 @@
+#include "train/learner.h"
+
+namespace pydfs {
+namespace {
+
+// Sentences shown with UPOS alone, so that the model also copes with input that has no more.
+constexpr double kUposOnlyShare = 0.1;
+constexpr size_t kWordsPerReport = 4096;
+
+// The templates of a large arc group overlap, so each takes smaller steps. Tree templates see
+// only the arcs still in doubt, and need theirs.
+float rate_of(const Group& group, GroupKind kind, float rate) {
+  if (kind != kArcGroup) return rate;
+  return rate * (group.reads_tree() ? 0.83f : std::sqrt(8.0f / static_cast<float>(group.size())));
+}
+
+}  // namespace
+
+Learner::Learner(Model& model, GroupKind kind, size_t number, float rate)
+    : group_(model.mutable_group(kind, number)),
+      name_(Model::table_name(kind, number)),
+      rate_(rate_of(group_, kind, rate)),
+      reserved_(group_.reserved_slots()),
+      slots_(group_.table_size()),
+      table_(group_.table_size()) {
+  group_.set_weights(table_);
+}
+
+void Learner::begin_sentence(double dropout, Random& random) {
+  time_ = static_cast<float>(sentences_++);
+  kept_ = static_cast<float>(1 - dropout);
+  for (size_t lane = 0; lane < group_.size(); ++lane)
+    group_.set_active(lane, !random.chance(dropout));
+}
+
+void Learner::step(const Context& context, const Keys& keys, Span<const Part> parts,
+                   Span<const float> gradients) {
+  parts_.clear();
+  gradients_.clear();
+  for (size_t part = 0; part < parts.size(); ++part) {
+    if (std::abs(gradients[part]) < kNegligibleGradient) continue;
+    parts_.push_back(parts[part]);
+    gradients_.push_back(gradients[part]);
+  }
+  const uint32_t* indices = group_.indices(context, keys, parts_, scratch_);
+  const size_t stride = group_.stride();
+  for (size_t part = 0; part < parts_.size(); ++part, indices += stride) {
+    if (part + 1 < parts_.size()) {
+      for (size_t lane = 0; lane < stride; ++lane)
+        __builtin_prefetch(&slots_[indices[stride + lane]]);
+    }
+    const float gradient = gradients_[part];
+    size_t lane = 0;
+    for (; lane < group_.single_weights(); ++lane) step(indices[lane], gradient);
+    if (lane == group_.size()) continue;
+    const I16x16 between = context.tags_between(parts_[part]);
+    for (int tag = 0; tag < kBetweenClasses; ++tag) {
+      if (!between[tag]) continue;
+      for (size_t row = lane; row < group_.size(); ++row) step(indices[row] + tag, gradient);
+    }
+  }
+}
+
+void Learner::finish(Archive& archive) const {
+  std::vector<int16_t> table(slots_.size());
+  for (size_t index = 0; index < table.size(); ++index) {
+    const Slot& slot = slots_[index];
+    table[index] = quantise(kept_ * (slot.weight - slot.weighted_changes / (time_ + 1)));
+  }
+  archive.put(name_, std::move(table));
+}
+
+Learners::Learners(Model& model, GroupKind kind, float rate) {
+  for (size_t number = 0; number < model.groups(kind).size(); ++number) {
+    learners_.emplace_back(model, kind, number, rate);
+  }
+}
+
+Archive Learners::run(const Sample& sample, const Schedule& schedule, double dropout,
+                      const std::function<void(const Example&)>& learn) {
+  Random random(schedule.seed);
+  std::vector<Example> examples = sample.examples();
+  std::vector<WordCode> reduced;
+  size_t unreported = 0;
+  for (int pass = 0; pass < schedule.passes; ++pass) {
+    for (size_t left = examples.size(); left > 1; --left) {
+      std::swap(examples[left - 1], examples[random.below(left)]);
+    }
+    for (Example example : examples) {
+      if (random.chance(kUposOnlyShare)) {
+        reduced.resize(example.words.size());
+        std::transform(example.words.begin(), example.words.end(), reduced.begin(), with_upos_only);
+        example.words = reduced;
+      }
+      for (Learner& learner : learners_) learner.begin_sentence(dropout, random);
+      learn(example);
+      unreported += example.words.size();
+      if (unreported >= kWordsPerReport) schedule.progress(std::exchange(unreported, 0));
+    }
+  }
+  schedule.progress(unreported);
+  Archive tables;
+  for (const Learner& learner : learners_) learner.finish(tables);
+  return tables;
+}
+
+void softmax_gradient(Span<const int32_t> scores, size_t gold, float* gradients) {
+  constexpr int32_t kVanishing = -12 * kScoreUnit;
+  const int32_t top = *std::max_element(scores.begin(), scores.end());
+  float total = 0;
+  for (size_t at = 0; at < scores.size(); ++at) {
+    const int32_t behind = scores[at] - top;
+    total += gradients[at] = behind < kVanishing ? 0 : std::exp(float(behind) / kScoreUnit);
+  }
+  for (size_t at = 0; at < scores.size(); ++at) gradients[at] /= total;
+  gradients[gold] -= 1;
+}
+
+std::vector<int> heads_or_root(const Example& example) {
+  std::vector<int> heads(example.heads.begin(), example.heads.end());
+  std::replace(heads.begin(), heads.end(), kNoHead, 0);
+  return heads;
+}
+
+}  // namespace pydfs

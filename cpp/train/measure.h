@@ -1,0 +1,33 @@
+// Parses annotated sentences, for calibration and for experiments.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "parse/parser.h"
+#include "train/corpus.h"
+
+namespace pydfs {
+
+struct Measurement {
+  // One entry for each word with a gold head.
+  std::vector<int8_t> right_heads, right_labels;
+  std::vector<int32_t> leads;
+  FeatureCost cost;
+  double seconds = 0;
+};
+
+// With `gold_wins`, the oracle takes the classifier's place. `examples` collects what it sees.
+Measurement measure(const Model& model, const Sample& sample, const Thresholds& thresholds,
+                    bool with_labels, bool gold_wins, WinnerExamples* examples);
+
+// Totals for the steps of a parse: proposing arcs, each arc group, and all that follows.
+struct StageProfile {
+  std::vector<double> seconds;
+  std::vector<uint64_t> undetermined_arcs;  // left after the step
+  std::vector<uint64_t> open_words;
+};
+
+StageProfile profile_stages(const Model& model, const Sample& sample, const Thresholds& thresholds);
+
+}  // namespace pydfs

@@ -1,0 +1,83 @@
+#include "parse/parser.h"
+#include "train/trainers.h"
+
+namespace pydfs {
+namespace {
+
+constexpr float kRate = 0.03f;
+constexpr double kDropout = 0.2, kArcDropout = 0.5;
+constexpr int32_t kCostOfWrongHead = 4 * kScoreUnit;
+constexpr int32_t kMargin = 7 * kScoreUnit;  // Siblings learn only on the arcs within it.
+
+// A structured hinge: the best tree with the most gold arcs should beat every other tree by a
+// margin for each wrong head.
+class SiblingTrainer : public Observer {
+ public:
+  explicit SiblingTrainer(Learners& learners) : learners_(learners) {}
+
+  Span<const int> gold;
+
+  void scored_siblings(const Parser& parser) override {
+    graph_ = parser.sibling_graph();
+    by_place_.assign(graph_.siblings.size(), 0);
+    if (!count_best_tree(parser, kCostOfWrongHead, 1)) return;
+    count_best_tree(parser, -kMaxLead, -1);
+    const SiblingScorer& scorer = parser.siblings();
+    gradients_.clear();
+    for (int place : scorer.places()) gradients_.push_back(by_place_[place]);
+    for (size_t group = 0; group < parser.model().groups(kSiblingGroup).size(); ++group) {
+      learners_[group].step(parser.context(), scorer.keys(group), scorer.parts(), gradients_);
+    }
+  }
+
+ private:
+  // Decodes with `bonus` on each wrong arc, and adds `sign` to the parts of that tree.
+  bool count_best_tree(const Parser& parser, int32_t bonus, float sign) {
+    for (int id = 0; id < graph_.size(); ++id) {
+      auto& arc = graph_.arcs[id];
+      const bool wrong = gold[arc.modifier] != kNoHead && gold[arc.modifier] != arc.head;
+      arc.score = parser.sibling_graph().arcs[id].score + (wrong ? bonus : 0);
+    }
+    if (!eisner_.decode(graph_, parser.model().style().single_root, tree_)) return false;
+    for (int word = 1; word <= graph_.words; ++word) {
+      // Listed from the nearest sibling inwards, so the first in the tree is the one.
+      for (int at = graph_.first_sibling[tree_[word]];; ++at) {
+        const int inner = graph_.siblings[at].inner;
+        if (inner != kNoArc && tree_[graph_.arcs[inner].modifier] != inner) continue;
+        by_place_[at] += sign;
+        break;
+      }
+    }
+    return true;
+  }
+
+  Learners& learners_;
+  Graph<int32_t> graph_;
+  Eisner<int32_t> eisner_;
+  std::vector<int> tree_;
+  std::vector<float> by_place_, gradients_;
+};
+
+}  // namespace
+
+Archive train_siblings(const Model& first_order, const Sample& sample, const Schedule& schedule) {
+  Model model = first_order;
+  Learners learners(model, kSiblingGroup, kRate);
+  SiblingTrainer trainer(learners);
+  Parser parser(model);
+  Random random(schedule.seed);
+  Thresholds thresholds(model.groups(kArcGroup).size());
+  std::fill(thresholds.margins.begin(), thresholds.margins.end(), kMargin);
+  return learners.run(sample, schedule, kDropout, [&](const Example& example) {
+    // The arc groups know these sentences by heart; dropout makes them err as on new text.
+    for (size_t number = 0; number < thresholds.margins.size(); ++number) {
+      Group& group = model.mutable_group(kArcGroup, number);
+      for (size_t lane = 0; lane < group.size(); ++lane)
+        group.set_active(lane, !random.chance(kArcDropout));
+    }
+    trainer.gold = example.heads;
+    parser.find_heads({example.words, {}, {}, &trainer}, thresholds);
+  });
+}
+
+}  // namespace pydfs

@@ -1,0 +1,50 @@
+"""A fast dependency parser with dynamic feature selection.
+
+The names in ``__all__`` are the public interface; anything with a leading underscore may change.
+"""
+
+import importlib
+import pkgutil
+from typing import TYPE_CHECKING, Any
+
+# Run from a clone, this source folder comes first and has no compiled core: add the installed one.
+__path__ = pkgutil.extend_path(__path__, __name__)
+
+from pydfs._errors import InputError, ModelError
+from pydfs._parser import Parser, load
+from pydfs._sentence import Sentence, Word, read_conllu
+
+if TYPE_CHECKING:
+    from pydfs import decode
+    from pydfs._evaluation import Scores, evaluate
+    from pydfs._training.recipe import train
+
+__version__ = "0.1.0"
+__all__ = [
+    "InputError",
+    "ModelError",
+    "Parser",
+    "Scores",
+    "Sentence",
+    "Word",
+    "decode",
+    "evaluate",
+    "load",
+    "read_conllu",
+    "train",
+]
+
+# Imported on first use, which keeps numpy and the training libraries out of start-up.
+_HOMES = {"Scores": "_evaluation", "evaluate": "_evaluation", "train": "_training.recipe"}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "decode":
+        return importlib.import_module("pydfs.decode")
+    if name in _HOMES:
+        return getattr(importlib.import_module(f"pydfs.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'pydfs' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

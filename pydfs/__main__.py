@@ -1,0 +1,5 @@
+import sys
+
+from pydfs.cli import main
+
+sys.exit(main())

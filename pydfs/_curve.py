@@ -1,0 +1,98 @@
+"""Accuracy against time and feature cost, for each way of selecting features."""
+
+import dataclasses
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from pydfs import _core
+from pydfs._input import StrPath
+from pydfs._measurement import Outcome, measure, thresholds
+from pydfs._parser import DEFAULT_MAX_LOSS, Parser
+from pydfs._training.data import read_treebank
+
+_MAX_LOSSES = (0.05, 0.1, 0.2, 0.3, 0.5, 1, 2, 4, 8)
+_REPEATS = 3
+
+
+@dataclasses.dataclass
+class _Setting:
+    series: str
+    knob: dict[str, float]
+    run: Callable[[], Outcome]
+
+
+def measure_curves(parser: Parser, gold: StrPath, encoding: str | None = None) -> dict[str, Any]:
+    """Each time is the best of a few passes, and the settings take turns within a pass."""
+    model = parser._model
+    treebank = read_treebank([gold], None, single_root=False, encoding=encoding, purpose="score")
+    sample, words = treebank.sample(treebank.train), treebank.count_words(treebank.train)
+    settings = _settings(model, parser.info(), sample)
+    passes = [[setting.run() for setting in settings] for _ in range(_REPEATS)]
+    baseline = passes[0][0]
+    curves: dict[str, list[dict[str, float]]] = {}
+    for setting, outcomes in zip(settings, zip(*passes, strict=True), strict=True):
+        curves.setdefault(setting.series, []).append(
+            setting.knob
+            | {
+                "uas": outcomes[0].uas,
+                "las": outcomes[0].las,
+                "feature_cost": outcomes[0].spent / baseline.spent if baseline.spent else 1.0,
+                "parse_seconds": min(outcome.seconds for outcome in outcomes),
+            }
+        )
+    sentences = len(treebank.train)
+    stages = {
+        name: _average_parse(model, sample, name, sentences) for name in ("dynamic", "winners")
+    }
+    return {"sentences": sentences, "words": words, "curves": curves, "average_parse": stages}
+
+
+def _settings(model: _core.Model, info: dict[str, Any], sample: _core.Sample) -> list[_Setting]:
+    def runner(scorer: _core.Model, values: list[int], **options: bool) -> Callable[[], Outcome]:
+        return functools.partial(measure, [(scorer, sample)], values, labels=True, **options)
+
+    settings = [_Setting("none", {}, runner(model, thresholds(model.stages)))]
+    for name in ("dynamic", "winners", "vine"):
+        distinct = {tuple(model.thresholds(name, loss)): loss for loss in reversed(_MAX_LOSSES)}
+        settings += [
+            _Setting(name, {"max_loss": loss}, runner(model, list(values)))
+            for values, loss in reversed(distinct.items())
+        ]
+    for count in _static_counts(info):
+        static = model.with_first_templates(count)
+        settings.append(
+            _Setting("static", {"templates": count}, runner(static, thresholds(static.stages)))
+        )
+    every_stage = thresholds(model.stages, winners=[0] * model.stages)
+    return [*settings, _Setting("oracle", {}, runner(model, every_stage, gold_wins=True))]
+
+
+def _static_counts(info: dict[str, Any]) -> list[int]:
+    """The end of each arc group, where the weights were trained to stop, and points between."""
+    counts, total = {info["templates"]}, 0
+    for group in info["groups"]:
+        if group["kind"] == "arcs":
+            size = len(group["templates"])
+            counts |= {total + (size + 1) // 2, total + size}
+            total += size
+    return sorted(counts)
+
+
+def _average_parse(
+    model: _core.Model, sample: _core.Sample, selection: str, sentences: int
+) -> list[dict[str, Any]]:
+    values = model.thresholds(selection, DEFAULT_MAX_LOSS)
+    runs = [_core.profile_stages(model, sample, values) for _ in range(_REPEATS)]
+    names = ["candidates", *(f"group {n + 1}" for n in range(model.stages)), "decode, label"]
+    return [
+        {
+            "stage": name,
+            "seconds": seconds / sentences,
+            "undetermined_arcs": arcs / sentences,
+            "undetermined_words": words / sentences,
+        }
+        for name, seconds, arcs, words in zip(
+            names, *min(runs, key=lambda r: sum(r[0])), strict=True
+        )
+    ]

@@ -1,0 +1,27 @@
+"""Describe a model."""
+
+from typing import Any
+
+from pydfs import _core
+from pydfs._parser import read_card
+from pydfs._templates import of_kind, parse_groups
+
+
+def describe(model: _core.Model) -> dict[str, Any]:
+    groups = parse_groups(model.text("templates"), "templates")
+    projective, single_root = model.text("style")
+    return read_card(model) | {
+        "format_version": _core.FORMAT_VERSION,
+        "order": 2 if of_kind(groups, "siblings") else 1,
+        "trees": "projective" if projective else "non-projective",
+        "single_root": bool(single_root),
+        "tags": _lines(model, "tags"),
+        "labels": _lines(model, "labels"),
+        "templates": sum(len(g.templates) for g in groups if g.kind in ("arcs", "siblings")),
+        "groups": [{"kind": group.kind, "templates": group.templates} for group in groups],
+        "instructions": "avx2" if _core.uses_avx2() else "portable",
+    }
+
+
+def _lines(model: _core.Model, name: str) -> list[str]:
+    return [line for line in model.text(name).decode(errors="replace").split("\n") if line]

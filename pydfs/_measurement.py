@@ -1,0 +1,81 @@
+"""Measure settings on annotated sentences."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pydfs import _core
+
+# A model, and sentences that it has not learned from.
+Trial = tuple[_core.Model, _core.Sample]
+
+
+def thresholds(
+    stages: int,
+    *,
+    label: float | None = None,
+    vine: float | None = None,
+    cascade: float | None = None,
+    margins: Sequence[float | None] = (),
+    winners: Sequence[float | None] = (),
+) -> list[int]:
+    """The core's `Thresholds`, from margins in nats and alphas from 0 to 1. None is off."""
+
+    def scaled(values: Sequence[float | None], count: int, unit: int) -> list[int]:
+        padded = [*values, *[None] * (count - len(values))]
+        return [_core.OFF if value is None else round(value * unit) for value in padded]
+
+    nat = _core.SCORE_UNIT
+    return [
+        *scaled([label], 1, nat),
+        *scaled([vine, cascade], 2, 1024),
+        *scaled(margins, stages, nat),
+        *scaled(winners, stages, nat),
+    ]
+
+
+@dataclasses.dataclass
+class Outcome:
+    """How some settings did, with one entry for each word that has a gold head."""
+
+    right_heads: NDArray[np.int8]
+    right_labels: NDArray[np.int8]
+    leads: NDArray[np.int32]
+    spent: int
+    unpruned: int
+    seconds: float
+
+    @property
+    def feature_cost(self) -> float:
+        return self.spent / self.unpruned if self.unpruned else 1.0
+
+    @property
+    def uas(self) -> float:
+        return 100 * int(self.right_heads.sum()) / max(len(self.right_heads), 1)
+
+    @property
+    def las(self) -> float:
+        return 100 * int(self.right_labels.sum()) / max(len(self.right_labels), 1)
+
+
+def measure(
+    trials: Sequence[Trial], settings: list[int], *, labels: bool = False, gold_wins: bool = False
+) -> Outcome:
+    runs = [_core.measure(model, sample, settings, labels, gold_wins) for model, sample in trials]
+    return Outcome(
+        np.concatenate([run.right_heads for run in runs]),
+        np.concatenate([run.right_labels for run in runs]),
+        np.concatenate([run.leads for run in runs]),
+        sum(run.spent for run in runs),
+        sum(run.unpruned for run in runs),
+        sum(run.seconds for run in runs),
+    )
+
+
+def loss_bound(baseline: NDArray[np.int8], right: NDArray[np.int8]) -> float:
+    """Points lost, plus one standard error, so that little evidence means careful thresholds."""
+    lost, changed = int((baseline - right).sum()), int((baseline != right).sum())
+    return 100 * (max(lost, 0) + math.sqrt(changed + 1)) / max(len(right), 1)

@@ -1,0 +1,51 @@
+"""Template files, as Python values. The core reads the language itself."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from pydfs import _core
+from pydfs._errors import InputError
+from pydfs._input import StrPath, open_input, source_name
+
+BUILT_IN = ("default", "mst")
+_FOLDER = Path(__file__).parent / "templates"
+_MAX_BYTES = 1 << 20
+
+
+class Group(NamedTuple):
+    kind: str
+    templates: list[str]
+    reads_tree: bool = False
+
+
+def parse_groups(text: bytes, source: str) -> list[Group]:
+    return [
+        Group(kind, [text for text, _ in templates], any(tree for _, tree in templates))
+        for kind, templates in _core.parse_templates(text, source)
+    ]
+
+
+def format_groups(groups: list[Group]) -> str:
+    return "\n".join(f"[{g.kind}]\n" + "".join(f"{t}\n" for t in g.templates) for g in groups)
+
+
+def of_kind(groups: list[Group], kind: str) -> list[Group]:
+    return [group for group in groups if group.kind == kind]
+
+
+def _read(name: StrPath) -> list[Group]:
+    path = _FOLDER / f"{name}.txt" if name in BUILT_IN else name
+    text = b""
+    with open_input(path) as read:
+        while block := read():
+            text += block
+            if len(text) > _MAX_BYTES:
+                raise InputError(f"{source_name(path)}:1: over 1 MiB; is this a template file?")
+    return parse_groups(text, source_name(path))
+
+
+def load_groups(name: StrPath, order: int) -> list[Group]:
+    """The groups that a model of this order needs; kinds that a file lacks come from `default`."""
+    own, default = _read(name), _read("default")
+    kinds = ("arcs", "siblings", "labels", "vine") if order == 2 else ("arcs", "labels", "vine")
+    return [group for kind in kinds for group in of_kind(own, kind) or of_kind(default, kind)]

@@ -1,0 +1,92 @@
+"""Read the treebank, and decide which sentences each model may learn from."""
+
+import dataclasses
+import logging
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pydfs import _core
+from pydfs._errors import InputError
+from pydfs._input import StrPath, open_input, source_name
+
+Ids = NDArray[np.int32]
+
+_FOLDS = 8
+_RUN = 25  # Sentences held out together, since neighbours share their words.
+_HELD_OUT_WORDS = 45_000  # enough to measure a loss to about 0.05 points
+_STRAY_ROOTS = 0.001  # Published treebanks have the odd second root; more is a convention.
+_log = logging.getLogger("pydfs")
+
+
+@dataclasses.dataclass
+class Split:
+    train: Ids
+    held_out: Ids
+
+
+@dataclasses.dataclass
+class Treebank:
+    corpus: _core.Corpus
+    words: Ids  # in each sentence
+    train: Ids
+    dev: Ids
+
+    def sample(self, ids: Ids) -> _core.Sample:
+        return _core.Sample(self.corpus, ids.tolist())
+
+    def count_words(self, ids: Ids) -> int:
+        return int(self.words[ids].sum())
+
+    def splits(self) -> list[Split]:
+        """The final model's split, then as many folds as it takes to hold out enough words."""
+        splits = [Split(self.train, self.dev)]
+        folds = max(_FOLDS, math.ceil(self.count_words(self.train) / _HELD_OUT_WORDS))
+        run = min(_RUN, max(len(self.train) // folds, 1))
+        fold_of = np.arange(len(self.train)) // run % folds
+        for fold in range(min(folds, len(self.train)) if len(self.train) > 1 else 0):
+            if sum(self.count_words(split.held_out) for split in splits) >= _HELD_OUT_WORDS:
+                break
+            splits.append(Split(self.train[fold_of != fold], self.train[fold_of == fold]))
+        return splits
+
+
+def read_treebank(
+    files: Sequence[StrPath],
+    dev: StrPath | None,
+    single_root: bool,
+    encoding: str | None,
+    purpose: str = "learn from",
+) -> Treebank:
+    corpus = _core.Corpus(single_root)
+    ends = []
+    for path in [*files, dev] if dev is not None else files:
+        with open_input(path, encoding) as read:
+            corpus.read(read, source_name(path))
+        ends.append(len(corpus.lines))
+    if corpus.broken or len(corpus.faults) > _STRAY_ROOTS * ends[-1]:
+        raise InputError("\n".join(corpus.faults))
+    for fault in corpus.faults:
+        _log.warning("%s (rare here, so training goes on)", fault)
+
+    words, heads, labels = corpus.counts().T
+    usable = np.flatnonzero(heads).astype(np.int32)
+    in_train = usable < ends[len(files) - 1]
+    if not in_train.any():
+        raise _nothing_annotated(files[0], corpus.lines[: ends[0]], purpose)
+    if dev is not None and in_train.all():
+        raise _nothing_annotated(dev, corpus.lines[ends[-2] :], "tune on")
+    if (labels < words).any():
+        _log.warning(
+            "partly annotated: %d of %d words have no HEAD and %d more no DEPREL; "
+            "%d sentences have no HEAD at all. Only what is annotated counts.",
+            *((words - heads).sum(), words.sum(), (heads - labels).sum(), (heads == 0).sum()),
+        )
+    return Treebank(corpus, words, usable[in_train], usable[~in_train])
+
+
+def _nothing_annotated(path: StrPath, lines: list[int], purpose: str) -> InputError:
+    place = f"{source_name(path)}:{lines[0] if lines else 1}"
+    return InputError(f"{place}: no word has a HEAD, so there is nothing to {purpose}")

@@ -1,0 +1,51 @@
+"""Run the steps of training on threads, with a progress bar on a terminal."""
+
+import contextlib
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from pydfs._threads import map_in_order
+
+Result = TypeVar("Result")
+
+
+class _StoppedError(Exception):
+    """Ends a worker after another step has failed or the user has interrupted."""
+
+
+class Progress:
+    def __init__(self, threads: int) -> None:
+        self._threads = threads
+        self._stopped = False
+        self._lock = threading.Lock()
+        self._bar: Any = None
+
+    @contextlib.contextmanager
+    def phase(self, name: str, total: int, unit: str) -> Iterator[None]:
+        if sys.stderr is not None and sys.stderr.isatty():
+            from tqdm import tqdm
+
+            self._bar = tqdm(desc=name, total=total, unit=f" {unit}", unit_scale=total > 9999)
+        try:
+            yield
+        finally:
+            bar, self._bar = self._bar, None
+            if bar is not None:
+                bar.close()
+
+    def advance(self, amount: int = 1) -> None:
+        if self._stopped:
+            raise _StoppedError
+        with self._lock:
+            if (bar := self._bar) is not None:
+                bar.update(amount)
+
+    def run(self, jobs: Sequence[Callable[[], Result]]) -> list[Result]:
+        """Results come in order and no job depends on another, so threads change nothing."""
+        try:
+            return list(map_in_order(lambda job: job(), jobs, self._threads))
+        except BaseException:
+            self._stopped = True
+            raise

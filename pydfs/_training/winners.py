@@ -1,0 +1,67 @@
+"""Train the winner classifier by DAgger (Ross, Gordon and Bagnell 2011), with LibLinear."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from liblinear import liblinearutil
+from numpy.typing import NDArray
+from scipy import sparse
+
+from pydfs import _core
+from pydfs._measurement import Trial, thresholds
+from pydfs._training.progress import Progress
+from pydfs._training.scorers import with_arrays
+
+_ROUNDS = 3
+_ROLL_OUT_THRESHOLD = 3.0  # log-odds; near where calibration ends up
+# Parsing features are many and rare, so they are regularised harder than the meta-features.
+_FEATURE_SCALE = 0.05
+_OPTIONS = "-s 0 -c 1 -e 0.01 -q"  # logistic regression, by a solver that does not shuffle
+
+
+def winner_stages(stages: int, second_order: bool) -> int:
+    """After the last group, winners save nothing unless siblings follow."""
+    return stages if second_order else stages - 1
+
+
+def train_winners(
+    trials: Sequence[Trial], second_order: bool, progress: Progress
+) -> dict[str, NDArray[Any]]:
+    """The oracle makes the first round's decisions, and the classifier so far the later ones."""
+    first = trials[0][0]
+    slots, metas = len(first.array("winners.weights")), len(first.array("winners.meta"))
+    eagerness = [_ROLL_OUT_THRESHOLD] * winner_stages(first.stages, second_order)
+    settings = thresholds(first.stages, winners=eagerness)
+    examples = _core.WinnerExamples()
+    arrays: dict[str, NDArray[Any]] = {}
+    with progress.phase("Learning winners", _ROUNDS, "rounds"):
+        for number in range(_ROUNDS):
+            for model, sample in trials:
+                _core.measure(
+                    with_arrays(model, arrays), sample, settings, False, number == 0, examples
+                )
+            weights = _fit(examples, slots, metas) * _core.SCORE_UNIT
+            arrays = {
+                "winners.weights": weights[:slots].round().astype(np.int16),
+                "winners.meta": weights[slots:].round().astype(np.int32),
+            }
+            progress.advance()
+    return arrays
+
+
+def _fit(examples: _core.WinnerExamples, slots: int, metas: int) -> NDArray[np.float64]:
+    values, columns, row_starts, correct = examples.arrays()
+    weights = np.zeros(slots + metas)
+    if correct.all() or not correct.any():
+        return weights
+    scale = np.where(np.arange(len(weights)) < slots, _FEATURE_SCALE, 1.0)
+    matrix = sparse.csr_matrix(
+        (values * scale[columns], columns, row_starts), shape=(len(correct), len(weights))
+    )
+    matrix.sum_duplicates()
+    # With labels of exactly -1 and +1, LibLinear's weights favour +1 whichever comes first.
+    fitted = liblinearutil.train(2.0 * correct - 1, matrix, _OPTIONS)
+    count = fitted.get_nr_feature()
+    weights[:count] = np.ctypeslib.as_array(fitted.w, (count,))
+    return weights * scale

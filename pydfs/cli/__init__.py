@@ -1,0 +1,65 @@
+"""The ``pydfs`` command. Its flags are public; its modules are not."""
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+import pydfs
+
+_COMMANDS = {
+    "parse": "give sentences their trees",
+    "train": "train a model on a treebank",
+    "eval": "score a parse against a gold file",
+    "info": "describe a model",
+    "explain": "show how one sentence is parsed, as an HTML page",
+    "curve": "plot accuracy against time for each way of selecting features",
+}
+
+
+def _parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
+    cli = argparse.ArgumentParser(prog="pydfs", description="A fast dependency parser.")
+    cli.add_argument("--version", action="version", version=f"pydfs {pydfs.__version__}")
+    commands = cli.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        # Abbreviated flags would break whenever a flag is added.
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name in arguments[:1]:
+            module = importlib.import_module(f"pydfs.cli._{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+            return command.parse_intermixed_args(arguments[1:])
+    return cli.parse_args(arguments)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exit status: 0 done, 1 bad input or model, 2 bad usage."""
+    options = _parse_arguments(sys.argv[1:] if arguments is None else arguments)
+    try:
+        options.run(options)
+        sys.stdout.flush()
+    except (pydfs.InputError, pydfs.ModelError) as error:
+        return _fail(str(error))
+    except BrokenPipeError:
+        _discard_output()
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        _discard_output()
+        return _fail(f"{error.filename or '<stdout>'}: {error.strerror or error}")
+    except MemoryError:
+        return _fail("pydfs: out of memory")
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    return 0
+
+
+def _discard_output() -> None:
+    """Keep Python's own last flush from failing again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _fail(message: str) -> int:
+    print(message, file=sys.stderr)
+    return 1

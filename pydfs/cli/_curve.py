@@ -1,0 +1,50 @@
+import argparse
+import contextlib
+import importlib.util
+import json
+from pathlib import PurePath
+from typing import Any
+
+import pydfs
+from pydfs._curve import measure_curves
+from pydfs._output import open_atomically
+from pydfs.cli import _options
+
+
+def _plot_path(text: str) -> PurePath:
+    if PurePath(text).suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise argparse.ArgumentTypeError(f"{text!r} must end in .png, .svg or .pdf")
+    if importlib.util.find_spec("matplotlib") is None:
+        raise argparse.ArgumentTypeError("a plot needs matplotlib; install the plot extra of pydfs")
+    return PurePath(text)
+
+
+def add_arguments(cli: argparse.ArgumentParser) -> None:
+    cli.add_argument("gold", metavar="GOLD", help="CoNLL-U with trees")
+    _options.add_model(cli)
+    cli.add_argument("-o", "--output", type=_plot_path, metavar="OUT.png", help="draw the curves")
+    cli.add_argument("--json", action="store_true", help="print JSON in place of the table")
+    _options.add_encoding(cli)
+
+
+def run(options: argparse.Namespace) -> None:
+    with open_atomically(options.output) if options.output else contextlib.nullcontext() as image:
+        report = measure_curves(pydfs.load(options.model), options.gold, options.encoding)
+        if image:
+            from pydfs._pictures.curve import plot_curves
+
+            plot_curves(report, image, options.output.suffix[1:].lower())
+    print(json.dumps(report, indent=2) if options.json else _table(report["curves"]))
+
+
+def _table(curves: dict[str, Any]) -> str:
+    rows = [f"{'selection':<10}{'setting':<16}{'UAS':>7}{'LAS':>7}{'cost':>7}{'speed-up':>10}"]
+    for name, points in curves.items():
+        for point in points:
+            knob = "".join(
+                f"{key} {point[key]}" for key in ("max_loss", "templates") if key in point
+            )
+            speed_up = curves["none"][0]["parse_seconds"] / max(point["parse_seconds"], 1e-9)
+            figures = "{uas:7.2f}{las:7.2f}{feature_cost:7.3f}".format(**point)
+            rows.append(f"{name:<10}{knob:<16}{figures}{speed_up:10.2f}")
+    return "\n".join(rows)

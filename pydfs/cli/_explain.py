@@ -1,0 +1,30 @@
+import argparse
+
+import pydfs
+from pydfs._input import source_name
+from pydfs._output import open_output
+from pydfs._pictures.explain import explain
+from pydfs.cli import _options
+
+
+def add_arguments(cli: argparse.ArgumentParser) -> None:
+    cli.add_argument("file", nargs="?", default="-", metavar="FILE", help="CoNLL-U")
+    _options.add_model(cli)
+    cli.add_argument("-o", "--output", metavar="OUT.html", help="(default: standard output)")
+    cli.add_argument("--sentence", type=_options.positive, default=1, metavar="N", help="from 1")
+    _options.add_encoding(cli)
+    _options.add_selection(cli)
+
+
+def run(options: argparse.Namespace) -> None:
+    parser = pydfs.load(options.model, selection=options.selection, max_loss=options.max_loss)
+    count = 0
+    for sentence in filter(len, pydfs.read_conllu(options.file, encoding=options.encoding)):
+        count += 1
+        if count == options.sentence:
+            with open_output(options.output) as output:
+                output.write(explain(parser, sentence).encode())
+            return
+    raise pydfs.InputError(
+        f"{source_name(options.file)}: no sentence {options.sentence}; the file has {count}"
+    )

@@ -1,0 +1,32 @@
+import argparse
+import sys
+
+import pydfs
+from pydfs._output import open_atomically
+from pydfs.cli import _options
+
+
+def add_arguments(cli: argparse.ArgumentParser) -> None:
+    cli.add_argument("files", nargs="+", metavar="FILE", help="CoNLL-U with trees")
+    cli.add_argument("-o", "--output", required=True, metavar="MODEL")
+    cli.add_argument("--dev", metavar="FILE", help="held-out sentences to tune on")
+    cli.add_argument("--order", type=int, choices=(1, 2), default=1, help="2 also scores siblings")
+    cli.add_argument("--trees", choices=("auto", "projective", "non-projective"), default="auto")
+    cli.add_argument("--templates", default="default", metavar="default|mst|FILE")
+    cli.add_argument("--rank", action="store_true", help="order and group the templates anew")
+    cli.add_argument("--multiple-roots", action="store_true", help="accept several roots")
+    cli.add_argument("--seed", type=int, default=0)
+    cli.add_argument("--credit", metavar="TEXT", help="the data's makers and licence, to be stored")
+    _options.add_threads(cli)
+    _options.add_encoding(cli)
+
+
+def run(options: argparse.Namespace) -> None:
+    settings = {k: v for k, v in vars(options).items() if k not in ("output", "run")}
+    # Opened first, so that a wrong path fails before the work.
+    with open_atomically(options.output) as output:
+        parser = pydfs.train(**settings)
+        output.write(parser._model.to_bytes())
+    held_out = parser.info()["held_out"]
+    summary = "; UAS {uas:.1f} and LAS {las:.1f} on {words:,} held-out words".format(**held_out)
+    print(f"wrote {options.output}{summary if held_out['words'] else ''}", file=sys.stderr)
