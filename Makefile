@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+SOURCES := CMakeLists.txt pyproject.toml $(shell find cpp bindings pydfs -type f ! -name '*.pyc')
+CXX_FILES := $(shell find cpp bindings bench tests -name '*.cpp' -o -name '*.h')
+# The tests that need treebanks, a browser or several more builds run with `make test MARKERS=`.
+MARKERS ?= not treebank and not browser and not packaging
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+.PHONY: demo test lint bench
+
+demo: $(VENV)/installed
+	$(BIN)/pydfs parse docs/example.conllu
+
+test: $(VENV)/installed $(VENV)/extra-test
+	$(BIN)/cmake -S . -B build/tests -DPYDFS_TESTS=ON -DPYDFS_WERROR=ON
+	$(BIN)/cmake --build build/tests --parallel $(JOBS) --target pydfs_tests
+	$(BIN)/ctest --test-dir build/tests --output-on-failure
+	$(BIN)/pytest -m "$(MARKERS)"
+
+lint: $(VENV)/extra-lint $(VENV)/extra-plot
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
+	$(BIN)/mypy
+
+# Needs Google Benchmark: libbenchmark-dev on Debian.
+bench: $(VENV)/extra-test $(VENV)/extra-bench
+	$(BIN)/cmake -S . -B build/bench -DPYDFS_BENCH=ON -DPYDFS_WERROR=ON
+	$(BIN)/cmake --build build/bench --parallel $(JOBS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: $(SOURCES) | $(BIN)/pip
+	$(BIN)/pip install --quiet .
+	touch $@
+
+# Installs an extra's packages without building pydfs again.
+$(VENV)/extra-%: pyproject.toml | $(VENV)/installed
+	$(BIN)/python tools/list_extra.py $* > $@.txt
+	$(BIN)/pip install --quiet --requirement $@.txt
+	touch $@

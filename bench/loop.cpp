@@ -1,0 +1,32 @@
+// From encoded words to labelled trees, under each selection.
+#include "workload.h"
+
+using namespace pydfs;
+
+static void run(benchmark::State& state, const Thresholds& thresholds) {
+  Parser parser(workload().model);
+  time_passes(state, [&] {
+    for (const auto& words : workload().sentences) {
+      parser.find_heads({words}, thresholds);
+      parser.find_labels(thresholds);
+    }
+  });
+  state.counters["feature_cost"] = double(parser.cost().spent) / double(parser.cost().unpruned);
+}
+
+static void loop(benchmark::State& state, const char* selection) {
+  run(state, workload().model.thresholds(selection, 0.2));
+}
+
+// Each half keeps its own allowance of loss, which flatters the pair.
+static void vine_then_dynamic(benchmark::State& state) {
+  Thresholds thresholds = workload().model.thresholds("dynamic", 0.2);
+  thresholds.vine = workload().model.thresholds("vine", 0.2).vine;
+  run(state, thresholds);
+}
+
+BENCHMARK_CAPTURE(loop, dynamic, "dynamic");
+BENCHMARK_CAPTURE(loop, winners, "winners");
+BENCHMARK_CAPTURE(loop, vine, "vine");
+BENCHMARK_CAPTURE(loop, none, "none");
+BENCHMARK(vine_then_dynamic);

@@ -1,0 +1,45 @@
+#include "workload.h"
+
+#include <fstream>
+#include <iostream>
+#include <iterator>
+#include <optional>
+
+#include "text/conllu_reader.h"
+
+using namespace pydfs;
+
+static std::optional<Workload> loaded;
+
+const Workload& workload() { return *loaded; }
+
+static Workload load(const char* path, const char* model) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw InputError(std::string(path) + ": cannot be opened");
+  const Chunk chunk{{std::istreambuf_iterator<char>(file), {}}, path};
+  Document document;
+  read_conllu(chunk, document);
+  Workload result{Model::load(model), {}, document.words.size()};
+  Encoder encoder;
+  for (const Sentence& sentence : document.sentences) {
+    if (sentence.words.empty()) continue;
+    std::vector<WordCode>& codes = result.sentences.emplace_back();
+    for (const Word& word : sentence.words) codes.push_back(encoder.encode(word));
+  }
+  return result;
+}
+
+int main(int count, char** arguments) {
+  benchmark::Initialize(&count, arguments);
+  if (count < 2 || count > 3) {
+    std::cerr << "usage: " << arguments[0] << " [--benchmark_...] FILE.conllu [MODEL]\n";
+    return 2;
+  }
+  try {
+    loaded.emplace(load(arguments[1], count == 3 ? arguments[2] : PYDFS_MODEL));
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+  benchmark::RunSpecifiedBenchmarks();
+}

@@ -1,0 +1,182 @@
+// The vector kernels against a plain reading of docs/model-file.md.
+#include <random>
+
+#include "base/hash.h"
+#include "check.h"
+#include "features/cover.h"
+#include "parse/parser.h"
+#include "pipeline/stream.h"
+
+using namespace pydfs;
+
+namespace {
+
+const std::string kRoot = PYDFS_ROOT;
+
+std::vector<WordCode> random_words(std::mt19937& random, int count) {
+  const std::string tags[] = {"NOUN", "VERB", "DET", "ADP", "PUNCT", "SYM", "UNSEEN"};
+  const std::string forms[] = {"the", "of", "Dog", "naïve", ",", "runs", "1984"};
+  Chunk chunk;
+  for (int id = 1; id <= count; ++id) {
+    chunk.text += std::to_string(id) + "\t" + forms[random() % 7] + "\t_\t" + tags[random() % 7] +
+                  (random() % 2 ? "\tNN\tNumber=Sing" : "\t_\tCase=Acc|Number=Plur") +
+                  "\t_\t_\t_\t_\n";
+  }
+  Document document;
+  read_conllu(chunk, document);
+  std::vector<WordCode> codes;
+  for (const Word& word : document.words) codes.push_back(Encoder().encode(word));
+  return codes;
+}
+
+uint32_t plain_index(const Template& source, int bits, uint32_t row, const Context& context,
+                     const Part& part) {
+  const auto atoms_of = [&](Role role) {
+    return std::count_if(source.words.begin(), source.words.end(),
+                         [&](auto& t) { return t.role == role; });
+  };
+  const Template::WordTerm* dense = nullptr;
+  for (const auto& term : source.words) {
+    if (row == 1 && term.atom == kAtomUpos &&
+        (!dense || atoms_of(term.role) < atoms_of(dense->role)))
+      dense = &term;
+  }
+  const uint32_t seed = hash_text(source.text);
+  uint32_t key = seed, hashed = 0;
+  for (const auto& term : source.words) {
+    const uint32_t* atoms = context.atoms(part.word[term.role] + term.offset);
+    key += &term == dense ? atoms[kAtomTagClass] * source.variants() << (32 - bits)
+                          : atoms[term.atom] * (hash_pair(seed, ++hashed) | 1);
+  }
+  uint32_t index = key >> (32 - bits), step = source.between_tags ? kBetweenClasses : row;
+  if (source.between_tags) index -= index % kBetweenClasses;
+  for (ArcAtom atom : source.arc_atoms) {
+    uint32_t value;
+    context.arc_atom(atom, {&part, 1}, &value);
+    index += value * step;
+    step *= kArcAtomInfo[atom].values;
+  }
+  return index + part.distance % source.distance_values * step;
+}
+
+int32_t plain_score(const Group& group, const Context& context, const Part& part) {
+  int32_t total = 0;
+  for (const Template& source : group.templates()) {
+    const uint32_t index = plain_index(source, group.table_bits(), 1, context, part);
+    if (!source.between_tags) total += group.weights()[index];
+    for (int tag = 0; tag < kBetweenClasses && source.between_tags; ++tag) {
+      const auto [left, right] = std::minmax(part.word[0], part.word[1]);
+      bool found = false;
+      for (int word = left + 1; word < right; ++word) {
+        found |= std::min<int>(context.tag_classes()[word], kBetweenClasses) == tag + 1;
+      }
+      total += found * group.weights()[index + tag];
+    }
+  }
+  return total;
+}
+
+// Runs `check` on random sentences whose context has read random heads.
+template <class Check>
+void with_sentences(const Model& model, Check check) {
+  std::mt19937 random(3);
+  Context context;
+  for (int words : {1, 2, 30, 9, 17}) {
+    const std::vector<WordCode> codes = random_words(random, words);
+    std::vector<int> heads(words + 1);
+    for (int word = 1; word <= words; ++word)
+      heads[word] = (word + 1 + random() % words) % (words + 1);
+    context.load(codes, model.tags());
+    context.read_tree(heads);
+    check(context, heads, random);
+  }
+}
+
+}  // namespace
+
+TEST(hashes_are_those_of_saved_models) {
+  CHECK(hash_text("") == 3544449773u);
+  CHECK(hash_text("naïve text, over eight bytes") == 3564826761u);
+  CHECK(hash_pair(1, 2) == 3205412401u);
+}
+
+TEST(groups_score_as_the_plain_formula_does) {
+  for (const char* path : {"/pydfs/models/english.pydfs", "/tests/data/format-1.pydfs"}) {
+    const Model model = Model::load(kRoot + path);
+    with_sentences(model, [&](const Context& context, auto&, std::mt19937& random) {
+      std::vector<Part> parts;
+      for (int word = 1; word <= context.words(); ++word) {
+        for (int head = 0; head <= context.words(); ++head) {
+          const int sibling =
+              random() % 3 ? 1 + static_cast<int>(random() % context.words()) : context.nobody();
+          if (head != word)
+            parts.push_back(make_part(head, word, sibling, distance_code(head, word)));
+        }
+      }
+      Keys keys;
+      IndexScratch scratch;
+      for (GroupKind kind : {kArcGroup, kSiblingGroup, kVineGroup}) {
+        for (const Group& group : model.groups(kind)) {
+          std::vector<int32_t> scores(parts.size());
+          group.compute_all_keys(context, keys);
+          group.score(context, keys, parts, scores.data(), scratch);
+          for (size_t i = 0; i < parts.size(); ++i)
+            CHECK(scores[i] == plain_score(group, context, parts[i]));
+        }
+      }
+    });
+  }
+}
+
+TEST(the_labeller_picks_the_highest_plain_sum) {
+  const Model model = Model::load(kRoot + "/pydfs/models/english.pydfs");
+  Labeller labeller;
+  with_sentences(model, [&](const Context& context, const std::vector<int>& heads, auto&) {
+    labeller.label(model, context, heads, Thresholds::kOff);
+    for (int word = 1; word <= context.words(); ++word) {
+      const auto menu = model.labels().menu(context.tag_classes()[word], heads[word], word);
+      std::vector<int> sums(menu.size());
+      for (const Group& group : model.groups(kLabelGroup)) {
+        for (const Template& source : group.templates()) {
+          const uint32_t row =
+              plain_index(source, group.table_bits(), model.labels().row_size(kLabelGroup), context,
+                          make_arc(heads[word], word));
+          for (size_t label = 0; label < menu.size(); ++label)
+            sums[label] += group.weights()[row + label];
+        }
+      }
+      CHECK(labeller.labels()[word] ==
+            menu[std::max_element(sums.begin(), sums.end()) - sums.begin()]);
+    }
+  });
+}
+
+TEST(a_cover_finds_exactly_the_crossings) {
+  std::mt19937 random(4);
+  for (int round = 0; round < 200; ++round) {
+    Cover cover;
+    cover.reset(11);
+    std::vector<std::pair<int, int>> arcs;
+    for (int count = 0; count < 3; ++count) {
+      arcs.push_back(std::minmax({int(random() % 12), int(random() % 12)}));
+      cover.add(arcs.back().second, arcs.back().first);
+    }
+    for (int a = 0; a < 12; ++a) {
+      for (int b = a + 1; b < 12; ++b) {
+        bool crossed = false;
+        for (auto [l, r] : arcs) crossed |= (l < a && a < r && r < b) || (a < l && l < b && b < r);
+        CHECK(cover.crosses(a, b) == crossed);
+      }
+    }
+  }
+}
+
+TEST(the_library_parses_without_python) {
+  const Model model = Model::load(kRoot + "/pydfs/models/english.pydfs");
+  const Options options{model.thresholds("dynamic", 0.2)};
+  std::string out;
+  ChunkParser(model).parse(
+      {"1\tDogs\t_\tNOUN\t_\t_\t_\t_\t_\t_\n2\tbark\t_\tVERB\t_\t_\t_\t_\t_\t_\n", "example"},
+      options, out);
+  CHECK(out == "1\tDogs\t_\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tbark\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n");
+}

@@ -1,0 +1,92 @@
+import random
+import re
+
+import numpy as np
+import pytest
+import safetensors.numpy
+from helpers import DATA, SELECTIONS, is_tree
+
+import pydfs
+from pydfs._training.scorers import with_arrays
+
+RELEASED = DATA / "format-1.pydfs"
+
+
+@pytest.mark.parametrize("selection", SELECTIONS)
+def test_a_released_model_gives_the_trees_that_it_gave_then(selection):
+    saved = list(pydfs.read_conllu(DATA / f"format-1.{selection}.conllu"))
+    parser = pydfs.load(RELEASED, selection=selection, max_loss=1, confidence=True)
+    assert len(saved) == 8 and list(parser.parse_all(saved)) == saved
+    assert parser.info()["order"] == 2
+
+
+def test_saving_loses_nothing_even_over_the_open_file(tmp_path):
+    pydfs.load(RELEASED).save(tmp_path / "copy")
+    parser = pydfs.load(tmp_path / "copy")
+    parser.save(tmp_path / "copy")
+    assert (tmp_path / "copy").read_bytes() == RELEASED.read_bytes()
+    assert is_tree(parser.parse(["a", "b"]).heads)
+
+
+def test_the_file_is_safetensors():
+    arrays = safetensors.numpy.load_file(RELEASED)
+    assert (arrays["weights.arcs.0"] == pydfs.load(RELEASED)._model.array("weights.arcs.0")).all()
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: b"", "the file is empty"),
+        (lambda data: b"1\tDogs\t_\n" * 50, "not a pydfs model"),
+        (lambda data: data[:200], "cut short"),
+        (lambda data: data[:-1], "cut short"),
+        (lambda data: data + b"\n", "checksum"),
+        (lambda data: data[:9000] + bytes([data[9000] ^ 1]) + data[9001:], "checksum"),
+        (lambda data: data.replace(b'"version":"1"', b'"version":"9"'), "upgrade pydfs"),
+    ],
+)
+def test_each_kind_of_bad_file_is_named(tmp_path, damage, message):
+    (tmp_path / "bad").write_bytes(damage(RELEASED.read_bytes()))
+    with pytest.raises(pydfs.ModelError, match=f"{re.escape(str(tmp_path))}.bad: .*{message}"):
+        pydfs.load(tmp_path / "bad")
+
+
+def test_missing_files_and_folders(tmp_path):
+    with pytest.raises(pydfs.ModelError, match="No such file"):
+        pydfs.load(tmp_path / "absent")
+    with pytest.raises(pydfs.ModelError, match="not a regular file"):
+        pydfs.load(tmp_path)
+
+
+def test_a_changed_header_is_refused(tmp_path):
+    data = RELEASED.read_bytes()
+    rng = random.Random(0)
+    for at in rng.sample(range(data.index(b"]}}")), 150):
+        (tmp_path / "bad").write_bytes(
+            data[:at] + bytes([data[at] ^ 1 << rng.randrange(8)]) + data[at + 1 :]
+        )
+        with pytest.raises(pydfs.ModelError):
+            pydfs.load(tmp_path / "bad")
+
+
+def test_wrong_contents_under_a_right_checksum_are_refused_or_harmless():
+    model = pydfs.load(RELEASED)._model
+    rng = np.random.default_rng(0)
+    refused = 0
+    for name, array in safetensors.numpy.load_file(RELEASED).items():
+        limits = np.iinfo(array.dtype)
+        noise = rng.integers(limits.min, limits.max, array.shape, array.dtype)
+        for wrong in (array[:-1], array[:0], noise, np.full_like(array, limits.min)):
+            try:
+                changed = with_arrays(model, {name: wrong})
+            except pydfs.ModelError:
+                refused += 1
+                continue
+            for selection in SELECTIONS:
+                sentence = pydfs.Parser(changed, selection, 1e9, True).parse(list("abcdefghij"))
+                assert is_tree(sentence.heads, single_root=False)
+    assert refused > 40
+
+
+def test_the_shipped_model_carries_its_credit(english):
+    assert "CC BY-SA 4.0" in english.info()["credit"] and english.info()["words"] == 204_577

@@ -1,0 +1,102 @@
+import bz2
+import gzip
+import lzma
+import re
+
+import pytest
+from helpers import EXAMPLE
+
+import pydfs
+
+CLEAN = EXAMPLE.read_text("utf-8")
+ROW = "{}\tword\t_\tNOUN\t_\t_\t_\t_\t_\t_\n"
+
+
+def each_row(change):
+    return "".join(change(row) + "\n" for row in CLEAN.splitlines())
+
+
+def read(tmp_path, content, **options):
+    path = tmp_path / "in.conllu"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return list(pydfs.read_conllu(path, **options))
+
+
+SAME_TEXT = {
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "marks after cat": "\ufeff" + CLEAN.replace("\n\n#", "\n\n\ufeff#"),
+    "utf-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16 unmarked": CLEAN.encode("utf-16-be"),
+    "utf-32": CLEAN.encode("utf-32"),
+    "gzip": gzip.compress(CLEAN[:100].encode()) + gzip.compress(CLEAN[100:].encode()),
+    "bzip2": bz2.compress(CLEAN.encode()),
+    "xz": lzma.compress(CLEAN.encode("utf-16")),
+    "no final newline": CLEAN.rstrip(),
+    "extra blank lines": "\n \n" + CLEAN.replace("\n\n", "\n\t\t\n\n \n"),
+    "no blank lines": CLEAN.replace("\n\n", "\n"),
+    "spaces": each_row(lambda row: row.replace("\t", "   ")),
+    "trailing tabs": each_row(lambda row: row + "\t\t" * row[:1].isdigit()),
+}
+
+
+@pytest.mark.parametrize("name", SAME_TEXT)
+def test_files_as_people_save_them(tmp_path, name):
+    assert "".join(s.to_conllu() for s in read(tmp_path, SAME_TEXT[name])) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        each_row(lambda row: "\t".join(row.split("\t")[:8])),
+        each_row(lambda row: row.replace("\t", " \t")),
+        CLEAN.replace("\t_", "\t"),
+    ],
+    ids=["eight columns", "padded cells", "empty cells"],
+)
+def test_untidy_cells_give_the_same_trees(tmp_path, english, content):
+    wanted = [(s.heads, s.deprels) for s in english.parse_all(pydfs.read_conllu(EXAMPLE))]
+    assert [(s.heads, s.deprels) for s in english.parse_all(read(tmp_path, content))] == wanted
+
+
+def test_a_named_encoding(tmp_path):
+    sentences = read(tmp_path, CLEAN.encode("cp1252"), encoding="cp1252")
+    assert "".join(s.to_conllu() for s in sentences) == CLEAN
+    with pytest.raises(pydfs.InputError, match=r"in.conllu:3: not cp1252"):
+        read(tmp_path, b"# a\n# b\n# \x81\n", encoding="cp1252")
+
+
+FAULTS = [
+    (ROW.format(1) + "2\tword _\tNOUN\t_\t_\t_\t_\t_\t_\n", "2: 9 columns, expected 10"),
+    (ROW.format(1) + ROW.format(3), "2: ID 3 follows ID 1"),
+    ("# c\n" + ROW.format(2), "2: ID 2 starts a sentence"),
+    (ROW.format("one"), "1: ID is 'one'"),
+    (ROW.format("1-3") + ROW.format(1), "1: the multiword token ends after"),
+    (ROW.format(1) + ROW.format("4.1"), "2: ID 4.1 follows ID 1"),
+    ("1\t\t_\tX\t_\t_\t_\t_\t_\t_\n", "1: FORM is empty"),
+    ("1\ta\t_\tX\t_\t_\t-1\t_\t_\t_\n", "1: HEAD is '-1'"),
+    ("Dogs bark.\n", "1: 1 column, expected 10"),
+    ('"# text = a, b"\n', "1: a row starts with a quotation mark"),
+    ("# global.columns = ID FORM\n1\ta\n", "1: CoNLL-U Plus"),
+    (b"# ok\n# caf\xe9\n", "2: not UTF-8"),
+    (b"# \xed\xa0\x80\n", "1: not UTF-8"),
+    (b"# \xc0\x80\n", "1: not UTF-8"),
+    (gzip.compress(CLEAN.encode())[:-30], "1: cannot read on"),
+    ((ROW.format(1) + "\n") * 20_000 + ROW.format(5), "40001: ID 5 starts"),
+    ("".join(map(ROW.format, range(1, 5002))), "5001: the sentence has over 5000 words"),
+    ("x" * (17 << 20), "1: no blank line in the next 16 MiB"),
+]
+
+
+@pytest.mark.parametrize(("content", "message"), FAULTS, ids=range(len(FAULTS)))
+def test_faults_name_the_line_and_cause(tmp_path, content, message):
+    with pytest.raises(pydfs.InputError, match=re.escape(f"in.conllu:{message}")):
+        read(tmp_path, content)
+
+
+def test_words_expose_their_columns(tmp_path):
+    (sentence,) = read(
+        tmp_path, ROW.format("1-2") + "1\t_\tl\tU\tX\tF=1\t0\troot\t0:root\tM\n" + ROW.format(2)
+    )
+    assert sentence[0] == (1, "_", "l", "U", "X", "F=1", 0, "root", "0:root", "M")
+    assert (sentence.heads, sentence.deprels, len(sentence)) == ([0, None], ["root", None], 2)

@@ -1,0 +1,102 @@
+"""Accuracy on real treebanks. Speeds are for the benchmarks."""
+
+import gzip
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from helpers import ROOT, run
+from test_evaluation import assert_agrees_with_official
+
+import pydfs
+
+pytestmark = pytest.mark.treebank
+
+# Test LAS of the prototype that the design was measured on.
+FLOORS = {
+    "en_ewt": 87.1,
+    "pt_bosque": 86.9,
+    "bg_btb": 82.2,
+    "zh_gsd": 79.1,
+    "de_gsd": 77.7,
+    "sv_talbanken": 78.0,
+    "ja_gsd": 74.3,
+}
+
+
+@pytest.fixture
+def english_test(treebanks):
+    return treebanks / "en_ewt" / "test.conllu.gz"
+
+
+def score(parser, gold):
+    return pydfs.evaluate(gold, parser.parse_all(pydfs.read_conllu(gold)))
+
+
+def train(folder, **options):
+    return pydfs.train(folder / "train.conllu.gz", dev=folder / "dev.conllu.gz", **options)
+
+
+def test_the_shipped_model_under_each_selection(tmp_path, english_test):
+    (tmp_path / "gold").write_bytes(gzip.decompress(english_test.read_bytes()))
+    run("parse", english_test, "-o", tmp_path / "out", "--stats", tmp_path / "stats")
+    assert assert_agrees_with_official(tmp_path / "gold", tmp_path / "out")["LAS"] >= 87
+    assert json.loads((tmp_path / "stats").read_text())["feature_cost"] <= 0.3
+    assert run("parse", english_test, PYDFS_PORTABLE="1").stdout == (tmp_path / "out").read_bytes()
+    full = score(pydfs.load(selection="none"), english_test).uas
+    for selection in ("dynamic", "winners", "vine"):
+        assert full - score(pydfs.load(selection=selection), english_test).uas <= 0.3
+
+
+def test_confidence_is_calibrated(english_test):
+    gold = list(pydfs.read_conllu(english_test))
+    words = [word for sentence in pydfs.load(confidence=True).parse_all(gold) for word in sentence]
+    claimed = np.array([word.confidence for word in words])
+    right = np.array([word.head for word in words]) == [h for s in gold for h in s.heads]
+    bins = np.minimum(claimed * 15, 14).astype(int)
+    error = np.abs(np.bincount(bins, claimed - right)).sum() / len(words)
+    print(f"expected calibration error {error:.4f}")
+    assert error <= 0.03 and right[claimed < 0.6].mean() < 0.6
+
+
+def test_default_training_beats_the_prototype(treebanks):
+    gains = {
+        name: score(train(treebanks / name), treebanks / name / "test.conllu.gz").las - floor
+        for name, floor in FLOORS.items()
+    }
+    assert min(gains.values()) >= 0 and np.mean(list(gains.values())) >= 1, gains
+
+
+def test_siblings_add_half_a_point(tmp_path, treebanks, english_test):
+    train(treebanks / "en_ewt", templates="mst", order=2).save(tmp_path / "model")
+    second = pydfs.load(tmp_path / "model", selection="none")
+    # Arc groups are trained before siblings and without them, so these are the first-order model.
+    first = pydfs.Parser(second._model.with_first_templates(268), "dynamic", 0)
+    assert score(second, english_test).uas - score(first, english_test).uas >= 0.5
+
+
+def test_the_paper_benchmark_runs(tmp_path, treebanks):
+    script = [sys.executable, ROOT / "bench" / "paper.py", treebanks, tmp_path, "--only", "de_gsd"]
+    table = subprocess.run(script, check=True, capture_output=True, text=True, cwd=tmp_path).stdout
+    rows = [line.split("|") for line in table.splitlines() if line.startswith("| de_gsd")]
+    assert len(rows) == 3 and float(rows[2][4]) > 0  # dynamic leads static at equal cost
+
+
+def test_memory_does_not_grow_with_the_input(english_test):
+    text = gzip.decompress(english_test.read_bytes())
+    # A process inherits its parent's peak, so the kernel's figure for its own memory is read.
+    code = (
+        "import sys, pydfs.cli; pydfs.cli.main(['parse', '--threads', '2', '-o', '/dev/null']);"
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    )
+
+    def peak_megabytes(copies):
+        job = subprocess.run(
+            [sys.executable, "-c", code], input=text * copies, capture_output=True, check=True
+        )
+        return int(job.stdout) / 1024
+
+    small, large = peak_megabytes(10), peak_megabytes(100)
+    assert large <= min(200, 1.1 * small)
