@@ -11,7 +11,6 @@ import statistics
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -67,7 +66,7 @@ def lead_over_static(model: Path, test: Path) -> tuple[float, float]:
     """The least UAS by which dynamic selection beats the static curve at equal cost and time."""
     report = command("curve", test, "-m", model, "--json", "-o", model.with_suffix(".png"))
     model.with_suffix(".json").write_bytes(report)
-    curves: dict[str, Any] = json.loads(report)["curves"]
+    curves: dict[str, list[dict[str, float]]] = json.loads(report)["curves"]
 
     def least_lead(axis: str) -> float:
         static = sorted((point[axis], point["uas"]) for point in curves["static"])

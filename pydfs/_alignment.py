@@ -1,7 +1,6 @@
 """Align two annotations of one text, whose tokens may differ, as the CoNLL 2018 scorer does."""
 
 import dataclasses
-import os
 import unicodedata
 from collections.abc import Iterable, Iterator
 
@@ -82,7 +81,8 @@ def annotate(sentences: Iterable[Sentence]) -> Annotation:
 def check_same_text(gold: Annotation, system: Annotation, system_name: str) -> None:
     if gold.text == system.text:
         return
-    at = len(os.path.commonprefix([gold.text, system.text]))
+    differences = (n for n, (a, b) in enumerate(zip(gold.text, system.text, strict=False)) if a != b)
+    at = next(differences, min(len(gold.text), len(system.text)))
 
     def place(side: Annotation, otherwise: str) -> str:
         pairs = zip(side.sentences, side.places, strict=True)
@@ -100,7 +100,7 @@ def check_same_text(gold: Annotation, system: Annotation, system_name: str) -> N
 
 def align(gold: list[Node], system: list[Node]) -> list[tuple[Node, Node]]:
     """Pair words with the same characters, and words of overlapping multiword tokens by form."""
-    pairs = []
+    pairs: list[tuple[Node, Node]] = []
     g = s = 0
     while g < len(gold) and s < len(system):
         a, b = gold[g], system[s]

@@ -91,6 +91,9 @@ class TemplateReader {
   // Each tag and direction has its own list of labels, so they cannot share weights.
   static void add_label_atoms(Template& result) {
     result.distance_values = std::max<uint32_t>(result.distance_values, 2);
+    for (const auto& [role, offset, atom] : result.words) {
+      if (role == kModifierRole && offset == 0 && atom == kAtomUpos) return;
+    }
     result.words.push_back({kModifierRole, 0, kAtomUpos});
   }
 

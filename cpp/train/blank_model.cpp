@@ -15,7 +15,7 @@ constexpr double kMarkerGain = 0.45;  // in nats for each word of the class
 constexpr double kSlotsPerFeature = 3, kSlotsPerLabelFeature = 4;
 // Small treebanks leave more of their features to wrong arcs, and can afford the room.
 constexpr double kSmallTable = 1 << 18, kSmallTableGrowth = 3;
-constexpr int kLargestTableBits = 22;
+constexpr int kLargestTableBits = 21;
 
 template <class Visit>
 void for_each_arc(const Sample& sample, Visit visit) {

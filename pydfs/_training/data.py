@@ -61,15 +61,17 @@ def read_treebank(
     purpose: str = "learn from",
 ) -> Treebank:
     corpus = _core.Corpus(single_root)
-    ends = []
+    ends, faults = [], []
     for path in [*files, dev] if dev is not None else files:
         with open_input(path, encoding) as read:
             corpus.read(read, source_name(path))
         ends.append(len(corpus.lines))
-    if corpus.broken or len(corpus.faults) > _STRAY_ROOTS * ends[-1]:
+        faults.append(len(corpus.faults))
+    # Nothing is learned from the dev file, so its second roots do no harm.
+    if corpus.broken or faults[len(files) - 1] > _STRAY_ROOTS * ends[len(files) - 1]:
         raise InputError("\n".join(corpus.faults))
     for fault in corpus.faults:
-        _log.warning("%s (rare here, so training goes on)", fault)
+        _log.warning("%s (training goes on)", fault)
 
     words, heads, labels = corpus.counts().T
     usable = np.flatnonzero(heads).astype(np.int32)
