@@ -81,7 +81,9 @@ def annotate(sentences: Iterable[Sentence]) -> Annotation:
 def check_same_text(gold: Annotation, system: Annotation, system_name: str) -> None:
     if gold.text == system.text:
         return
-    differences = (n for n, (a, b) in enumerate(zip(gold.text, system.text, strict=False)) if a != b)
+    differences = (
+        n for n, (a, b) in enumerate(zip(gold.text, system.text, strict=False)) if a != b
+    )
     at = next(differences, min(len(gold.text), len(system.text)))
 
     def place(side: Annotation, otherwise: str) -> str:

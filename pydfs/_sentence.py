@@ -1,6 +1,6 @@
 """Sentences and words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, overload
 
 from pydfs import _core
@@ -34,10 +34,12 @@ def _misc_value(misc: str | None, key: str) -> str | None:
     return next((value for name, _, value in items if name == key), None)
 
 
-def _read_word(row: str) -> Word | None:
-    number, form, *rest = row.split("\t") if row[:1] != "#" else ("", "")
-    if not number.strip().isdigit():
-        return None
+def _is_word(row: str) -> bool:
+    return row.partition("\t")[0].strip().isdigit()
+
+
+def _read_word(row: str) -> Word:
+    number, form, *rest = row.split("\t")
     lemma, upos, xpos, feats, head, deprel, deps, misc = (
         None if cell in ("_", "") else cell for cell in map(str.strip, rest)
     )
@@ -62,7 +64,7 @@ class Sentence(Sequence[Word]):
     @property
     def words(self) -> tuple[Word, ...]:
         if self._words is None:
-            self._words = tuple(filter(None, map(_read_word, self._text[:-2].split("\n"))))
+            self._words = tuple(map(_read_word, filter(_is_word, self._text.split("\n"))))
         return self._words
 
     @property
@@ -104,6 +106,14 @@ class Sentence(Sequence[Word]):
         from pydfs._pictures.svg import draw_sentence
 
         return draw_sentence(self)
+
+
+def with_words(sentence: Sentence, words: Iterable[Word]) -> Sentence:
+    """The sentence with these words in place of its own, and its other rows as they were."""
+    rows = ("\t".join("_" if cell is None else str(cell) for cell in word) for word in words)
+    lines = sentence._text.split("\n")
+    text = "\n".join(next(rows) if _is_word(line) else line for line in lines)
+    return Sentence(text, sentence._source, sentence._line)
 
 
 def sentence_from_columns(**columns: Sequence[str | None] | None) -> Sentence:

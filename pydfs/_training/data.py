@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pydfs import _core
 from pydfs._errors import InputError
 from pydfs._input import StrPath, open_input, source_name
+from pydfs._sentence import Sentence, read_conllu
 
 Ids = NDArray[np.int32]
 
@@ -92,3 +93,16 @@ def read_treebank(
 def _nothing_annotated(path: StrPath, lines: list[int], purpose: str) -> InputError:
     place = f"{source_name(path)}:{lines[0] if lines else 1}"
     return InputError(f"{place}: no word has a HEAD, so there is nothing to {purpose}")
+
+
+def read_sentences(
+    files: Sequence[StrPath], dev: StrPath | None, encoding: str | None
+) -> tuple[list[Sentence], list[Sentence]]:
+    """The sentences of the training and dev files that have heads, after the same checks."""
+    read_treebank(files, dev, True, encoding)
+
+    def annotated(paths: Sequence[StrPath]) -> list[Sentence]:
+        sentences = (s for path in paths for s in read_conllu(path, encoding=encoding))
+        return [s for s in sentences if any(word.head is not None for word in s)]
+
+    return annotated(files), annotated([] if dev is None else [dev])

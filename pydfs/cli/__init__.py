@@ -16,22 +16,37 @@ _COMMANDS = {
     "info": "describe a model",
     "explain": "show how one sentence is parsed, as an HTML page",
     "curve": "plot accuracy against time for each way of selecting features",
+    "neural": "train or run a slow, accurate neural parser",
 }
+
+
+def _choose(
+    cli: argparse.ArgumentParser, commands: dict[str, str], arguments: Sequence[str]
+) -> argparse.ArgumentParser:
+    """The parser of the command that the first argument names."""
+    group = cli.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in commands.items():
+        # Abbreviated flags would break whenever a flag is added.
+        group.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    if not arguments or arguments[0] not in commands:
+        cli.parse_args(arguments[:1])  # Shows the help, the version or an error, and exits.
+    return group.choices[arguments[0]]
 
 
 def _parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     cli = argparse.ArgumentParser(prog="pydfs", description="A fast dependency parser.")
     cli.add_argument("--version", action="version", version=f"pydfs {pydfs.__version__}")
-    commands = cli.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, summary in _COMMANDS.items():
-        # Abbreviated flags would break whenever a flag is added.
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        if name in arguments[:1]:
-            module = importlib.import_module(f"pydfs.cli._{name}")
-            module.add_arguments(command)
-            command.set_defaults(run=module.run)
-            return command.parse_intermixed_args(arguments[1:])
-    return cli.parse_args(arguments)
+    command = _choose(cli, _COMMANDS, arguments)
+    name, *arguments = arguments
+    module = importlib.import_module(f"pydfs.cli._{name}")
+    if hasattr(module, "SUBCOMMANDS"):
+        command = _choose(command, module.SUBCOMMANDS, arguments)
+        name, *arguments = arguments
+        module.add_arguments(command, name)
+    else:
+        module.add_arguments(command)
+    command.set_defaults(run=module.run, refuse=command.error)
+    return command.parse_intermixed_args(arguments)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,10 +1,13 @@
 """Flags that several commands share."""
 
 import argparse
+import importlib.util
 import math
+from typing import Any
 
 from pydfs._input import check_encoding
 from pydfs._parser import DEFAULT_MAX_LOSS, SELECTIONS
+from pydfs._threads import thread_count
 
 
 def positive(text: str) -> int:
@@ -56,3 +59,23 @@ def add_selection(cli: argparse.ArgumentParser) -> None:
         metavar="POINTS",
         help="the UAS to give up for speed, against --selection none (default: %(default)s)",
     )
+
+
+def add_device(cli: argparse.ArgumentParser) -> None:
+    cli.add_argument("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
+
+
+def start_torch(options: argparse.Namespace) -> Any:
+    """Set PyTorch up as the flags say, and return its device."""
+    if not all(map(importlib.util.find_spec, ("torch", "safetensors", "transformers"))):
+        options.refuse("this needs PyTorch and Transformers; install the neural extra of pydfs")
+    import logging
+
+    import torch
+
+    from pydfs._neural.parsing import choose_device
+
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("pydfs").setLevel(logging.INFO)
+    torch.set_num_threads(thread_count(options.threads))
+    return choose_device(options.device)

@@ -22,7 +22,7 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    settings = {k: v for k, v in vars(options).items() if k not in ("output", "run")}
+    settings = {k: v for k, v in vars(options).items() if k not in ("output", "run", "refuse")}
     # Opened first, so that a wrong path fails before the work.
     with open_atomically(options.output) as output:
         parser = pydfs.train(**settings)

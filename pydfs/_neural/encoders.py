@@ -1,0 +1,79 @@
+"""From words to a vector for each in its context, with the root's at position 0."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import nn
+
+from pydfs._neural.data import UNKNOWN, Batch, Vocabulary
+
+_WORD_DROPOUT = 0.25  # Kiperwasser and Goldberg's alpha
+
+
+class Embeddings(nn.Module):
+    """Looks up some fields of each word. The rarer a value, the likelier training hides it."""
+
+    def __init__(self, vocabulary: Vocabulary, widths: dict[str, int]) -> None:
+        super().__init__()
+        self.width = sum(widths.values())
+        self.tables = nn.ModuleDict()
+        for name, width in widths.items():
+            counts = torch.tensor([0, *vocabulary.counts[name].values()])
+            self.tables[name] = table = nn.Embedding(len(counts), width)
+            nn.init.normal_(table.weight, std=0.1)
+            hidden = _WORD_DROPOUT / (_WORD_DROPOUT + counts)
+            self.register_buffer(f"{name}_dropout", hidden, persistent=False)
+
+    def forward(self, batch: Batch) -> torch.Tensor:
+        vectors = []
+        for name, table in self.tables.items():
+            ids = batch.field(name)
+            if self.training:
+                chances = self.get_buffer(f"{name}_dropout")[ids]
+                ids = ids.masked_fill(torch.rand_like(chances) < chances, UNKNOWN)
+            vectors.append(table(ids))
+        return torch.cat(vectors, -1)
+
+
+class BiLstm(nn.Module):
+    """Each direction is its own LSTM over padded rows, which is much faster than packing on a CPU."""
+
+    def __init__(self, words: nn.Module, inputs: int, hidden: int, dropout: float) -> None:
+        super().__init__()
+        self.words = words
+        self.width = 2 * hidden
+        self.root = nn.Parameter(torch.randn(inputs) * 0.1)
+        self.dropout = nn.Dropout(dropout)
+        self.forwards, self.backwards = (
+            nn.ModuleList(nn.LSTM(size, hidden, batch_first=True) for size in (inputs, self.width))
+            for _ in range(2)
+        )
+
+    def forward(self, batch: Batch) -> torch.Tensor:
+        words = self.words(batch)
+        vectors = torch.cat([self.root.expand(len(words), 1, -1), words], 1)
+        mirror = _mirror(batch.lengths, batch.device)
+        for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
+            vectors = self.dropout(vectors)
+            mirrored = pick(backwards(pick(vectors, mirror))[0], mirror)
+            vectors = torch.cat([forwards(vectors)[0], mirrored], -1)
+        result: torch.Tensor = self.dropout(vectors)
+        return result
+
+
+def _mirror(lengths: Sequence[int], device: torch.device) -> torch.Tensor:
+    """Positions that reverse each sentence and leave its padding at the end."""
+    positions = torch.arange(max(lengths) + 1, device=device)
+    mirrored = torch.tensor(lengths, device=device)[:, None] - positions
+    return torch.where(mirrored >= 0, mirrored, positions)
+
+
+def pick(vectors: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
+    """The vectors at these positions of each sentence."""
+    return vectors.gather(1, positions[..., None].expand(-1, -1, vectors.shape[-1]))
+
+
+def tagged_bilstm(vocabulary: Vocabulary) -> BiLstm:
+    """Kiperwasser and Goldberg's feature function, over words and their given tags."""
+    words = Embeddings(vocabulary, {"form": 100, "upos": 25, "tag": 25})
+    return BiLstm(words, words.width, 125, 0.2)

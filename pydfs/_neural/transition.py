@@ -1,0 +1,101 @@
+"""Kiperwasser and Goldberg's (2016) greedy transition-based parser."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import nn
+
+from pydfs._neural.arc_hybrid import FEATURES, LEFT, RIGHT, SHIFT, Configurations, Ints
+from pydfs._neural.data import NO_TARGET, Batch, Vocabulary
+from pydfs._neural.encoders import tagged_bilstm
+from pydfs._neural.network import Network, Prediction, hinge
+
+_HIDDEN = 100
+_AGGRESSIVE = 0.1  # the chance of following a wrong action that lost by less than the margin
+_BARRED = -1e4
+
+
+class TransitionParser(Network):
+    """An action is a move with a label; its score is one MLP's for the move plus another's for both."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        super().__init__(vocabulary)
+        labels = len(vocabulary.labels)
+        self.encoder = tagged_bilstm(vocabulary)
+        self.nothing = nn.Parameter(torch.zeros(self.encoder.width))
+        self.hidden = nn.Linear(self.encoder.width, FEATURES * 2 * _HIDDEN)
+        self.move_output = nn.Linear(_HIDDEN, 3)
+        self.action_output = nn.Linear(_HIDDEN, 1 + 2 * labels)
+        self._moves = np.array([SHIFT, *[LEFT] * labels, *[RIGHT] * labels])
+        self._labels = np.array([0, *range(labels), *range(labels)])
+        self._allowed = (self.label_penalties == 0).numpy()[:, self._labels]
+
+    def _project(self, batch: Batch) -> torch.Tensor:
+        """Each word's share of the hidden layers in each role, so that a step only adds four."""
+        vectors = self.encoder(batch)
+        vectors = torch.cat([vectors, self.nothing.expand(len(vectors), 1, -1)], 1)
+        shares: torch.Tensor = self.hidden(vectors).unflatten(-1, (FEATURES, -1))
+        return shares
+
+    def _scores(self, shares: torch.Tensor, rows: Ints, features: Ints) -> torch.Tensor:
+        width = shares.shape[1]
+        places = (rows[:, None] * width + features % width) * FEATURES + np.arange(FEATURES)
+        indices = torch.as_tensor(places, device=shares.device)
+        summed = nn.functional.embedding_bag(indices, shares.flatten(0, 2), mode="sum")
+        for_move, for_action = torch.tanh(summed).chunk(2, -1)
+        scores: torch.Tensor = self.action_output(for_action)
+        return scores + self.move_output(for_move)[:, self._moves]
+
+    def _legal_actions(self, state: Configurations) -> NDArray[np.bool_]:
+        to_root = (state.features()[:, -1:] == 0) & (self._moves == LEFT)
+        fits = np.where(to_root, self._allowed[1], self._allowed[0]) | (self._moves == SHIFT)
+        return state.legal()[:, self._moves] & fits
+
+    @torch.no_grad()
+    def _legal_scores(
+        self, shares: torch.Tensor, state: Configurations, legal: NDArray[np.bool_]
+    ) -> NDArray[np.float32]:
+        scores = self._scores(shares, state.rows, state.features()).cpu().numpy()
+        return np.where(legal, scores, _BARRED)
+
+    def _action_costs(self, state: Configurations, heads: Ints, labels: Ints) -> Ints:
+        _, second, top, front = state.features().T
+        new_heads = np.where(self._moves == LEFT, front[:, None], second[:, None])
+        head, label = heads[state.rows, top, None], labels[state.rows, top, None]
+        gold_arc = (self._moves != SHIFT) & (new_heads == head) & (label != NO_TARGET)
+        costs: Ints = state.costs(heads)[:, self._moves] + (gold_arc & (self._labels != label))
+        return costs
+
+    def loss(self, batch: Batch, first_pass: bool) -> torch.Tensor:
+        shares = self._project(batch)
+        heads, labels = (
+            np.pad(column.cpu().numpy(), ((0, 0), (1, 0)), constant_values=NO_TARGET)
+            for column in (batch.heads(), batch.labels())
+        )
+        state = Configurations(batch.lengths)
+        steps = []
+        for aggressive in (torch.rand(2 * max(batch.lengths), len(heads)) < _AGGRESSIVE).numpy():
+            legal = self._legal_actions(state)
+            scores = self._legal_scores(shares, state, legal)
+            costs = np.where(legal, self._action_costs(state, heads, labels), -_BARRED)
+            right = legal & (costs == costs.min(1, keepdims=True))
+            good, bad = np.where(right, scores, _BARRED), np.where(right, _BARRED, scores)
+            lead = good.max(1) - bad.max(1)
+            close = right.any(1) & (lead < 1)
+            steps.append([part[close] for part in (state.rows, state.features(), legal, right)])
+            explores = (lead < aggressive) & (not first_pass)
+            actions = np.where(explores, bad.argmax(1), good.argmax(1))
+            state.apply(self._moves[actions], self._labels[actions])
+        # Only the steps that broke the margin are scored again, at once and with gradients.
+        rows, features, legal, right = map(np.concatenate, zip(*steps, strict=True))
+        barred, wanted = (torch.as_tensor(mask, device=batch.device) for mask in (~legal, right))
+        return hinge(self._scores(shares, rows, features).masked_fill(barred, _BARRED), wanted)
+
+    def predict(self, batch: Batch) -> list[Prediction]:
+        shares = self._project(batch)
+        state = Configurations(batch.lengths)
+        for _ in range(2 * max(batch.lengths)):
+            actions = self._legal_scores(shares, state, self._legal_actions(state)).argmax(1)
+            state.apply(self._moves[actions], self._labels[actions])
+        rows = zip(state.heads.tolist(), state.labels.tolist(), batch.lengths, strict=True)
+        return [Prediction(heads[1 : n + 1], labels[1 : n + 1]) for heads, labels, n in rows]

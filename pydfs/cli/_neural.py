@@ -1,0 +1,52 @@
+import argparse
+from pathlib import Path
+
+import pydfs
+from pydfs._output import open_output
+from pydfs.cli import _options
+
+SUBCOMMANDS = {"train": "train a neural parser", "parse": "parse CoNLL-U with a neural parser"}
+
+
+def add_arguments(cli: argparse.ArgumentParser, subcommand: str) -> None:
+    if subcommand == "train":
+        cli.add_argument("files", nargs="+", metavar="FILE", help="CoNLL-U with trees")
+        cli.add_argument("-o", "--output", required=True, type=Path, metavar="DIR")
+        cli.add_argument("--dev", metavar="FILE", help="sentences that choose the best pass")
+        cli.add_argument("--kind", choices=("graph", "transition", "biaffine"), default="biaffine")
+        cli.add_argument(
+            "--encoder",
+            default="bilstm",
+            metavar="bilstm|NAME",
+            help="for biaffine: a Hugging Face name or a folder",
+        )
+        cli.add_argument("--passes", type=_options.positive, help="(default: 20; pretrained, 8)")
+        cli.add_argument("--seed", type=int, default=0)
+    else:
+        cli.add_argument("files", nargs="*", metavar="FILE", help="(default: standard input)")
+        cli.add_argument("-m", "--model", required=True, type=Path, metavar="DIR")
+        cli.add_argument("-o", "--output", metavar="OUT", help="(default: standard output)")
+        cli.add_argument("--retag", action="store_true", help="replace the input's tags")
+    _options.add_device(cli)
+    _options.add_threads(cli)
+    _options.add_encoding(cli)
+    cli.set_defaults(subcommand=subcommand)
+
+
+def run(options: argparse.Namespace) -> None:
+    if options.subcommand == "train" and options.encoder != "bilstm" and options.kind != "biaffine":
+        options.refuse("only --kind biaffine takes a pretrained --encoder")
+    device = _options.start_torch(options)
+    from pydfs._neural import folder, parsing, training
+
+    if options.subcommand == "train":
+        names = ("dev", "kind", "encoder", "passes", "seed", "encoding")
+        settings = {name: getattr(options, name) for name in names}
+        training.train(options.files, options.output, device=device, **settings)
+        return
+    network = folder.load(options.model, device)
+    with open_output(options.output) as output:
+        for path in options.files or ["-"]:
+            sentences = pydfs.read_conllu(path, encoding=options.encoding)
+            for sentence in parsing.parse(network, sentences, retag=options.retag):
+                output.write(sentence.to_conllu().encode())
