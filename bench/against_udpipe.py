@@ -25,7 +25,7 @@ def udpipe_seconds(model: Any, conllu: str) -> float:
     reader.setText(conllu)
     sentences = []
     while reader.nextSentence(sentence := udpipe.Sentence()):
-        sentence.unlinkAllWords()
+        sentence.unlinkAllNodes()
         sentences.append(sentence)
     start = time.process_time()
     parsed = [model.parse(sentence, "beam_search=1") for sentence in sentences]

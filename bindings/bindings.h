@@ -20,10 +20,11 @@ using WithoutGil = py::call_guard<py::gil_scoped_release>;
 void register_model(py::module_& module);
 void register_parsing(py::module_& module);
 void register_decoders(py::module_& module);
+void register_corpus(py::module_& module);
 void register_training(py::module_& module);
 
 // Chunks of what `read` returns until it returns no bytes. Call `next` without the GIL.
-inline Chunker chunks_of(const py::function& read, const std::string& source) {
+inline Chunker chunks_of(const py::function& read, const std::string& source, Format format = Format::kConllu) {
   return Chunker(
       [&read](std::string& buffer) {
         const py::gil_scoped_acquire gil;
@@ -32,7 +33,7 @@ inline Chunker chunks_of(const py::function& read, const std::string& source) {
         buffer += std::string_view(block);
         return !std::string_view(block).empty();
       },
-      source);
+      source, format);
 }
 
 inline Thresholds to_thresholds(const Model& model, const std::vector<int32_t>& values) {

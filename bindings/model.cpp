@@ -23,9 +23,9 @@ Archive to_archive(const std::map<std::string, py::array>& arrays) {
   return archive;
 }
 
-py::array copy_array(const Model& model, const std::string& name) {
-  if (!model.archive().has(name)) throw ModelError("damaged model: no array " + name);
-  const Archive::Array& array = model.archive().arrays().at(name);
+py::array copy_array(const Archive& archive, const std::string& name) {
+  if (!archive.has(name)) throw ModelError("damaged model: no array " + name);
+  const Archive::Array& array = archive.arrays().at(name);
   const py::dtype type(array.item_size == 1 ? "u1" : array.item_size == 2 ? "i2" : "i4");
   return py::array(type, array.bytes.size() / array.item_size, array.bytes.data());
 }
@@ -53,22 +53,23 @@ void register_model(py::module_& module) {
   module.attr("CONFIDENCE_STEP") = kConfidenceStep;
   module.def("parse_templates", describe_templates);
 
-  py::class_<Archive>(module, "Archive").def(py::init(&to_archive));
+  module.attr("GROUP_KINDS") = std::vector(std::begin(kGroupNames), std::end(kGroupNames));
+
+  py::class_<Archive>(module, "Archive")
+      .def(py::init(&to_archive))
+      .def_static("load", &Archive::map_file, WithoutGil())
+      .def_static("from_bytes", &Archive::from_bytes)
+      .def("to_bytes", [](const Archive& archive) { return py::bytes(archive.to_bytes()); })
+      .def("array", copy_array)
+      .def("text", [](const Archive& archive, const std::string& name) { return py::bytes(archive.text(name)); })
+      .def("__or__", [](Archive archive, const Archive& changes) {
+        archive.update(changes);
+        return archive;
+      });
 
   py::class_<Model>(module, "Model")
-      .def_static("load", &Model::load, WithoutGil())
-      .def_static("from_bytes",
-                  [](std::string_view bytes) { return Model(Archive::from_bytes(bytes)); })
-      .def("to_bytes", [](const Model& model) { return py::bytes(model.archive().to_bytes()); })
-      .def("array", copy_array)
-      .def("text", [](const Model& m,
-                      const std::string& name) { return py::bytes(m.archive().text(name)); })
-      .def("updated",
-           [](const Model& model, const Archive& changes) {
-             Archive archive = model.archive();
-             archive.update(changes);
-             return Model(std::move(archive));
-           })
+      .def(py::init<Archive>())
+      .def_property_readonly("archive", [](const Model& model) { return model.archive(); })
       .def("with_first_templates", &Model::with_first_templates)
       .def_property_readonly("stages", [](const Model& m) { return m.groups(kArcGroup).size(); })
       .def("thresholds", [](const Model& model, std::string_view selection, double max_loss) {

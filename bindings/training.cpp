@@ -7,51 +7,12 @@
 namespace pydfs::bindings {
 namespace {
 
-void read_corpus(Corpus& corpus, const py::function& read, const std::string& source) {
-  Chunker chunks = chunks_of(read, source);
-  const py::gil_scoped_release released;
-  for (Chunk chunk; chunks.next(chunk);) corpus.add(chunk);
-}
-
-// For each sentence: its words, and how many of them have a head and a label.
-py::array count_annotation(const Corpus& corpus) {
-  std::vector<int32_t> counts;
-  for (size_t sentence = 0; sentence < corpus.size(); ++sentence) {
-    const Example example = corpus[sentence];
-    const auto given = [](Span<const int> values) {
-      return static_cast<int>(
-          std::count_if(values.begin(), values.end(), [](int v) { return v >= 0; }));
-    };
-    counts.insert(counts.end(), {example.size(), given(example.heads), given(example.labels)});
-  }
-  return to_array(counts).reshape({static_cast<py::ssize_t>(corpus.size()), py::ssize_t{3}});
-}
-
-template <auto kTrain>
-Archive train(const Model& model, const Sample& sample, uint64_t seed, int passes,
-              const std::function<void(size_t)>& progress) {
-  const Schedule schedule{seed, passes, progress};
-  const py::gil_scoped_release released;
-  return kTrain(model, sample, schedule);
-}
-
-void register_corpus(py::module_& module) {
-  py::class_<Corpus>(module, "Corpus")
-      .def(py::init<bool>())
-      .def("read", read_corpus)
-      .def("counts", count_annotation)
-      .def_property_readonly("faults", &Corpus::faults)
-      .def_property_readonly("broken", &Corpus::broken)
-      .def_property_readonly("lines", &Corpus::lines);
-  py::class_<Sample>(module, "Sample")
-      .def(py::init<const Corpus&, const std::vector<int32_t>&>(), py::keep_alive<1, 2>());
-}
-
 void register_measurement(py::module_& module) {
   py::class_<Measurement>(module, "Measurement")
       .def_property_readonly("right_heads", [](Measurement& m) { return to_array(m.right_heads); })
       .def_property_readonly("right_labels",
                              [](Measurement& m) { return to_array(m.right_labels); })
+      .def_property_readonly("right_tags", [](Measurement& m) { return to_array(m.right_tags); })
       .def_property_readonly("leads", [](Measurement& m) { return to_array(m.leads); })
       .def_property_readonly("spent", [](Measurement& m) { return m.cost.spent; })
       .def_property_readonly("unpruned", [](Measurement& m) { return m.cost.unpruned; })
@@ -84,7 +45,9 @@ void register_measurement(py::module_& module) {
 }  // namespace
 
 void register_training(py::module_& module) {
-  register_corpus(module);
+  py::class_<Schedule>(module, "Schedule").def(py::init<uint64_t, int, double, std::function<void(size_t)>>());
+  module.def("train_tokenizer", train_tokenizer, WithoutGil());
+  module.def("train_tagger", train_tagger, WithoutGil());
   register_measurement(module);
   module.def(
       "blank_model",
@@ -92,10 +55,10 @@ void register_training(py::module_& module) {
         return Model(blank_model(sample, templates));
       },
       WithoutGil());
-  module.def("train_arcs", train<train_arcs>);
-  module.def("train_siblings", train<train_siblings>);
-  module.def("train_labels", train<train_labels>);
-  module.def("train_vine", train<train_vine>);
+  module.def("train_arcs", train_arcs, WithoutGil());
+  module.def("train_siblings", train_siblings, WithoutGil());
+  module.def("train_labels", train_labels, WithoutGil());
+  module.def("train_vine", train_vine, WithoutGil());
   module.def(
       "rank_templates",
       [](const Model& model, const Sample& held_out, size_t first, size_t last) {

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 # Run from a clone, this source folder comes first and has no compiled core: add the installed one.
 __path__ = pkgutil.extend_path(__path__, __name__)
 
+from pydfs._document import Document
 from pydfs._errors import InputError, ModelError
 from pydfs._parser import Parser, load
 from pydfs._sentence import Sentence, Word, read_conllu
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Document",
     "InputError",
     "ModelError",
     "Parser",

@@ -24,8 +24,10 @@ class _Setting:
 
 def measure_curves(parser: Parser, gold: StrPath, encoding: str | None = None) -> dict[str, Any]:
     """Each time is the best of a few passes, and the settings take turns within a pass."""
-    model = parser._model
+    model = parser._engine.model
     treebank = read_treebank([gold], None, single_root=False, encoding=encoding, purpose="score")
+    treebank.corpus.reserve_codes()
+    treebank.corpus.encode(parser._archive, treebank.sample(treebank.train), False)
     sample, words = treebank.sample(treebank.train), treebank.count_words(treebank.train)
     settings = _settings(model, parser.info(), sample)
     passes = [[setting.run() for setting in settings] for _ in range(_REPEATS)]

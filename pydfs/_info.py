@@ -7,15 +7,16 @@ from pydfs._parser import read_card
 from pydfs._templates import of_kind, parse_groups
 
 
-def describe(model: _core.Model) -> dict[str, Any]:
-    groups = parse_groups(model.text("templates"), "templates")
+def describe(model: _core.Archive) -> dict[str, Any]:
+    groups = parse_groups(b"".join(model.text(f"templates.{kind}") for kind in _core.GROUP_KINDS), "templates")
+    tags = [line.split("\t") for line in _lines(model, "tagger.tags")]
     projective, single_root = model.text("style")
     return read_card(model) | {
         "format_version": _core.FORMAT_VERSION,
         "order": 2 if of_kind(groups, "siblings") else 1,
         "trees": "projective" if projective else "non-projective",
         "single_root": bool(single_root),
-        "tags": _lines(model, "tags"),
+        "tags": list(dict.fromkeys(filter(None, (tag[0] or "".join(tag[1:2]) for tag in tags)))),
         "labels": _lines(model, "labels"),
         "templates": sum(len(g.templates) for g in groups if g.kind in ("arcs", "siblings")),
         "groups": [{"kind": group.kind, "templates": group.templates} for group in groups],
@@ -23,5 +24,5 @@ def describe(model: _core.Model) -> dict[str, Any]:
     }
 
 
-def _lines(model: _core.Model, name: str) -> list[str]:
+def _lines(model: _core.Archive, name: str) -> list[str]:
     return [line for line in model.text(name).decode(errors="replace").split("\n") if line]

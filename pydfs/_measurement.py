@@ -43,6 +43,7 @@ class Outcome:
 
     right_heads: NDArray[np.int8]
     right_labels: NDArray[np.int8]
+    right_tags: NDArray[np.int8]  # whether the predicted coarse tag is the given one
     leads: NDArray[np.int32]
     spent: int
     unpruned: int
@@ -68,6 +69,7 @@ def measure(
     return Outcome(
         np.concatenate([run.right_heads for run in runs]),
         np.concatenate([run.right_labels for run in runs]),
+        np.concatenate([run.right_tags for run in runs]),
         np.concatenate([run.leads for run in runs]),
         sum(run.spent for run in runs),
         sum(run.unpruned for run in runs),

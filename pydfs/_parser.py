@@ -2,22 +2,24 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from pydfs import _core
+from pydfs._document import Document
 from pydfs._errors import InputError, ModelError
-from pydfs._input import StrPath
+from pydfs._input import StrPath, source_name
 from pydfs._output import open_atomically
 from pydfs._sentence import Sentence, sentence_from_columns
-from pydfs._threads import map_in_order, thread_count
+from pydfs._threads import map_batches, thread_count
 
 SELECTIONS = ("dynamic", "winners", "vine", "none")
 DEFAULT_MAX_LOSS = 0.2
 DEFAULT_MODEL = Path(__file__).parent / "models" / "english.pydfs"
 
-_BATCH_CHARACTERS = 1 << 16
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Parser:
@@ -28,15 +30,31 @@ class Parser:
 
     def __init__(
         self,
-        _model: _core.Model,
+        _archive: _core.Archive,
         _selection: str = "dynamic",
         _max_loss: float = DEFAULT_MAX_LOSS,
         _confidence: bool = False,
         _keep_heads: bool = False,
+        _retag: bool = False,
     ) -> None:
-        self._model = _model
-        self._settings = (_selection, _max_loss, _confidence, _keep_heads)
-        self._engine = _core.Engine(_model, *self._settings)
+        self._archive = _archive
+        self._settings = (_selection, _max_loss, _confidence, _keep_heads, _retag)
+        self._engine = _core.Engine(_archive, *self._settings)
+
+    def __call__(self, text: str) -> Document:
+        """Split raw text into sentences and words, tag them and parse them."""
+        _text_size(text)
+        return self._parse_texts([text])[0]
+
+    def pipe(self, texts: Iterable[str], *, threads: int | None = None) -> Iterator[Document]:
+        """One `Document` for each text, lazily and in order."""
+        if isinstance(texts, str):
+            raise TypeError("pipe takes many texts; for one, call the parser itself")
+        return map_batches(self._parse_texts, texts, _text_size, thread_count(threads))
+
+    def _parse_texts(self, texts: list[str]) -> list[Document]:
+        results = zip(texts, self._engine.parse_texts(texts), strict=True)
+        return [Document(text, *result) for text, result in results]
 
     def parse(
         self,
@@ -47,7 +65,7 @@ class Parser:
         feats: Sequence[str | None] | None = None,
         lemmas: Sequence[str | None] | None = None,
     ) -> Sentence:
-        """Parse one sentence: a list of words with their tags, or a `Sentence`."""
+        """Parse one sentence: a list of words or a `Sentence`. Tags that it lacks are predicted."""
         if not isinstance(words, Sentence):
             forms = words if isinstance(words, str) else list(words)
             words = sentence_from_columns(
@@ -55,15 +73,13 @@ class Parser:
             )
         elif any(column is not None for column in (upos, xpos, feats, lemmas)):
             raise TypeError("a Sentence brings its own tags; pass a list of words to give others")
-        place = (words._source, words._line)
-        return Sentence(self._engine.parse(words._text, *place), *place)
+        return words._rewritten(self._engine.parse(words._text, words._source, words._line))
 
     def parse_all(
         self, sentences: Iterable[Sentence], *, threads: int | None = None
     ) -> Iterator[Sentence]:
         """Parse lazily and in order, on all cores unless ``threads`` says otherwise."""
-        batches = map_in_order(self._parse_batch, _batches(sentences), thread_count(threads))
-        return (sentence for batch in batches for sentence in batch)
+        return map_batches(self._parse_batch, sentences, _sentence_size, thread_count(threads))
 
     def _parse_batch(self, batch: list[Sentence]) -> Iterable[Sentence]:
         try:
@@ -71,50 +87,47 @@ class Parser:
         except InputError:
             return map(self.parse, batch)  # One by one, the error comes with its own place.
         parsed = zip(text.split("\n\n"), batch, strict=False)
-        return [Sentence(rows + "\n\n", old._source, old._line) for rows, old in parsed]
+        return [old._rewritten(rows + "\n\n") for rows, old in parsed]
 
     def save(self, path: StrPath) -> None:
         """Write the model, atomically. The settings given to `load` are not part of it."""
         with open_atomically(path) as file:
-            file.write(self._model.to_bytes())
+            file.write(self._archive.to_bytes())
 
     def info(self) -> dict[str, Any]:
         """What ``pydfs info --json`` prints: the model's make-up, data and calibration."""
         from pydfs._info import describe
 
-        return describe(self._model)
+        return describe(self._archive)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The model travels along, since its file may not exist where the pickle is opened.
-        return _unpickle, (self._model.to_bytes(), *self._settings)
+        return _unpickle, (self._archive.to_bytes(), *self._settings)
 
     def __repr__(self) -> str:
         return "<Parser selection={!r} max_loss={}>".format(*self._settings)
 
 
 def _unpickle(model: bytes, *settings: Any) -> Parser:
-    return Parser(_core.Model.from_bytes(model), *settings)
+    return Parser(_core.Archive.from_bytes(model), *settings)
 
 
-def _batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    batch: list[Sentence] = []
-    size = 0
-    try:
-        for sentence in sentences:
-            if not isinstance(sentence, Sentence):
-                raise TypeError(f"parse_all takes Sentences, not {type(sentence).__name__}")
-            batch.append(sentence)
-            size += len(sentence._text)
-            if size >= _BATCH_CHARACTERS:
-                yield batch
-                batch, size = [], 0
-    except Exception:
-        yield batch  # What was read before the fault is still parsed.
-        raise
-    yield batch
+def _sentence_size(sentence: Sentence) -> int:
+    if not isinstance(sentence, Sentence):
+        raise TypeError(f"parse_all takes Sentences, not {type(sentence).__name__}")
+    return len(sentence._text)
 
 
-def read_card(model: _core.Model) -> dict[str, Any]:
+def _text_size(text: str) -> int:
+    """About the length of its CoNLL-U."""
+    if not isinstance(text, str):
+        raise TypeError(f"a text must be a string, not {type(text).__name__}")
+    if not text.isascii() and (found := _SURROGATE.search(text)):
+        raise InputError(f"the text has a lone surrogate at character {found.start()}")
+    return 10 * len(text) + 100
+
+
+def read_card(model: _core.Archive) -> dict[str, Any]:
     """What training recorded about the model."""
     try:
         card = json.loads(model.text("card"))
@@ -132,6 +145,7 @@ def load(
     max_loss: float = DEFAULT_MAX_LOSS,
     confidence: bool = False,
     keep_heads: bool = False,
+    retag: bool = False,
 ) -> Parser:
     """Open a model; by default, the English one that comes with the package.
 
@@ -140,6 +154,11 @@ def load(
         max_loss: the points of UAS to give up for speed, against ``selection="none"``.
         confidence: give each word the probability that its head is right.
         keep_heads: keep the heads that the input has, and complete the tree around them.
+        retag: replace the lemmas and tags that the input has.
     """
-    model = _core.Model.load(os.fsencode(DEFAULT_MODEL if path is None else path))
-    return Parser(model, selection, max_loss, confidence, keep_heads)
+    path = DEFAULT_MODEL if path is None else path
+    try:
+        archive = _core.Archive.load(os.fsencode(path))
+        return Parser(archive, selection, max_loss, confidence, keep_heads, retag)
+    except ModelError as error:
+        raise ModelError(f"{source_name(path)}: {error}") from None

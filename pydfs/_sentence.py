@@ -21,6 +21,9 @@ class Word(NamedTuple):
     deprel: str | None
     deps: str | None
     misc: str | None
+    # Where its token lies in the raw text, in code points; None if it came as a token.
+    start_char: int | None = None
+    end_char: int | None = None
 
     @property
     def confidence(self) -> float | None:
@@ -38,13 +41,13 @@ def _is_word(row: str) -> bool:
     return row.partition("\t")[0].strip().isdigit()
 
 
-def _read_word(row: str) -> Word:
+def _read_word(row: str, start: int | None, end: int | None) -> Word:
     number, form, *rest = row.split("\t")
     lemma, upos, xpos, feats, head, deprel, deps, misc = (
         None if cell in ("_", "") else cell for cell in map(str.strip, rest)
     )
     head_id = None if head is None else int(head)
-    return Word(int(number), form, lemma, upos, xpos, feats, head_id, deprel, deps, misc)
+    return Word(int(number), form, lemma, upos, xpos, feats, head_id, deprel, deps, misc, start, end)
 
 
 class Sentence(Sequence[Word]):
@@ -53,18 +56,21 @@ class Sentence(Sequence[Word]):
     Get one from `read_conllu` or from a `Parser`; the constructor is private.
     """
 
-    __slots__ = ("_line", "_source", "_text", "_words")
+    __slots__ = ("_line", "_source", "_spans", "_text", "_words")
 
-    def __init__(self, _text: str, _source: str = "<words>", _line: int = 1) -> None:
+    def __init__(self, _text: str, _source: str = "<words>", _line: int = 1, _spans: bytes = b"") -> None:
         self._text = _text
         self._source = _source
         self._line = _line
+        self._spans = _spans
         self._words: tuple[Word, ...] | None = None
 
     @property
     def words(self) -> tuple[Word, ...]:
         if self._words is None:
-            self._words = tuple(map(_read_word, filter(_is_word, self._text.split("\n"))))
+            rows = filter(_is_word, self._text.split("\n"))
+            spans = iter(memoryview(self._spans).cast("Q"))
+            self._words = tuple(_read_word(row, next(spans, None), next(spans, None)) for row in rows)
         return self._words
 
     @property
@@ -75,6 +81,9 @@ class Sentence(Sequence[Word]):
     @property
     def deprels(self) -> list[str | None]:
         return [word.deprel for word in self.words]
+
+    def _rewritten(self, text: str) -> "Sentence":
+        return Sentence(text, self._source, self._line, self._spans)
 
     def to_conllu(self) -> str:
         """The sentence's rows, with the blank line that ends it."""
@@ -110,10 +119,10 @@ class Sentence(Sequence[Word]):
 
 def with_words(sentence: Sentence, words: Iterable[Word]) -> Sentence:
     """The sentence with these words in place of its own, and its other rows as they were."""
-    rows = ("\t".join("_" if cell is None else str(cell) for cell in word) for word in words)
+    rows = ("\t".join("_" if cell is None else str(cell) for cell in word[:10]) for word in words)
     lines = sentence._text.split("\n")
     text = "\n".join(next(rows) if _is_word(line) else line for line in lines)
-    return Sentence(text, sentence._source, sentence._line)
+    return sentence._rewritten(text)
 
 
 def sentence_from_columns(**columns: Sequence[str | None] | None) -> Sentence:

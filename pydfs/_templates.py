@@ -41,11 +41,13 @@ def _read(name: StrPath) -> list[Group]:
             text += block
             if len(text) > _MAX_BYTES:
                 raise InputError(f"{source_name(path)}:1: over 1 MiB; is this a template file?")
-    return parse_groups(text, source_name(path))
+    if groups := parse_groups(text, source_name(path)):
+        return groups
+    raise InputError(f"{source_name(path)}:1: there are no templates")
 
 
 def load_groups(name: StrPath, order: int) -> list[Group]:
     """The groups that a model of this order needs; kinds that a file lacks come from `default`."""
     own, default = _read(name), _read("default")
-    kinds = ("arcs", "siblings", "labels", "vine") if order == 2 else ("arcs", "labels", "vine")
+    kinds = [kind for kind in _core.GROUP_KINDS if kind != "siblings" or order == 2]
     return [group for kind in kinds for group in of_kind(own, kind) or of_kind(default, kind)]

@@ -1,6 +1,7 @@
 """Ordered, lazy work on a few threads."""
 
 import collections
+import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -9,6 +10,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MAX_THREADS = 256
+_BATCH_SIZE = 1 << 17
 
 
 def thread_count(threads: int | None) -> int:
@@ -49,3 +51,29 @@ def map_in_order(
             raise failure
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def map_batches(
+    work: Callable[[list[Item]], Iterable[Result]],
+    items: Iterable[Item],
+    size: Callable[[Item], int],
+    threads: int,
+) -> Iterator[Result]:
+    """Like `map_in_order`, for work that takes many items at a time."""
+    return itertools.chain.from_iterable(map_in_order(work, _batches(items, size), threads))
+
+
+def _batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    total = 0
+    try:
+        for item in items:
+            total += size(item)
+            batch.append(item)
+            if total >= _BATCH_SIZE:
+                yield batch
+                batch, total = [], 0
+    except Exception:
+        yield batch  # What was read before the fault is still done.
+        raise
+    yield batch

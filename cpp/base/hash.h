@@ -24,6 +24,12 @@ constexpr uint32_t hash_pair(uint32_t first, uint32_t second) {
   return hash_finish(hash_step(kHashSeed, uint64_t{first} << 32 | second));
 }
 
+// Spreads a small number over 32 bits, as an atom needs. 0 stays 0.
+constexpr uint32_t small_atom(uint32_t number) {
+  number *= 0x9E3779B1;
+  return (number ^ number >> 15) * 0x85EBCA6B;
+}
+
 inline uint64_t hash_bytes(std::string_view bytes) {
   uint64_t state = kHashSeed + bytes.size();
   size_t at = 0;

@@ -23,6 +23,14 @@ inline Vector load(const void* from) {
   return vector;
 }
 
+// Sixteen signed bytes, in lanes that wrap around rather than overflow.
+inline U16x16 load_widened(const int8_t* from) {
+  int16_t wide[16];
+#pragma GCC unroll 1
+  for (int lane = 0; lane < 16; ++lane) wide[lane] = from[lane];
+  return load<U16x16>(wide);
+}
+
 template <class Vector>
 inline void store(void* to, const Vector& vector) {
   std::memcpy(to, &vector, sizeof vector);

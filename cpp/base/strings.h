@@ -1,5 +1,8 @@
 #pragma once
 
+#include <charconv>
+#include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -7,6 +10,10 @@ namespace pydfs {
 
 inline bool starts_with(std::string_view text, std::string_view prefix) {
   return text.substr(0, prefix.size()) == prefix;
+}
+
+inline bool ends_with(std::string_view text, std::string_view suffix) {
+  return text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
 }
 
 inline std::string_view trim(std::string_view text) {
@@ -32,6 +39,11 @@ inline std::vector<std::string_view> split(std::string_view text, std::string_vi
     start += pieces.back().size();
   }
   return pieces;
+}
+
+inline void append_number(uint64_t number, std::string& out) {
+  char digits[20];
+  out.append(digits, std::to_chars(digits, digits + sizeof digits, number).ptr - digits);
 }
 
 // The value of up to nine decimal digits, or -1 for anything else.

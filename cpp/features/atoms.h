@@ -16,16 +16,23 @@ constexpr int kDistanceCodes = 2 * kDistanceBins;
 // Hashed values of one word.
 enum WordAtom {
   kAtomForm,
-  kAtomLemma,
   kAtomPrefix,
-  kAtomSuffix,
+  kAtomShortPrefix,
   kAtomFirstLetter,
+  kAtomLongSuffix,
+  kAtomSuffix,
+  kAtomShortSuffix,
   kAtomLastLetter,
   kAtomShape,
+  kAtomClass,
+  kAtomCoarseClass,
+  kAtomHabits,
+  kAtomLemma,
   kAtomUpos,
   kAtomTag,
   kAtomFeats,
   kAtomCase,
+  kAtomRunnerUp,
   kLexicalAtoms,  // Those above depend on the word alone.
   kAtomMarkerBefore = kLexicalAtoms,
   kAtomTagClass,   // `upos` as a small number, which templates cannot name
@@ -42,28 +49,11 @@ enum WordAtom {
   kWordAtoms
 };
 
-constexpr std::string_view kWordAtomNames[kWordAtoms] = {"form",
-                                                         "lemma",
-                                                         "prefix",
-                                                         "suffix",
-                                                         "first_letter",
-                                                         "last_letter",
-                                                         "shape",
-                                                         "upos",
-                                                         "tag",
-                                                         "feats",
-                                                         "case",
-                                                         "marker_before",
-                                                         "",
-                                                         "marker",
-                                                         "first_child",
-                                                         "last_child",
-                                                         "left_children",
-                                                         "right_children",
-                                                         "parent",
-                                                         "parent_form",
-                                                         "first_child_form",
-                                                         "last_child_form"};
+constexpr std::string_view kWordAtomNames[kWordAtoms] = {"form", "prefix", "short_prefix", "first_letter", "long_suffix", "suffix", "short_suffix", "last_letter", "shape", "class", "coarse_class", "habits", "lemma", "upos", "tag", "feats", "case", "runner_up", "marker_before", "", "marker", "first_child", "last_child", "left_children", "right_children", "parent", "parent_form", "first_child_form", "last_child_form"};
+
+// A segment of text has no lemma or tags, so its own atoms take their places.
+constexpr WordAtom kAtomChunk = kAtomLemma, kAtomGap = kAtomUpos, kAtomKind = kAtomTag;
+constexpr std::string_view kSegmentAtomNames[] = {"chunk", "gap", "kind"};
 
 // Small numbers that describe an arc. They offset a weight's index, so variants lie together.
 enum ArcAtom {

@@ -14,24 +14,30 @@ constexpr int kMarkerReach = 5;
 
 }  // namespace
 
-void Context::load(Span<const WordCode> words, const TagSet& tags) {
+void Context::load_words(Span<const WordCode> words) {
   codes_ = words;
   words_ = static_cast<int>(words.size());
   room_for(atoms_, (positions() + 2 * kMaxOffset) * kWordAtoms);
+  vectorised([&] {
+    std::fill_n(row(-kMaxOffset), kMaxOffset * kWordAtoms, kBeforeAtom);
+    std::fill_n(row(0), kWordAtoms, kRootAtom);
+    std::fill_n(row(words_ + 1), (2 * kMaxOffset + 1) * kWordAtoms, kAfterAtom);
+    for (int word = 1; word <= words_; ++word) std::copy_n(words[word - 1].atoms, kLexicalAtoms, row(word));
+  });
+}
+
+void Context::load(Span<const WordCode> words, const TagSet& tags) {
+  load_words(words);
   room_for(tag_classes_, words_ + 1)[0] = 0;
   room_for(marker_ranks_, words_ + 1)[0] = 0;
   std::fill_n(room_for(counts_, (words_ + 1) * kBetweenClasses), kBetweenClasses, 0);
   vectorised([&] {
-    std::fill_n(row(-kMaxOffset), kMaxOffset * kWordAtoms, kBeforeAtom);
-    std::fill_n(row(0), kWordAtoms, kRootAtom);
     row(0)[kAtomTagClass] = 0;
-    std::fill_n(row(words_ + 1), (2 * kMaxOffset + 1) * kWordAtoms, kAfterAtom);
     constexpr I16x16 kClasses = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     I16x16 counts = {};
     int marker = 0;
     for (int word = 1; word <= words_; ++word) {
       const WordCode& code = words[word - 1];
-      std::copy_n(code.atoms, kLexicalAtoms, row(word));
       row(word)[kAtomMarkerBefore] = row(word - marker <= kMarkerReach ? marker : 0)[kAtomForm];
       const uint8_t tag_class = tag_classes_[word] = tags.class_of(code.atoms[kAtomUpos]);
       // Rare tags share a class, but their weights stay apart.

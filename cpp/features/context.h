@@ -15,6 +15,8 @@ namespace pydfs {
 class Context {
  public:
   void load(Span<const WordCode> words, const TagSet& tags);
+  // Only the atoms of the words themselves, which is all that tagging reads.
+  void load_words(Span<const WordCode> words);
   // `heads[0]` is unused. The heads need not make a tree.
   void read_tree(Span<const int> heads);
 
@@ -25,6 +27,7 @@ class Context {
 
   // Neighbours lie `kWordAtoms` apart.
   const uint32_t* atoms(int word) const { return &atoms_[(word + kMaxOffset) * kWordAtoms]; }
+  uint32_t* row(int word) { return &atoms_[(word + kMaxOffset) * kWordAtoms]; }
   const uint8_t* tag_classes() const { return tag_classes_.data(); }
 
   // Sets `values[i]` to the atom of `parts[i]`.
@@ -49,7 +52,6 @@ class Context {
     return {std::min(arc.head(), arc.modifier()), std::max(arc.head(), arc.modifier())};
   }
   static int between_class(int tag_class) { return std::min(tag_class - 1, kBetweenClasses - 1); }
-  uint32_t* row(int word) { return &atoms_[(word + kMaxOffset) * kWordAtoms]; }
   I16x16 load_counts(int word) const {
     return pydfs::load<I16x16>(&counts_[word * kBetweenClasses]);
   }

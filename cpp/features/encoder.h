@@ -1,6 +1,7 @@
 // Turns words into integers, once; nothing after this reads a string.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -18,11 +19,21 @@ struct WordCode {
   uint8_t agreement[kAgreementFeatures];  // a small hash of each value, or 0 if absent
 };
 
-// UPOS, or XPOS in a treebank that has only that.
-inline std::string_view coarse_tag(const Word& word) {
-  const std::string_view upos = word.value(kUpos);
-  return upos.empty() ? word.value(kXpos) : upos;
-}
+// The part of a word's code that its tags decide.
+struct TagCode {
+  uint32_t upos = 0, tag = 0, feats = 0, case_value = 0;
+  uint8_t agreement[kAgreementFeatures] = {};
+
+  void copy_to(WordCode& code) const {
+    code.atoms[kAtomUpos] = upos, code.atoms[kAtomTag] = tag, code.atoms[kAtomFeats] = feats;
+    code.atoms[kAtomCase] = case_value;
+    std::copy_n(agreement, kAgreementFeatures, code.agreement);
+  }
+};
+
+// Sets the atoms that spelling decides.
+void encode_form(std::string_view form, uint32_t* atoms);
+TagCode encode_tags(const Analysis& word);
 
 // The treebank's coarse tags, and how much each says about the word that it attaches to.
 class TagSet {
@@ -44,24 +55,5 @@ class TagSet {
   std::array<uint8_t, kSlots> classes_{};
   Span<const uint8_t> marker_ranks_;
 };
-
-// Holds a cache, so each thread needs its own.
-class Encoder {
- public:
-  WordCode encode(const Word& word);
-
- private:
-  struct Morphology {
-    uint64_t feats_hash = 0;
-    uint32_t case_atom = 0;
-    uint8_t agreement[kAgreementFeatures] = {};
-  };
-  const Morphology& morphology(std::string_view feats);
-
-  std::array<Morphology, 512> cache_;
-};
-
-// The code of the same word with FORM and UPOS only.
-WordCode with_upos_only(WordCode code);
 
 }  // namespace pydfs

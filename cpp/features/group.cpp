@@ -9,7 +9,7 @@ namespace {
 
 // Indices are found for a batch before any weight is read, so that many misses overlap.
 constexpr size_t kBatchIndices = 2048;
-constexpr size_t kTableAlignment = 32;  // weights in a cache line
+constexpr size_t kTableAlignment = 64;  // weights in a cache line
 
 template <class Term>
 Lanes& factors_for(std::vector<Term>& terms, int source) {
@@ -45,7 +45,7 @@ const Template::WordTerm* dense_term(const Template& source) {
 }  // namespace
 
 Group::Group(std::vector<Template> templates, int table_bits, uint32_t row_size)
-    : templates_(std::move(templates)), shift_(32 - table_bits), row_size_(row_size) {
+    : templates_(std::move(templates)), shift_(32 - table_bits), unit_(size() <= 4 ? 16 : size() <= 16 ? 8 : 4), row_size_(row_size) {
   singles_ = std::stable_partition(templates_.begin(), templates_.end(),
                                    [](const Template& t) { return !t.between_tags; }) -
              templates_.begin();
@@ -91,6 +91,7 @@ void Group::compile(size_t index) {
 Group Group::first(size_t count) const {
   Group shortened({templates_.begin(), templates_.begin() + count}, table_bits(), row_size_);
   shortened.set_weights(weights_);
+  shortened.unit_ = unit_;
   return shortened;
 }
 
@@ -135,9 +136,9 @@ void Group::compute_all_keys(const Context& context, Keys& keys) const {
   if (reads_sibling_) fill_keys(context, kSiblingRole, words + 1, position, keys);
 }
 
-template <bool kSiblings>
-uint32_t* Group::fill_indices(const Context& context, const Keys& keys, Span<const Part> parts,
-                              IndexScratch& scratch) const {
+// `keys_of(b)` gives a function from a part to its summed keys in block b.
+template <class KeysOf>
+uint32_t* Group::fill_indices(const Context& context, Span<const Part> parts, IndexScratch& scratch, KeysOf keys_of) const {
   const size_t count = parts.size(), blocks = blocks_.size();
   const int shift = shift_;
   uint32_t* arc_atoms = room_for(scratch.arc_atoms, kArcAtoms * count);
@@ -147,14 +148,10 @@ uint32_t* Group::fill_indices(const Context& context, const Keys& keys, Span<con
     const Block& block = blocks_[b];
     const Span<const Term> terms = block.arc_terms;
     const U32x8 mask = block.mask.v;
-    const Lanes* heads = keys.by_role[kHeadRole].data() + b;
-    const Lanes* modifiers = keys.by_role[kModifierRole].data() + b;
-    const Lanes* siblings = kSiblings ? keys.by_role[kSiblingRole].data() + b : nullptr;
+    const auto key_of = keys_of(b);
     for (size_t i = 0; i < count; ++i) {
       const Part& part = parts[i];
-      U32x8 key = heads[part.head() * blocks].v + modifiers[part.modifier() * blocks].v;
-      if constexpr (kSiblings) key += siblings[part.word[kSiblingRole] * blocks].v;
-      U32x8 index = (key >> shift) + block.by_distance[part.distance].v;
+      U32x8 index = (key_of(part) >> shift) + block.by_distance[part.distance].v;
       for (const Term& term : terms) index += term.factors.v * arc_atoms[term.source * count + i];
       store(indices + (i * blocks + b) * kLanes, index & mask);
     }
@@ -164,15 +161,44 @@ uint32_t* Group::fill_indices(const Context& context, const Keys& keys, Span<con
 
 const uint32_t* Group::indices(const Context& context, const Keys& keys, Span<const Part> parts,
                                IndexScratch& scratch) const {
+  const size_t blocks = blocks_.size();
+  const auto with_roles = [&](auto roles) {
+    return fill_indices(context, parts, scratch, [&](size_t b) {
+      const Lanes* by_role[roles];
+      for (int role = 0; role < roles; ++role) by_role[role] = keys.by_role[role].data() + b;
+      return [=](const Part& part) {
+        U32x8 key = {};
+        for (int role = 0; role < roles; ++role) key += by_role[role][part.word[role] * blocks].v;
+        return key;
+      };
+    });
+  };
   return vectorised([&] {
-    return reads_sibling_ ? fill_indices<true>(context, keys, parts, scratch)
-                          : fill_indices<false>(context, keys, parts, scratch);
+    return reads_sibling_ ? with_roles(std::integral_constant<int, kRoles>())
+                          : with_roles(std::integral_constant<int, kSiblingRole>());
+  });
+}
+
+const uint32_t* Group::row_indices(const Context& context, Span<const Part> parts, IndexScratch& scratch) const {
+  const uint32_t* table = context.atoms(0);
+  return vectorised([&] {
+    return fill_indices(context, parts, scratch, [&](size_t b) {
+      const Span<const Term> of_head = blocks_[b].word_terms[kHeadRole];
+      const Span<const Term> of_word = blocks_[b].word_terms[kModifierRole];
+      return [=, salt = blocks_[b].salt.v](const Part& part) {
+        const uint32_t *head = table + part.head() * kWordAtoms, *word = table + part.modifier() * kWordAtoms;
+        U32x8 key = salt;
+        for (const Term& term : of_head) key += term.factors.v * head[term.source];
+        for (const Term& term : of_word) key += term.factors.v * word[term.source];
+        return key;
+      };
+    });
   });
 }
 
 // Plain loads: a gather instruction is no faster on current CPUs, and far slower on some.
 int32_t Group::sum(const Context& context, const Part& part, const uint32_t* indices) const {
-  const int16_t* weights = weights_.data();
+  const Weight* weights = weights_.data();
   int32_t total = 0;
   size_t lane = 0;
   for (; lane + 4 <= singles_; lane += 4) {
@@ -186,7 +212,7 @@ int32_t Group::sum(const Context& context, const Part& part, const uint32_t* ind
   }
   if (lane == size()) return total;
   U16x16 rows = {};
-  for (; lane < size(); ++lane) rows += load<U16x16>(weights + indices[lane]);
+  for (; lane < size(); ++lane) rows += load_widened(weights + indices[lane]);
   return total + add_lanes(reinterpret_cast<I16x16>(rows) & context.tags_between(part));
 }
 
@@ -197,12 +223,12 @@ void Group::score(const Context& context, const Keys& keys, Span<const Part> par
     const Span<const Part> batch = parts.slice(first, std::min(batch_size, parts.size() - first));
     const uint32_t* found = indices(context, keys, batch, scratch);
     vectorised([&] {
-      const int16_t* weights = weights_.data();
+      const Weight* weights = weights_.data();
       for (size_t at = 0; at < batch.size() * step; at += kLanes) {
         for (int lane = 0; lane < kLanes; ++lane) __builtin_prefetch(weights + found[at + lane]);
       }
       for (size_t i = 0; i < batch.size(); ++i) {
-        scores[first + i] += sum(context, batch[i], found + i * step);
+        scores[first + i] += unit_ * sum(context, batch[i], found + i * step);
       }
     });
   }
@@ -210,8 +236,8 @@ void Group::score(const Context& context, const Keys& keys, Span<const Part> par
 
 int32_t Group::contribution(const Context& context, const Part& part, size_t lane,
                             uint32_t index) const {
-  if (lane < singles_) return weights_[index];
-  return add_lanes(load<I16x16>(&weights_[index]) & context.tags_between(part));
+  if (lane < singles_) return unit_ * weights_[index];
+  return unit_ * add_lanes(reinterpret_cast<I16x16>(load_widened(&weights_[index])) & context.tags_between(part));
 }
 
 }  // namespace pydfs

@@ -17,6 +17,7 @@
 namespace pydfs {
 
 constexpr int kScoreUnit = 256;  // Scores are integers, this many to one nat.
+using Weight = int8_t;  // in multiples of its group's `unit`
 constexpr int kMinTableBits = 10, kMaxTableBits = 26;
 
 // One group's keys for the words of a sentence.
@@ -48,8 +49,10 @@ class Group {
   bool reads_tree() const { return reads_tree_; }
   bool reads_head() const { return reads_head_; }
 
-  Span<const int16_t> weights() const { return weights_; }
-  void set_weights(Span<const int16_t> weights) { weights_ = weights; }
+  // What a weight of 1 adds to a score. The more templates share the work, the finer it is.
+  int32_t unit() const { return unit_; }
+  Span<const Weight> weights() const { return weights_; }
+  void set_weights(Span<const Weight> weights) { weights_ = weights; }
   // The first `count` templates, over the same weights.
   Group first(size_t count) const;
   // Switches a template off or on, for dropout.
@@ -64,6 +67,8 @@ class Group {
   // The index of template t for `parts[i]` is at `i * stride() + t` of the result.
   const uint32_t* indices(const Context& context, const Keys& keys, Span<const Part> parts,
                           IndexScratch& scratch) const;
+  // The same without keys, which is quicker where words are in one part each. Not for siblings.
+  const uint32_t* row_indices(const Context& context, Span<const Part> parts, IndexScratch& scratch) const;
   // Adds each part's weights to its score.
   void score(const Context& context, const Keys& keys, Span<const Part> parts, int32_t* scores,
              IndexScratch& scratch) const;
@@ -84,17 +89,16 @@ class Group {
   void compile(size_t lane);
   template <class Words>
   void fill_keys(const Context& context, Role role, size_t count, Words word_at, Keys& keys) const;
-  template <bool kSiblings>
-  uint32_t* fill_indices(const Context& context, const Keys& keys, Span<const Part> parts,
-                         IndexScratch& scratch) const;
+  template <class KeysOf>
+  uint32_t* fill_indices(const Context& context, Span<const Part> parts, IndexScratch& scratch, KeysOf keys_of) const;
   int32_t sum(const Context& context, const Part& part, const uint32_t* indices) const;
 
   std::vector<Template> templates_;
   std::vector<Block> blocks_;
   std::vector<ArcAtom> arc_atoms_;
-  Span<const int16_t> weights_;
+  Span<const Weight> weights_;
   size_t singles_ = 0, table_size_ = 0;
-  int shift_;
+  int shift_, unit_;
   uint32_t row_size_;
   bool reads_tree_ = false, reads_head_ = false, reads_sibling_ = false;
 };

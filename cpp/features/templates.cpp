@@ -40,8 +40,6 @@ class TemplateReader {
       groups_.back().templates.push_back(read_template(line));
     }
     end_group();
-    line_ = 1;
-    if (count_groups(kArcGroup) == 0) fail("there is no [arcs] group");
     return std::move(groups_);
   }
 
@@ -49,6 +47,8 @@ class TemplateReader {
   [[noreturn]] void fail(const std::string& cause) const {
     throw InputError(source_, line_, cause);
   }
+
+  GroupKind kind() const { return groups_.back().kind; }
 
   size_t count_groups(GroupKind kind) const {
     return std::count_if(groups_.begin(), groups_.end(), [&](auto& g) { return g.kind == kind; });
@@ -63,7 +63,8 @@ class TemplateReader {
   void start_group(std::string_view name) {
     end_group();
     const int index = index_of(kGroupNames, name);
-    if (index < 0) fail("unknown group " + quote(name) + "; use arcs, siblings, labels or vine");
+    if (index < 0) {
+fail("unknown group " + quote(name) + "; use arcs, siblings, labels, vine, boundaries, tags or morphology");}
     const auto kind = static_cast<GroupKind>(index);
     const size_t limit = kind == kVineGroup ? 1 : kMaxGroups;
     if (count_groups(kind) == limit) {
@@ -84,13 +85,13 @@ class TemplateReader {
     }
     if (result.variants() > kMaxVariants) fail("too many arc atoms in one template");
     check_fits_group(result);
-    if (groups_.back().kind == kLabelGroup) add_label_atoms(result);
+    if (kind() == kLabelGroup) result.distance_values = std::max(result.distance_values, 2u);
+    if (kind() == kLabelGroup || kind() == kMorphologyGroup) add_own_tag(result);
     return result;
   }
 
-  // Each tag and direction has its own list of labels, so they cannot share weights.
-  static void add_label_atoms(Template& result) {
-    result.distance_values = std::max<uint32_t>(result.distance_values, 2);
+  // Each tag and direction has its own list of classes, so they cannot share weights.
+  static void add_own_tag(Template& result) {
     for (const auto& [role, offset, atom] : result.words) {
       if (role == kModifierRole && offset == 0 && atom == kAtomUpos) return;
     }
@@ -98,6 +99,7 @@ class TemplateReader {
   }
 
   void read_atom(std::string_view atom, Template& result) const {
+    if (kind() >= kParserGroups) return result.words.push_back(read_word_term(atom));
     for (int index = 0; index < kArcAtoms; ++index) {
       if (atom == kArcAtomInfo[index].name) {
         return result.arc_atoms.push_back(static_cast<ArcAtom>(index));
@@ -117,10 +119,16 @@ class TemplateReader {
     std::string_view name = atom;
     std::string_view offset = take_until(name, '.');
     const bool has_offset = offset.find('[') != offset.npos;
-    const int role = index_of(kRoleNames, take_until(offset, '['));
-    const int index = index_of(kWordAtomNames, name);
+    const std::string_view role_name = take_until(offset, '[');
+    int role = index_of(kRoleNames, role_name), index = index_of(kWordAtomNames, name);
+    if (kind() >= kParserGroups) {
+      role = role_name == "word" ? kModifierRole : -1;
+      const bool has_tags = kind() != kBoundaryGroup;
+      if (index >= (has_tags ? kAtomRunnerUp : kAtomLemma) || index == kAtomLemma) index = -1;
+      if (const int own = index_of(kSegmentAtomNames, name); !has_tags && own >= 0) index = kAtomChunk + own;
+    }
     if (role < 0 || index < 0 || name.empty()) {
-      fail("unknown atom " + quote(atom) + "; atoms look like head.form, mod[-1].upos or distance");
+      fail("unknown atom " + quote(atom) + "; in this group, atoms look like " + (kind() < kParserGroups ? "head.form, mod[-1].upos or distance" : "word.form or word[-1].shape"));
     }
     int steps = 0;
     if (has_offset) {
@@ -134,7 +142,7 @@ class TemplateReader {
   }
 
   void check_fits_group(const Template& result) const {
-    const GroupKind kind = groups_.back().kind;
+    const GroupKind kind = this->kind();
     const auto is_sibling = [](auto& term) { return term.role == kSiblingRole; };
     if (kind != kSiblingGroup &&
         std::any_of(result.words.begin(), result.words.end(), is_sibling)) {

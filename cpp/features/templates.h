@@ -9,8 +9,18 @@
 
 namespace pydfs {
 
-enum GroupKind { kArcGroup, kSiblingGroup, kLabelGroup, kVineGroup, kGroupKinds };
-constexpr std::string_view kGroupNames[kGroupKinds] = {"arcs", "siblings", "labels", "vine"};
+enum GroupKind {
+  kArcGroup,
+  kSiblingGroup,
+  kLabelGroup,
+  kVineGroup,
+  kParserGroups,  // Those below read one word and its neighbours.
+  kBoundaryGroup = kParserGroups,
+  kTagGroup,
+  kMorphologyGroup,
+  kGroupKinds
+};
+constexpr std::string_view kGroupNames[kGroupKinds] = {"arcs", "siblings", "labels", "vine", "boundaries", "tags", "morphology"};
 
 constexpr size_t kMaxGroups = 16;       // of one kind
 constexpr size_t kMaxTemplates = 2048;  // in one file

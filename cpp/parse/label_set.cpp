@@ -16,8 +16,8 @@ LabelSet::LabelSet(const Archive& archive)
   for (const size_t label : menus_) sound &= label < names_.size();
   for (int menu = 0; menu < kMenus && sound; ++menu) {
     const int64_t size = int64_t{starts_[menu + 1]} - starts_[menu];
-    sound = size > 0 && size <= int64_t{kMaxLabels};
-    while (sound && row_size_ < size) row_size_ += kLabelsPerVector;
+    sound = size > 0 && size <= int64_t{kMaxClasses};
+    if (sound) row_size_ = std::max(row_size_, row_size_for(size));
   }
   check_model(sound, "a list of labels is out of range");
 }

@@ -5,12 +5,9 @@
 #include <vector>
 
 #include "base/archive.h"
-#include "features/templates.h"
+#include "features/chooser.h"
 
 namespace pydfs {
-
-constexpr size_t kMaxLabels = 4096;
-constexpr int kLabelsPerVector = 16;
 
 // The treebank's labels, and a menu of them for each class of modifier and side of its head.
 // An arc scores only its menu, which is far shorter than the whole set and often a single label.
@@ -36,7 +33,7 @@ class LabelSet {
   std::vector<std::string_view> names_;
   Span<const int16_t> menus_;
   Span<const int32_t> starts_;
-  uint32_t row_size_ = kLabelsPerVector;
+  uint32_t row_size_ = kClassesPerVector;
 };
 
 }  // namespace pydfs

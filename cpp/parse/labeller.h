@@ -3,35 +3,34 @@
 #include <cstdint>
 #include <vector>
 
+#include "features/chooser.h"
 #include "parse/model.h"
 
 namespace pydfs {
 
-// Labels a finished tree group by group, and leaves an arc as soon as one label is well ahead.
+// Labels a finished tree.
 class Labeller {
  public:
   // `context` must have read `heads`.
-  void label(const Model& model, const Context& context, Span<const int> heads, int32_t margin);
+  void label(const Model& model, const Context& context, Span<const int> heads, int32_t margin) {
+    const auto menu = [&](int word) {
+      return model.labels().menu(context.tag_classes()[word], heads[word], word);
+    };
+    const int words = context.words();
+    chooser_.start(words, model.labels().row_size(kLabelGroup));
+    for (int word = 1; word <= words; ++word) chooser_.add(make_arc(heads[word], word), menu(word).size());
+    chooser_.choose(model.groups(kLabelGroup), context, margin, [](int) {});
+    labels_.resize(words + 1);
+    for (int word = 1; word <= words; ++word) labels_[word] = menu(word)[chooser_.choice(word)];
+  }
+
   // For each word; entry 0 is unused.
   Span<const int> labels() const { return labels_; }
-
-  // The steps of `label`, for training to take one at a time.
-  void start(const Model& model, const Context& context, Span<const int> heads);
-  const uint32_t* add_group(const Group& group, const Context& context);
-  void settle(int32_t margin);
-  Span<const Part> open() const { return open_; }
-  Span<const int16_t> menu(int word) const { return menus_[word]; }
-  const int16_t* scores(int word) const { return &scores_[word * row_size_]; }
+  Chooser& chooser() { return chooser_; }
 
  private:
-  size_t row_size_ = 0;
-  std::vector<Part> open_;
-  std::vector<Span<const int16_t>> menus_;
-  std::vector<uint16_t> open_words_, open_heads_;
-  std::vector<int16_t> scores_;
+  Chooser chooser_;
   std::vector<int> labels_;
-  Keys keys_;
-  IndexScratch scratch_;
 };
 
 }  // namespace pydfs

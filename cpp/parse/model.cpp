@@ -22,14 +22,6 @@ std::vector<int32_t> Thresholds::values() const {
   return all;
 }
 
-Model Model::load(const std::string& path) {
-  try {
-    return Model(Archive::map_file(path));
-  } catch (const ModelError& error) {
-    throw ModelError(path + ": " + error.what());
-  }
-}
-
 Model::Model(Archive archive) : archive_(std::move(archive)), tags_(archive_), labels_(archive_) {
   const Span<const uint8_t> style = archive_.get<uint8_t>("style", 2);
   style_ = {style[0] != 0, style[1] != 0};
@@ -40,7 +32,9 @@ Model::Model(Archive archive) : archive_(std::move(archive)), tags_(archive_), l
     const int16_t* lengths = &lengths_[row * kTagClasses];
     reach_[row] = *std::max_element(lengths, lengths + kTagClasses);
   }
-  load_groups();
+  for (GroupKind kind : {kArcGroup, kSiblingGroup, kLabelGroup, kVineGroup}) {
+    groups_[kind] = load_groups(archive_, kind, labels_.row_size(kind));
+  }
   winner_weights_ = archive_.get<int16_t>("winners.weights", size_t{1} << kWinnerTableBits);
   winner_meta_ =
       archive_.get<int32_t>("winners.meta", groups_[kArcGroup].size() * kWinnerMetaFeatures);
@@ -50,29 +44,6 @@ Model::Model(Archive archive) : archive_(std::move(archive)), tags_(archive_), l
       check_model(knot >= 0 && knot <= 1000, "a confidence is not a probability");
     }
   }
-}
-
-void Model::load_groups() {
-  std::vector<TemplateGroup> sources;
-  try {
-    sources = parse_templates(archive_.text("templates"), "templates");
-  } catch (const InputError& error) {
-    check_model(false, error.what());
-  }
-  const Span<const uint8_t> bits = archive_.get<uint8_t>("table_bits", sources.size());
-  for (size_t at = 0; at < sources.size(); ++at) {
-    const GroupKind kind = sources[at].kind;
-    check_model(bits[at] >= kMinTableBits && bits[at] <= kMaxTableBits, "a table has a wrong size");
-    const auto row_size = labels_.row_size(kind);
-    const std::string name = table_name(kind, groups_[kind].size());
-    Group& group = groups_[kind].emplace_back(std::move(sources[at].templates), bits[at], row_size);
-    group.set_weights(archive_.get<int16_t>(name, group.table_size()));
-  }
-  check_model(!groups_[kLabelGroup].empty() && !groups_[kVineGroup].empty(), "a group is missing");
-}
-
-std::string Model::table_name(GroupKind kind, size_t number) {
-  return "weights." + std::string(kGroupNames[kind]) + "." + std::to_string(number);
 }
 
 // Rows of a loss, in thousandths of a point, and the thresholds that gave it; most careful first.
@@ -99,7 +70,7 @@ Thresholds Model::thresholds(std::string_view selection, double max_loss) const 
 }
 
 Span<const int16_t> Model::confidence_knots(std::string_view selection) const {
-  return archive_.get<int16_t>("confidence." + std::string(selection), kConfidenceKnots);
+  return archive_.get<int16_t>("confidence." + std::string(selection), 2 * kConfidenceKnots);
 }
 
 Model Model::with_first_templates(size_t count) const {

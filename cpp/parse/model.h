@@ -3,14 +3,13 @@
 
 #include <array>
 #include <cstdint>
-#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/archive.h"
 #include "features/encoder.h"
-#include "features/group.h"
+#include "features/stored_groups.h"
 #include "parse/label_set.h"
 
 namespace pydfs {
@@ -28,7 +27,7 @@ constexpr std::string_view kSelections[] = {"dynamic", "winners", "vine", "none"
 
 // A selection is nothing more than which of the loop's shortcuts are on, and how eagerly.
 struct Thresholds {
-  static constexpr int32_t kOff = std::numeric_limits<int32_t>::max();
+  static constexpr int32_t kOff = Chooser::kEveryGroup;
 
   int32_t label_margin = kOff;   // the lead at which a label needs no more groups
   int32_t vine = kOff;           // Rush and Petrov's alpha, in 1024ths, for the vine pass
@@ -52,14 +51,12 @@ class Model {
  public:
   // Throws ModelError.
   explicit Model(Archive archive);
-  static Model load(const std::string& path);
 
   const Archive& archive() const { return archive_; }
   const TagSet& tags() const { return tags_; }
   TreeStyle style() const { return style_; }
   const std::vector<Group>& groups(GroupKind kind) const { return groups_[kind]; }
-  Group& mutable_group(GroupKind kind, size_t number) { return groups_[kind][number]; }
-  static std::string table_name(GroupKind kind, size_t number);
+  std::vector<Group>& mutable_groups(GroupKind kind) { return groups_[kind]; }
 
   // The length dictionary: the longest arc allowed into `modifier_class`, by class of head.
   const int16_t* longest_arcs(int modifier_class, bool head_on_right) const {
@@ -81,20 +78,20 @@ class Model {
 
   // The most eager thresholds that lost at most `max_loss` points of UAS on held-out sentences.
   Thresholds thresholds(std::string_view selection, double max_loss) const;
+  // The knots for given tags, then those for predicted ones.
   Span<const int16_t> confidence_knots(std::string_view selection) const;
 
   // Static selection: the same weights, with only the first `count` arc templates.
   Model with_first_templates(size_t count) const;
 
  private:
-  void load_groups();
   Span<const int32_t> curve(std::string_view selection) const;
 
   Archive archive_;
   TagSet tags_;
   LabelSet labels_;
   TreeStyle style_;
-  std::array<std::vector<Group>, kGroupKinds> groups_;
+  std::array<std::vector<Group>, kParserGroups> groups_;
   Span<const int16_t> lengths_, winner_weights_;
   Span<const int32_t> winner_meta_;
   std::array<int, 2 * kTagClasses> reach_;

@@ -6,29 +6,26 @@
 #include <future>
 #include <mutex>
 #include <thread>
-
-#include "base/clock.h"
-#include "base/error.h"
-#include "text/tree_faults.h"
+#include <utility>
 
 namespace pydfs {
 namespace {
 
-struct Parsed {
-  std::string text;
-  Stats stats;
-};
-
 // Threads that each own a ChunkParser, and take chunks from one queue.
 class Workers {
  public:
-  Workers(const Model& model, const Options& options, size_t limit)
-      : model_(model), options_(options), limit_(limit) {}
+  Workers(const Pipeline& model, const Options& options, size_t limit, uint64_t first_id)
+      : model_(model), options_(options), limit_(limit) {
+    std::promise<uint64_t> start;
+    start.set_value(first_id);
+    next_id_ = start.get_future();
+  }
 
   ~Workers() {
     {
       const std::lock_guard lock(mutex_);
       closed_ = true;
+      jobs_.clear();
     }
     wake_.notify_all();
     for (std::thread& thread : threads_) thread.join();
@@ -36,9 +33,18 @@ class Workers {
 
   std::future<Parsed> submit(Chunk chunk) {
     if (threads_.size() < limit_) threads_.emplace_back([this] { work(); });
-    Job job([this, chunk = std::move(chunk)](ChunkParser& parser) {
+    // Each chunk hears its first ID from the one before, as soon as that is tokenized.
+    std::promise<uint64_t> onward;
+    std::future<uint64_t> first_id = std::exchange(next_id_, onward.get_future());
+    Job job([this, chunk = std::move(chunk), first_id = std::move(first_id), onward = std::move(onward)](ChunkParser& parser) mutable {
+      std::promise<uint64_t> successor = std::move(onward);  // A failure breaks it, ending the wait.
+      const auto numbering = [&](size_t count) {
+        const uint64_t first = first_id.get();
+        successor.set_value(first + count);
+        return first;
+      };
       Parsed parsed;
-      parsed.stats = parser.parse(chunk, options_, parsed.text);
+      parser.parse(chunk, options_, numbering, parsed);
       return parsed;
     });
     std::future<Parsed> result = job.get_future();
@@ -64,9 +70,10 @@ class Workers {
     }
   }
 
-  const Model& model_;
+  const Pipeline& model_;
   const Options& options_;
   const size_t limit_;
+  std::future<uint64_t> next_id_;
   std::mutex mutex_;
   std::condition_variable wake_;
   std::deque<Job> jobs_;
@@ -76,83 +83,23 @@ class Workers {
 
 }  // namespace
 
-void Stats::add(const Stats& other) {
-  sentences += other.sentences;
-  words += other.words;
-  parse_seconds += other.parse_seconds;
-  cost.spent += other.cost.spent;
-  cost.unpruned += other.cost.unpruned;
-}
-
-Stats ChunkParser::parse(const Chunk& chunk, const Options& options, std::string& out) {
-  read_conllu(chunk, document_);
-  codes_.clear();
-  for (const Word& word : document_.words) codes_.push_back(encoder_.encode(word));
-  tree_.resize(codes_.size());
-  const auto first_word = [&](const Sentence& sentence) {
-    return static_cast<size_t>(sentence.words.data() - document_.words.data());
-  };
-
-  Stats stats;
-  const FeatureCost before = parser_.cost();
-  const double start = thread_seconds();
-  for (const Sentence& sentence : document_.sentences) {
-    if (sentence.words.empty()) continue;
-    parse_sentence(sentence, first_word(sentence), chunk, options);
-    ++stats.sentences;
-  }
-  stats.parse_seconds = thread_seconds() - start;
-  stats.words = codes_.size();
-  stats.cost = {parser_.cost().spent - before.spent, parser_.cost().unpruned - before.unpruned};
-
-  out.reserve(out.size() + chunk.text.size() + 16 * codes_.size());
-  for (const Sentence& sentence : document_.sentences) {
-    write_conllu(sentence, tree_.data() + first_word(sentence), out);
-  }
-  return stats;
-}
-
-void ChunkParser::parse_sentence(const Sentence& sentence, size_t first_word, const Chunk& chunk,
-                                 const Options& options) {
-  const int words = static_cast<int>(sentence.words.size());
-  given_.clear();
-  if (options.keep_heads) {
-    const auto faults = tree_faults(sentence, chunk.source, model_.style().single_root);
-    if (!faults.empty()) throw InputError(faults.front());
-    given_.push_back(kNoHead);
-    for (const Word& word : sentence.words) given_.push_back(word.head);
-  }
-  parser_.find_heads({{&codes_[first_word], sentence.words.size()}, given_}, options.thresholds);
-  parser_.find_labels(options.thresholds);
-  for (int word = 1; word <= words; ++word) {
-    Attachment& attachment = tree_[first_word + word - 1];
-    attachment = {parser_.heads()[word], model_.labels().names()[parser_.labels()[word]], -1};
-    const bool kept = options.keep_heads && given_[word] != kNoHead;
-    if (kept && !sentence.words[word - 1].value(kDeprel).empty()) {
-      attachment.label = sentence.words[word - 1].raw(kDeprel);
-    }
-    if (!options.confidence_knots.empty()) {
-      attachment.confidence =
-          kept ? 1000 : confidence(options.confidence_knots, parser_.lead(word));
-    }
-  }
-}
-
-Stats parse_stream(const Model& model, const Options& options, int threads,
+Stats parse_stream(const Pipeline& model, const Options& options, int threads, uint64_t first_id,
                    const std::function<bool(Chunk&)>& next,
                    const std::function<void(std::string_view)>& write) {
   Stats total;
   Chunk chunk;
   if (threads <= 1) {
     ChunkParser parser(model);
-    for (std::string text; next(chunk); text.clear()) {
-      total.add(parser.parse(chunk, options, text));
-      write(text);
+    const auto numbering = [&](size_t count) { return std::exchange(first_id, first_id + count); };
+    Parsed parsed;
+    for (; next(chunk); parsed.text.clear()) {
+      parser.parse(chunk, options, numbering, parsed);
+      write(parsed.text);
     }
-    return total;
+    return parsed.stats;
   }
 
-  Workers workers(model, options, threads);
+  Workers workers(model, options, threads, first_id);
   std::deque<std::future<Parsed>> pending;
   const auto finish_all_but = [&](size_t count) {
     for (; pending.size() > count; pending.pop_front()) {

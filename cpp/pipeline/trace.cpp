@@ -41,10 +41,9 @@ class Tracer : public Observer {
 
 }  // namespace
 
-Trace trace_parse(const Model& model, const Sentence& sentence, const Thresholds& thresholds) {
-  Encoder encoder;
-  std::vector<WordCode> codes;
-  for (const Word& word : sentence.words) codes.push_back(encoder.encode(word));
+Trace trace_parse(const Pipeline& pipeline, const Sentence& sentence, const Thresholds& thresholds) {
+  const Model& model = pipeline.parser;
+  const std::vector<WordCode> codes = encode_sentence(pipeline.tagger, sentence);
   Tracer tracer;
   Parser parser(model);
   parser.find_heads({codes, {}, {}, &tracer}, thresholds);

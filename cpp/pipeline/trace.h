@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "parse/parser.h"
+#include "pipeline/pipeline.h"
 
 namespace pydfs {
 
@@ -25,6 +26,6 @@ struct Trace {
   std::vector<std::string> labels;
 };
 
-Trace trace_parse(const Model& model, const Sentence& sentence, const Thresholds& thresholds);
+Trace trace_parse(const Pipeline& pipeline, const Sentence& sentence, const Thresholds& thresholds);
 
 }  // namespace pydfs

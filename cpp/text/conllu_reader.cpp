@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/simd.h"
 #include "text/unicode.h"
 
 namespace pydfs {
@@ -12,10 +11,6 @@ namespace {
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kColumnsComment = "# global.columns";
 constexpr size_t kShortConllxColumns = 8;
-
-size_t count_lines(std::string_view text) {
-  return vectorised([&] { return std::count(text.begin(), text.end(), '\n'); });
-}
 
 // Finds the columns of a row, unless it does not have ten.
 bool find_columns(std::string_view row, Word& word) {
@@ -43,7 +38,7 @@ class Reader {
     for (std::string_view rest = chunk_.text; !rest.empty(); ++line_) {
       std::string_view line = take_until(rest, '\n');
       if (invalid < chunk_.text.size() - rest.size()) {
-        fail("not UTF-8; name the file's encoding with --encoding, such as cp1252");
+        fail(kNotUtf8);
       }
       while (starts_with(line, kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
       while (!line.empty() && line.back() == '\r') line.remove_suffix(1);
@@ -107,7 +102,7 @@ class Reader {
                               });
     if (cells.size() != kColumns && !short_conllx) {
       fail(std::to_string(tabbed ? count : 1) + (tabbed ? " columns" : " column") +
-           ", expected 10 separated by tabs; is this CoNLL-U?");
+           ", expected 10 separated by tabs; if this is running text, use --from text");
     }
     std::string& repaired = document_.repaired_rows.emplace_back(cells[0]);
     for (size_t column = 1; column < kColumns; ++column) {
@@ -123,9 +118,7 @@ class Reader {
       read_range_or_empty_node(id);
     } else {
       expect_word(number, id);
-      if (++words_ > kMaxWords) {
-        fail("the sentence has over " + std::to_string(kMaxWords) + " words; split it");
-      }
+      if (++words_ > kMaxWords) fail(too_many_words());
       if (word.raw(kForm).empty()) fail("FORM is empty");
       const std::string_view head = word.value(kHead);
       word.head = head.empty() ? kNoHead : to_number(head);
@@ -185,16 +178,6 @@ class Reader {
   int range_end_ = 0;
 };
 
-// The offset just past the last blank line that ends at or after `from`, or 0.
-size_t end_of_last_blank_line(std::string_view text, size_t from) {
-  for (size_t end = text.size(); end-- > from;) {
-    if (text[end] != '\n') continue;
-    const size_t before = text.substr(0, end).find_last_not_of(" \t\r");
-    if (before == text.npos || text[before] == '\n') return end + 1;
-  }
-  return 0;
-}
-
 }  // namespace
 
 void read_conllu(const Chunk& chunk, Document& document) {
@@ -203,24 +186,6 @@ void read_conllu(const Chunk& chunk, Document& document) {
   document.words.clear();
   document.repaired_rows.clear();
   Reader(chunk, document).read();
-}
-
-bool Chunker::next(Chunk& chunk) {
-  size_t end = 0;
-  while (end == 0 && !finished_) {
-    const size_t searched = pending_.size();
-    if (searched > kMaxBlockBytes) {
-      throw InputError(source_, line_, "no blank line in the next 16 MiB; is this CoNLL-U?");
-    }
-    finished_ = !read_(pending_);
-    end = finished_ ? pending_.size() : end_of_last_blank_line(pending_, searched);
-  }
-  chunk.text.assign(pending_, 0, end);
-  chunk.source = source_;
-  chunk.first_line = line_;
-  pending_.erase(0, end);
-  line_ += count_lines(chunk.text);
-  return end > 0;
 }
 
 }  // namespace pydfs

@@ -1,7 +1,5 @@
 #include "text/conllu_writer.h"
 
-#include <charconv>
-
 namespace pydfs {
 namespace {
 
@@ -18,9 +16,13 @@ void write_misc_with_confidence(std::string_view misc, int thousandths, std::str
 }
 
 void write_word(const Word& word, const Attachment& attachment, std::string& out) {
-  out.append(word.row, word.starts[kHead]);
-  char digits[12];
-  out.append(digits, std::to_chars(digits, digits + sizeof digits, attachment.head).ptr - digits);
+  out.append(word.row, word.starts[attachment.analysis ? kLemma : kHead]);
+  if (const Analysis* found = attachment.analysis) {
+    for (std::string_view cell : {found->lemma, found->upos, found->xpos, found->feats}) {
+      out.append(cell.empty() ? "_" : cell).push_back('\t');
+    }
+  }
+  append_number(attachment.head, out);
   out += '\t';
   out += attachment.label;
   const bool confident = attachment.confidence >= 0;

@@ -8,6 +8,7 @@
 namespace pydfs {
 
 struct Attachment {
+  const Analysis* analysis;  // or null to leave the lemma and tags alone
   int head;
   std::string_view label;
   int confidence;  // in thousandths, or -1 to leave MISC alone

@@ -15,7 +15,25 @@ namespace pydfs {
 constexpr int kMaxWords = 5000;  // in one sentence
 constexpr int kNoHead = -1;
 
+inline std::string too_many_words() {
+  return "the sentence has over " + std::to_string(kMaxWords) + " words; split it";
+}
+
+// The value in a row such as `# key = value`; empty for any other row.
+inline std::string_view comment_value(std::string_view row, std::string_view key) {
+  if (!starts_with(row, "#")) return {};
+  return trim(take_until(row, '=').substr(1)) == key ? trim(row) : std::string_view();
+}
+
 enum Column { kId, kForm, kLemma, kUpos, kXpos, kFeats, kHead, kDeprel, kDeps, kMisc, kColumns };
+
+// What the tagger reads and fills in. A column that is `_` is empty, except for the form.
+struct Analysis {
+  std::string_view form, lemma, upos, xpos, feats;
+
+  // UPOS, or XPOS in a treebank that has only that.
+  std::string_view coarse_tag() const { return upos.empty() ? xpos : upos; }
+};
 
 struct Word {
   const char* row;
@@ -30,6 +48,9 @@ struct Word {
   std::string_view value(Column column) const {
     const std::string_view text = trim(raw(column));
     return text.size() == 1 && text[0] == '_' && column != kForm ? std::string_view() : text;
+  }
+  Analysis analysis() const {
+    return {value(kForm), value(kLemma), value(kUpos), value(kXpos), value(kFeats)};
   }
 };
 

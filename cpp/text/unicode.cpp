@@ -1,5 +1,6 @@
 #include "text/unicode.h"
 
+#include <algorithm>
 #include <cstring>
 #include <iterator>
 #include <vector>
@@ -62,7 +63,36 @@ CharInfo next_wide_char(std::string_view text, size_t& at) {
   const size_t length = sequence_length(text[at]);
   const uint32_t code = decode(text.data() + at, length);
   at += length;
-  return code < kTableSize ? table[code] : CharInfo{code, CharClass::kCaseless};
+  if (code < kTableSize) return table[code];
+  const bool selector_or_tag = code >> 12 == 0xE0;
+  return {code, selector_or_tag ? CharClass::kMark : CharClass::kCaseless};
+}
+
+size_t count_chars(std::string_view text) {
+  return text.size() - std::count_if(text.begin(), text.end(), is_continuation_byte);
+}
+
+void append_char(uint32_t code, std::string& out) {
+  const int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+  out += static_cast<char>(tail ? (0xFF80 >> tail) | code >> 6 * tail : code);
+  for (int left = tail; left-- > 0;) out += static_cast<char>(0x80 | (code >> 6 * left & 0x3F));
+}
+
+uint32_t to_upper(uint32_t lower) {
+  if (lower == '"' || lower == '\'' || lower == 0 || lower == U'ß') return lower;
+  for (const auto& pair : kLowerCase) {
+    if (pair[1] == lower) return pair[0];
+  }
+  return lower;
+}
+
+uint32_t compose(uint32_t letter, uint32_t mark) {
+  const auto before = [](const uint32_t* row, std::pair<uint32_t, uint32_t> wanted) {
+    return std::pair(row[0], row[1]) < wanted;
+  };
+  const auto* end = std::end(kCompositions);
+  const auto* found = std::lower_bound(kCompositions + 0, end, std::pair(letter, mark), before);
+  return found != end && (*found)[0] == letter && (*found)[1] == mark ? (*found)[2] : 0;
 }
 
 }  // namespace pydfs

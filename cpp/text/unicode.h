@@ -2,14 +2,24 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace pydfs {
 
-enum class CharClass : uint8_t { kOther, kLower, kUpper, kCaseless, kDigit, kPunctuation, kSymbol };
+enum class CharClass : uint8_t {
+  kSpace,  // control characters too
+  kLower,
+  kUpper,
+  kCaseless,
+  kDigit,
+  kPunctuation,
+  kSymbol,
+  kMark  // belongs to the character before it
+};
 
 struct CharInfo {
-  uint32_t lower : 24;
+  uint32_t lower : 24;  // with typographic quotes made plain; 0 if invisible, as a soft hyphen is
   CharClass kind : 8;
 };
 
@@ -26,7 +36,14 @@ inline CharInfo next_char(std::string_view text, size_t& at) {
   if (byte >= 'a' && byte <= 'z') return {byte, CharClass::kLower};
   if (byte >= 'A' && byte <= 'Z') return {static_cast<uint8_t>(byte + 32), CharClass::kUpper};
   if (byte >= '0' && byte <= '9') return {byte, CharClass::kDigit};
-  return {byte, byte > ' ' ? CharClass::kPunctuation : CharClass::kOther};
+  return {byte, byte > ' ' && byte != 0x7F ? CharClass::kPunctuation : CharClass::kSpace};
 }
+
+inline bool is_continuation_byte(char byte) { return (byte & 0xC0) == 0x80; }
+size_t count_chars(std::string_view text);
+void append_char(uint32_t code, std::string& out);
+uint32_t to_upper(uint32_t lower);
+// The one character for a lower-case letter with this mark, or 0.
+uint32_t compose(uint32_t letter, uint32_t mark);
 
 }  // namespace pydfs

@@ -6,20 +6,20 @@
 #include <set>
 
 #include "parse/model.h"
+#include "train/knob.h"
 #include "train/learner.h"
+#include "train/tables.h"
 
 namespace pydfs {
 namespace {
 
 constexpr double kMarkerGain = 0.45;  // in nats for each word of the class
-constexpr double kSlotsPerFeature = 3, kSlotsPerLabelFeature = 4;
-// Small treebanks leave more of their features to wrong arcs, and can afford the room.
-constexpr double kSmallTable = 1 << 18, kSmallTableGrowth = 3;
-constexpr int kLargestTableBits = 21;
 
+// Of the treebank alone: a teacher's odd mistakes would make every list longer.
 template <class Visit>
 void for_each_arc(const Sample& sample, Visit visit) {
   for (const Example& example : sample.examples()) {
+    if (example.model_labelled) continue;
     for (int word = 1; word <= example.size(); ++word) {
       if (example.heads[word] != kNoHead) visit(example, example.heads[word], word);
     }
@@ -30,14 +30,6 @@ int class_of(const TagSet& tags, const Example& example, int word) {
   return word == 0 ? 0 : tags.class_of(example.words[word - 1].atoms[kAtomUpos]);
 }
 
-std::vector<std::string> most_frequent_first(const std::map<std::string, size_t>& counts) {
-  std::vector<std::string> names;
-  for (const auto& entry : counts) names.push_back(entry.first);
-  std::stable_sort(names.begin(), names.end(),
-                   [&](auto& a, auto& b) { return counts.at(a) > counts.at(b); });
-  return names;
-}
-
 std::string as_lines(const std::vector<std::string>& names) {
   std::string text;
   for (const std::string& name : names) text += name + '\n';
@@ -45,11 +37,13 @@ std::string as_lines(const std::vector<std::string>& names) {
 }
 
 void count_tags(const Sample& sample, Archive& archive) {
-  std::map<std::string, size_t> counts;
+  std::map<int32_t, size_t> counts;
   for (const Example& example : sample.examples()) {
-    for (auto& word : example.words) ++counts[sample.corpus().tag_name(word.atoms[kAtomUpos])];
+    for (const WordCode& word : example.words) ++counts[word.atoms[kAtomUpos]];
   }
-  archive.put("tags", as_lines(most_frequent_first(counts)));
+  std::vector<int32_t> classes = most_frequent_first(counts);
+  classes.resize(std::min<size_t>(classes.size(), kTagClasses - 2));
+  archive.put("tags.classes", std::move(classes));
 }
 
 // A menu lists the labels seen in its place, the likeliest first. A place that was never seen
@@ -57,14 +51,24 @@ void count_tags(const Sample& sample, Archive& archive) {
 void count_labels(const Sample& sample, const TagSet& tags, Archive& archive) {
   using Counts = std::map<std::string, size_t>;
   Counts everywhere, on_root[2];
-  std::vector<Counts> by_menu(LabelSet::kMenus);
+  std::vector<Counts> by_menu(LabelSet::kMenus), if_guessed(LabelSet::kMenus);
   for_each_arc(sample, [&](const Example& example, int head, int word) {
     if (example.labels[word] == kNoLabel) return;
-    const std::string& name = sample.corpus().label_names()[example.labels[word]];
+    const std::string& name = sample.corpus().labels()[example.labels[word]];
     ++everywhere[name];
     ++on_root[head == 0][name];
     ++by_menu[LabelSet::menu_number(class_of(tags, example, word), head, word)][name];
+    const int guessed = tags.class_of(example.guessed[word - 1].atoms[kAtomUpos]);
+    ++if_guessed[LabelSet::menu_number(guessed, head, word)][name];
   });
+  // A common mistake of the tagger's should not rule the right label out.
+  for (int menu = 0; menu < LabelSet::kMenus; ++menu) {
+    size_t total = 0;
+    for (const auto& entry : if_guessed[menu]) total += entry.second;
+    for (const auto& [name, count] : if_guessed[menu]) {
+      if (count >= 3 && count * KNOB(MENU,200) >= total) by_menu[menu].try_emplace(name, 0);
+    }
+  }
   if (on_root[true].empty()) everywhere["root"] += ++on_root[true]["root"];
   if (on_root[false].empty()) everywhere["dep"] += ++on_root[false]["dep"];
   const std::vector<std::string> names = most_frequent_first(everywhere);
@@ -134,15 +138,10 @@ void measure_lengths(const Sample& sample, const TagSet& tags, Archive& archive)
   archive.put("lengths", std::move(lengths));
 }
 
-// A table is sized by the distinct features of gold arcs, so that small groups stay in the cache.
-int choose_table_bits(const Sample& sample, const TagSet& tags, const TemplateGroup& source) {
-  const Group group(source.templates, kMaxTableBits, 1);
-  std::vector<bool> seen(group.table_size());
-  double features = 0;
+void show_gold_arcs(const Sample& sample, const TagSet& tags, std::vector<FeatureCounter>& counters) {
   Context context;
-  Keys keys;
-  IndexScratch scratch;
   std::vector<Part> parts;
+  size_t words = 0;
   for (const Example& example : sample.examples()) {
     const std::vector<int> heads = heads_or_root(example);
     context.load(example.words, tags);
@@ -151,42 +150,26 @@ int choose_table_bits(const Sample& sample, const TagSet& tags, const TemplateGr
     for (int word = 1; word <= example.size(); ++word) {
       parts.push_back(make_part(heads[word], word, word - 1, distance_code(heads[word], word)));
     }
-    group.compute_all_keys(context, keys);
-    const uint32_t* indices = group.indices(context, keys, parts, scratch);
-    for (size_t part = 0; part < parts.size(); ++part, indices += group.stride()) {
-      for (size_t lane = 0; lane < group.size(); ++lane) {
-        if (!seen[indices[lane]]) features += lane < group.single_weights() ? 1 : kBetweenClasses;
-        seen[indices[lane]] = true;
-      }
-    }
+    for (FeatureCounter& counter : counters) counter.show(context, parts);
+    if ((words += parts.size()) > kWordsToCount) break;
   }
-  double slots = features * (source.kind == kLabelGroup ? kSlotsPerLabelFeature : kSlotsPerFeature);
-  slots = std::max(slots, std::min(slots * kSmallTableGrowth, kSmallTable));
-  return std::clamp(static_cast<int>(std::ceil(std::log2(slots + 1))), kMinTableBits + 2,
-                    kLargestTableBits);
 }
 
-void add_tables(const Sample& sample, std::string_view templates, Archive& archive) {
+void add_parser_tables(const Sample& sample, std::string_view templates, Archive& archive) {
   const TagSet tags(archive);
   const LabelSet labels(archive);
-  std::vector<uint8_t> bits;
-  size_t counts[kGroupKinds] = {};
-  for (const TemplateGroup& source : parse_templates(templates, "templates")) {
-    bits.push_back(static_cast<uint8_t>(choose_table_bits(sample, tags, source)));
-    const Group group(source.templates, bits.back(), labels.row_size(source.kind));
-    archive.put(Model::table_name(source.kind, counts[source.kind]++),
-                std::vector<int16_t>(group.table_size()));
+  for (const GroupKind kind : {kArcGroup, kSiblingGroup, kLabelGroup, kVineGroup}) {
+    add_tables(templates, kind, labels.row_size(kind), archive, [&](auto& counters) { show_gold_arcs(sample, tags, counters); });
   }
-  archive.put("templates", std::string(templates));
-  archive.put("table_bits", std::move(bits));
+  const size_t stages = archive.text(array_name("table_bits", kArcGroup)).size();
   archive.put("winners.weights", std::vector<int16_t>(size_t{1} << kWinnerTableBits));
-  archive.put("winners.meta", std::vector<int32_t>(counts[kArcGroup] * kWinnerMetaFeatures));
+  archive.put("winners.meta", std::vector<int32_t>(stages * kWinnerMetaFeatures));
   for (std::string_view selection : kSelections) {
-    std::vector<int32_t> row(1 + Thresholds::count(counts[kArcGroup]), Thresholds::kOff);
+    std::vector<int32_t> row(1 + Thresholds::count(stages), Thresholds::kOff);
     row[0] = 0;
     archive.put("curve." + std::string(selection), std::move(row));
     archive.put("confidence." + std::string(selection),
-                std::vector<int16_t>(kConfidenceKnots, 500));
+                std::vector<int16_t>(2 * kConfidenceKnots, 500));
   }
 }
 
@@ -201,7 +184,7 @@ Archive blank_model(const Sample& sample, std::string_view templates) {
   count_labels(sample, tags, archive);
   rank_markers(sample, tags, ranks);
   measure_lengths(sample, tags, archive);
-  add_tables(sample, templates, archive);
+  add_parser_tables(sample, templates, archive);
   return archive;
 }
 

@@ -1,10 +1,12 @@
 #include "train/learner.h"
 
+#include <numeric>
+
+#include "train/knob.h"
+
 namespace pydfs {
 namespace {
 
-// Sentences shown with UPOS alone, so that the model also copes with input that has no more.
-constexpr double kUposOnlyShare = 0.1;
 constexpr size_t kWordsPerReport = 4096;
 
 // The templates of a large arc group overlap, so each takes smaller steps. Tree templates see
@@ -16,10 +18,12 @@ float rate_of(const Group& group, GroupKind kind, float rate) {
 
 }  // namespace
 
-Learner::Learner(Model& model, GroupKind kind, size_t number, float rate)
-    : group_(model.mutable_group(kind, number)),
-      name_(Model::table_name(kind, number)),
+Learner::Learner(Group& group, GroupKind kind, size_t number, float rate)
+    : group_(group),
+      name_(table_name(kind, number)),
       rate_(rate_of(group_, kind, rate)),
+      per_nat_(static_cast<float>(kScoreUnit / group.unit())),
+      largest_(127 / per_nat_),
       reserved_(group_.reserved_slots()),
       slots_(group_.table_size()),
       table_(group_.table_size()) {
@@ -62,39 +66,28 @@ void Learner::step(const Context& context, const Keys& keys, Span<const Part> pa
 }
 
 void Learner::finish(Archive& archive) const {
-  std::vector<int16_t> table(slots_.size());
+  std::vector<Weight> table(slots_.size());
   for (size_t index = 0; index < table.size(); ++index) {
     const Slot& slot = slots_[index];
-    table[index] = quantise(kept_ * (slot.weight - slot.weighted_changes / (time_ + 1)));
+    table[index] = quantise(std::clamp(kept_ * (slot.weight - slot.weighted_changes / (time_ + 1)), -largest_, largest_));
   }
   archive.put(name_, std::move(table));
 }
 
-Learners::Learners(Model& model, GroupKind kind, float rate) {
-  for (size_t number = 0; number < model.groups(kind).size(); ++number) {
-    learners_.emplace_back(model, kind, number, rate);
-  }
+Learners::Learners(std::vector<Group>& groups, GroupKind kind, float rate) {
+  for (size_t number = 0; number < groups.size(); ++number) learners_.emplace_back(groups[number], kind, number, rate);
 }
 
-Archive Learners::run(const Sample& sample, const Schedule& schedule, double dropout,
-                      const std::function<void(const Example&)>& learn) {
+Archive Learners::run(size_t count, const Schedule& schedule, double dropout, const std::function<size_t(size_t, Random&)>& learn) {
   Random random(schedule.seed);
-  std::vector<Example> examples = sample.examples();
-  std::vector<WordCode> reduced;
+  std::vector<size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
   size_t unreported = 0;
   for (int pass = 0; pass < schedule.passes; ++pass) {
-    for (size_t left = examples.size(); left > 1; --left) {
-      std::swap(examples[left - 1], examples[random.below(left)]);
-    }
-    for (Example example : examples) {
-      if (random.chance(kUposOnlyShare)) {
-        reduced.resize(example.words.size());
-        std::transform(example.words.begin(), example.words.end(), reduced.begin(), with_upos_only);
-        example.words = reduced;
-      }
-      for (Learner& learner : learners_) learner.begin_sentence(dropout, random);
-      learn(example);
-      unreported += example.words.size();
+    for (size_t left = count; left > 1; --left) std::swap(order[left - 1], order[random.below(left)]);
+    for (const size_t number : order) {
+      for (Learner& learner : learners_) learner.begin_sentence(dropout * schedule.dropout_scale, random);
+      unreported += learn(number, random);
       if (unreported >= kWordsPerReport) schedule.progress(std::exchange(unreported, 0));
     }
   }
@@ -102,6 +95,17 @@ Archive Learners::run(const Sample& sample, const Schedule& schedule, double dro
   Archive tables;
   for (const Learner& learner : learners_) learner.finish(tables);
   return tables;
+}
+
+Archive Learners::run(const Sample& sample, const Schedule& schedule, double dropout,
+                      const std::function<void(const Example&)>& learn) {
+  const std::vector<Example> examples = sample.examples();
+  return run(examples.size(), schedule, dropout, [&](size_t number, Random& random) {
+    Example example = examples[number];
+    if (random.chance(KNOB(GS,0.5))) example.words = example.guessed;
+    learn(example);
+    return example.words.size();
+  });
 }
 
 void softmax_gradient(Span<const int32_t> scores, size_t gold, float* gradients) {

@@ -1,4 +1,4 @@
-// Online learning. The parser reads the same 16-bit tables as it does in use, and a learner
+// Online learning. The parser reads the same 8-bit tables as it does in use, and a learner
 // keeps them in step with its own precise weights.
 #pragma once
 
@@ -10,7 +10,7 @@
 #include <random>
 #include <vector>
 
-#include "parse/model.h"
+#include "features/stored_groups.h"
 #include "train/corpus.h"
 
 namespace pydfs {
@@ -20,6 +20,7 @@ constexpr float kNegligibleGradient = 0.012f;  // Smaller ones are not worth the
 struct Schedule {
   uint64_t seed;
   int passes;
+  double dropout_scale;  // Plenty of data needs less dropout.
   std::function<void(size_t)> progress;  // is told of words done; it may throw to stop training
 };
 
@@ -37,7 +38,8 @@ class Random {
 // Averaged AdaGrad on one group's table.
 class Learner {
  public:
-  Learner(Model& model, GroupKind kind, size_t number, float rate);
+  Learner(Group& group, GroupKind kind, size_t number, float rate);
+  const Group& group() const { return group_; }
 
   // Starts a sentence, with each template left out of it by this chance.
   void begin_sentence(double dropout, Random& random);
@@ -46,7 +48,8 @@ class Learner {
     if (index < reserved_) return;
     Slot& slot = slots_[index];
     slot.squares += gradient * gradient;
-    const float change = -rate_ * gradient / std::sqrt(slot.squares + kSmoothing);
+    const float wanted = slot.weight - rate_ * gradient / std::sqrt(slot.squares + kSmoothing);
+    const float change = std::clamp(wanted, -largest_, largest_) - slot.weight;
     slot.weight += change;
     slot.weighted_changes += change * time_;
     table_[index] = quantise(slot.weight);
@@ -63,17 +66,17 @@ class Learner {
   struct Slot {
     float weight, squares, weighted_changes;
   };
-  static int16_t quantise(float weight) {
-    return static_cast<int16_t>(std::lrint(std::clamp(weight, -16.0f, 16.0f) * kScoreUnit));
+  Weight quantise(float weight) const {
+    return static_cast<Weight>(weight * per_nat_ + std::copysign(0.5f, weight));
   }
 
   Group& group_;
   std::string name_;
-  float rate_, time_ = 0, kept_ = 1;
+  float rate_, per_nat_, largest_, time_ = 0, kept_ = 1;
   uint64_t sentences_ = 0;
   size_t reserved_;
   std::vector<Slot> slots_;
-  std::vector<int16_t> table_;
+  std::vector<Weight> table_;
   std::vector<Part> parts_;
   std::vector<float> gradients_;
   IndexScratch scratch_;
@@ -82,10 +85,13 @@ class Learner {
 // Learners for all the groups of one kind, with the passes over the data that they share.
 class Learners {
  public:
-  Learners(Model& model, GroupKind kind, float rate);
+  Learners(std::vector<Group>& groups, GroupKind kind, float rate);
   Learner& operator[](size_t number) { return learners_[number]; }
 
-  // Calls `learn` on each sentence of each pass, shuffled; returns the trained tables.
+  // In each pass, calls `learn` on the numbers up to `count`, shuffled; it returns how many words
+  // it took. Gives the trained tables.
+  Archive run(size_t count, const Schedule& schedule, double dropout, const std::function<size_t(size_t, Random&)>& learn);
+  // The same over sentences for the parser, some of them with predicted tags.
   Archive run(const Sample& sample, const Schedule& schedule, double dropout,
               const std::function<void(const Example&)>& learn);
 

@@ -42,8 +42,9 @@ Measurement measure(const Model& model, const Sample& sample, const Thresholds& 
   const std::vector<int> places = sample.label_places(model.labels().names());
   Measurement result;
   Parser parser(model);
+  const std::vector<Example> sentences = sample.examples();
   const double start = thread_seconds();
-  for (const Example& example : sample.examples()) {
+  for (const Example& example : sentences) {
     parser.find_heads({example.words, {}, {example.heads, gold_wins, examples}}, thresholds);
     if (with_labels) parser.find_labels(thresholds);
     for (int word = 1; word <= example.size(); ++word) {
@@ -53,6 +54,7 @@ Measurement measure(const Model& model, const Sample& sample, const Thresholds& 
       result.right_heads.push_back(right);
       result.right_labels.push_back(right && with_labels &&
                                     (label == kNoLabel || places[label] == parser.labels()[word]));
+      result.right_tags.push_back(example.words[word - 1].atoms[kAtomUpos] == example.guessed[word - 1].atoms[kAtomUpos]);
       result.leads.push_back(parser.lead(word));
     }
   }

@@ -62,7 +62,7 @@ class SiblingTrainer : public Observer {
 
 Archive train_siblings(const Model& first_order, const Sample& sample, const Schedule& schedule) {
   Model model = first_order;
-  Learners learners(model, kSiblingGroup, kRate);
+  Learners learners(model.mutable_groups(kSiblingGroup), kSiblingGroup, kRate);
   SiblingTrainer trainer(learners);
   Parser parser(model);
   Random random(schedule.seed);
@@ -71,7 +71,7 @@ Archive train_siblings(const Model& first_order, const Sample& sample, const Sch
   return learners.run(sample, schedule, kDropout, [&](const Example& example) {
     // The arc groups know these sentences by heart; dropout makes them err as on new text.
     for (size_t number = 0; number < thresholds.margins.size(); ++number) {
-      Group& group = model.mutable_group(kArcGroup, number);
+      Group& group = model.mutable_groups(kArcGroup)[number];
       for (size_t lane = 0; lane < group.size(); ++lane)
         group.set_active(lane, !random.chance(kArcDropout));
     }

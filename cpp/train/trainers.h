@@ -1,10 +1,15 @@
-// Each trains the tables of one kind of group from zero, and returns them.
 #pragma once
 
+#include "parse/model.h"
 #include "train/learner.h"
 
 namespace pydfs {
 
+// Each returns a whole component, with the word classes that it was given.
+Archive train_tokenizer(const Archive& classes, const Sample& sample, std::string_view templates, const Schedule& schedule);
+Archive train_tagger(const Archive& classes, const Sample& sample, std::string_view templates, const Schedule& schedule);
+
+// Each trains the parser's tables of one kind from zero, and returns them.
 Archive train_arcs(const Model& model, const Sample& sample, const Schedule& schedule);
 // The model's arc groups must be trained already.
 Archive train_siblings(const Model& model, const Sample& sample, const Schedule& schedule);

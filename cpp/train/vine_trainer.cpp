@@ -7,7 +7,7 @@ namespace pydfs {
 Archive train_vine(const Model& blank, const Sample& sample, const Schedule& schedule) {
   constexpr float kRate = 0.1f;
   Model model = blank;
-  Learners learners(model, kVineGroup, kRate);
+  Learners learners(model.mutable_groups(kVineGroup), kVineGroup, kRate);
   Context context;
   VinePruner vine;
   std::vector<bool> is_gold;

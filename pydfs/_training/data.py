@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pydfs import _core
 from pydfs._errors import InputError
-from pydfs._input import StrPath, open_input, source_name
+from pydfs._input import Read, StrPath, open_input, source_name
 from pydfs._sentence import Sentence, read_conllu
 
 Ids = NDArray[np.int32]
@@ -34,9 +34,26 @@ class Treebank:
     words: Ids  # in each sentence
     train: Ids
     dev: Ids
+    model_labelled: Ids = dataclasses.field(default_factory=lambda: np.zeros(0, np.int32))
 
-    def sample(self, ids: Ids) -> _core.Sample:
-        return _core.Sample(self.corpus, ids.tolist())
+    def sample(self, ids: Ids, guessed: bool = False) -> _core.Sample:
+        return _core.Sample(self.corpus, ids.tolist(), guessed)
+
+    def add(self, read: Read, source: str) -> Ids:
+        """Read model-labelled sentences, and return their numbers."""
+        start, known = len(self.corpus), len(self.corpus.faults)
+        self.corpus.read(read, source, True)
+        if faults := self.corpus.faults[known:]:
+            _log.warning("%s (the first of %d faults; training goes on)", faults[0], len(faults))
+        self.words = self.corpus.counts()[:, 0]
+        return np.arange(start, len(self.corpus), dtype=np.int32)
+
+    def add_model_labelled(self, path: StrPath, encoding: str | None) -> None:
+        with open_input(path, encoding) as read:
+            added = self.add(read, source_name(path))
+        if not self.corpus.counts()[added, 1].any():
+            raise _nothing_annotated(path, [], "learn from")
+        self.model_labelled = np.concatenate([self.model_labelled, added])
 
     def count_words(self, ids: Ids) -> int:
         return int(self.words[ids].sum())
@@ -45,13 +62,19 @@ class Treebank:
         """The final model's split, then as many folds as it takes to hold out enough words."""
         splits = [Split(self.train, self.dev)]
         folds = max(_FOLDS, math.ceil(self.count_words(self.train) / _HELD_OUT_WORDS))
-        run = min(_RUN, max(len(self.train) // folds, 1))
-        fold_of = np.arange(len(self.train)) // run % folds
+        fold_of = assign_folds(len(self.train), folds)
+        # With model-labelled text, one more model costs many minutes.
+        wanted = _HELD_OUT_WORDS // 3 if len(self.model_labelled) else _HELD_OUT_WORDS
         for fold in range(min(folds, len(self.train)) if len(self.train) > 1 else 0):
-            if sum(self.count_words(split.held_out) for split in splits) >= _HELD_OUT_WORDS:
+            if sum(self.count_words(split.held_out) for split in splits) >= wanted:
                 break
             splits.append(Split(self.train[fold_of != fold], self.train[fold_of == fold]))
         return splits
+
+
+def assign_folds(sentences: int, folds: int) -> NDArray[np.int64]:
+    run = min(_RUN, max(sentences // folds, 1))
+    return np.arange(sentences) // run % folds
 
 
 def read_treebank(
@@ -65,8 +88,8 @@ def read_treebank(
     ends, faults = [], []
     for path in [*files, dev] if dev is not None else files:
         with open_input(path, encoding) as read:
-            corpus.read(read, source_name(path))
-        ends.append(len(corpus.lines))
+            corpus.read(read, source_name(path), False)
+        ends.append(len(corpus))
         faults.append(len(corpus.faults))
     # Nothing is learned from the dev file, so its second roots do no harm.
     if corpus.broken or faults[len(files) - 1] > _STRAY_ROOTS * ends[len(files) - 1]:

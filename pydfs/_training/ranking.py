@@ -4,8 +4,8 @@ import math
 
 from pydfs import _core
 from pydfs._templates import Group, format_groups, of_kind, parse_groups
-from pydfs._training.data import Split, Treebank
-from pydfs._training.progress import Progress
+from pydfs._training.data import Split
+from pydfs._training.job import Job
 from pydfs._training.scorers import train_scorers
 
 _LANES = 8  # Templates are scored eight at a time, so groups come in eights.
@@ -15,10 +15,9 @@ _SHORTLIST_RATIO = 2
 Ranking = list[tuple[str, float]]
 
 
-def rank_groups(
-    treebank: Treebank, split: Split, groups: list[Group], seed: int, progress: Progress
-) -> list[Group]:
+def rank_groups(job: Job, split: Split, groups: list[Group]) -> list[Group]:
     """The same templates, with the arc groups made anew."""
+    treebank = job.treebank
     others = [group for group in groups if group.kind != "arcs"]
     templates = list(dict.fromkeys(t for group in of_kind(groups, "arcs") for t in group.templates))
     plain = [template for template in templates if not _reads_tree(template, groups[0])]
@@ -27,7 +26,7 @@ def rank_groups(
 
     def rank(before: list[Group], pool: list[str]) -> Ranking:
         trial = [*before, Group("arcs", pool), *(g for g in others if g.kind != "siblings")]
-        (model,) = train_scorers(treebank, [split.train], trial, seed, progress, ["arcs"])
+        (model,) = train_scorers(job, [split.train], trial, ["arcs"])
         return _core.rank_templates(model, held_out, len(before), len(before) + 1)
 
     # Weights learned among hundreds of templates say little about the best few, so the first

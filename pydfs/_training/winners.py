@@ -30,7 +30,7 @@ def train_winners(
 ) -> dict[str, NDArray[Any]]:
     """The oracle makes the first round's decisions, and the classifier so far the later ones."""
     first = trials[0][0]
-    slots, metas = len(first.array("winners.weights")), len(first.array("winners.meta"))
+    slots, metas = (len(first.archive.array(f"winners.{n}")) for n in ("weights", "meta"))
     eagerness = [_ROLL_OUT_THRESHOLD] * winner_stages(first.stages, second_order)
     settings = thresholds(first.stages, winners=eagerness)
     examples = _core.WinnerExamples()

@@ -5,6 +5,7 @@ import json
 import time
 
 import pydfs
+from pydfs._formats import FORMATS, resolve_format
 from pydfs._input import open_input, source_name
 from pydfs._output import open_atomically, open_output
 from pydfs._threads import thread_count
@@ -12,9 +13,12 @@ from pydfs.cli import _options
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
-    cli.add_argument("files", nargs="*", metavar="FILE", help="CoNLL-U (default: standard input)")
+    cli.add_argument("files", nargs="*", metavar="FILE", help="text or CoNLL-U (default: standard input)")
     _options.add_model(cli)
     cli.add_argument("-o", "--output", metavar="OUT", help="(default: standard output)")
+    cli.add_argument("--from", dest="format", choices=FORMATS, default="auto")
+    cli.add_argument("--to", choices=("conllu", "jsonl"), default="conllu")
+    cli.add_argument("--retag", action="store_true", help="replace the input's lemmas and tags")
     _options.add_threads(cli)
     _options.add_encoding(cli)
     _options.add_selection(cli)
@@ -31,6 +35,7 @@ def run(options: argparse.Namespace) -> None:
         max_loss=options.max_loss,
         confidence=options.confidence,
         keep_heads=options.keep_heads,
+        retag=options.retag,
     )
     threads = thread_count(options.threads)
     totals: collections.Counter[str] = collections.Counter()
@@ -39,9 +44,9 @@ def run(options: argparse.Namespace) -> None:
         with open_output(options.output) as output:
             for path in options.files or ["-"]:
                 with open_input(path, options.encoding) as read:
-                    totals.update(
-                        parser._engine.parse_stream(read, source_name(path), output.write, threads)
-                    )
+                    kind, read = resolve_format(options.format, path, read)
+                    layout = (kind, options.to == "jsonl", totals["sentences"] + 1)
+                    totals.update(parser._engine.parse_stream(read, source_name(path), *layout, output.write, threads))
         if stats:
             unpruned = totals.pop("templates_unpruned")
             report = {

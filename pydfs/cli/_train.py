@@ -10,6 +10,8 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
     cli.add_argument("files", nargs="+", metavar="FILE", help="CoNLL-U with trees")
     cli.add_argument("-o", "--output", required=True, metavar="MODEL")
     cli.add_argument("--dev", metavar="FILE", help="held-out sentences to tune on")
+    cli.add_argument("--raw-text", nargs="+", action="extend", metavar="FILE", help="unlabelled text, for word classes and a better tagger")
+    cli.add_argument("--model-labelled", nargs="+", action="extend", metavar="FILE", help="CoNLL-U from a slower, better parser")
     cli.add_argument("--order", type=int, choices=(1, 2), default=1, help="2 also scores siblings")
     cli.add_argument("--trees", choices=("auto", "projective", "non-projective"), default="auto")
     cli.add_argument("--templates", default="default", metavar="default|mst|FILE")
@@ -17,6 +19,7 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
     cli.add_argument("--multiple-roots", action="store_true", help="accept several roots")
     cli.add_argument("--seed", type=int, default=0)
     cli.add_argument("--credit", metavar="TEXT", help="the data's makers and licence, to be stored")
+    cli.add_argument("--notes", metavar="TEXT", help="the rest of the model card")
     _options.add_threads(cli)
     _options.add_encoding(cli)
 
@@ -26,7 +29,7 @@ def run(options: argparse.Namespace) -> None:
     # Opened first, so that a wrong path fails before the work.
     with open_atomically(options.output) as output:
         parser = pydfs.train(**settings)
-        output.write(parser._model.to_bytes())
+        output.write(parser._archive.to_bytes())
     held_out = parser.info()["held_out"]
     summary = "; UAS {uas:.1f} and LAS {las:.1f} on {words:,} held-out words".format(**held_out)
     print(f"wrote {options.output}{summary if held_out['words'] else ''}", file=sys.stderr)

@@ -1,0 +1,72 @@
+// Input of any format in, sentences with tags and trees out.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "parse/parser.h"
+#include "pipeline/pipeline.h"
+#include "tag/text_reader.h"
+#include "text/conllu_reader.h"
+#include "text/conllu_writer.h"
+
+namespace pydfs {
+
+struct Options {
+  Thresholds thresholds;
+  Span<const int16_t> confidence_knots = {};  // empty for no confidences
+  bool keep_heads = false;
+  bool retag = false;
+  bool jsonl = false;
+  bool spans = false;  // JSON lines always have them
+};
+
+struct Stats {
+  uint64_t sentences = 0, words = 0;
+  // CPU time to find tokens, to encode and tag words, and from there to labelled trees.
+  double tokenize_seconds = 0, tag_seconds = 0, parse_seconds = 0;
+  FeatureCost cost;
+
+  void add(const Stats& other);
+};
+
+struct Parsed {
+  std::string text;
+  std::vector<CharSpan> spans;  // for each word, unless the input was CoNLL-U
+  Stats stats;
+};
+
+// Reserves that many sentence IDs, and returns the first.
+using Numbering = std::function<uint64_t(size_t)>;
+
+// One thread's workspace.
+class ChunkParser {
+ public:
+  explicit ChunkParser(const Pipeline& model)
+      : model_(model.parser), text_reader_(model.tokenizer), tagger_(model.tagger), parser_(model.parser) {}
+
+  // Appends to `out`. Throws InputError.
+  void parse(const Chunk& chunk, const Options& options, const Numbering& numbering, Parsed& out);
+
+ private:
+  size_t first_word(const Sentence& sentence) const { return sentence.words.data() - document_.words.data(); }
+  void tag(const Options& options);
+  void parse_sentence(size_t number, const Chunk& chunk, const Options& options);
+  void write(const Options& options, Parsed& out);
+
+  const Model& model_;
+  TextReader text_reader_;
+  Tagger tagger_;
+  Parser parser_;
+  Chunk tokens_;
+  Document document_;
+  std::vector<Analysis> analyses_;
+  std::vector<WordCode> codes_;
+  std::vector<Tagger::Outcome> outcomes_;
+  std::vector<int> given_;
+  std::vector<Attachment> tree_;
+  std::vector<CharSpan> spans_;
+  std::string conllu_;
+};
+
+}  // namespace pydfs

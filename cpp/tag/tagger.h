@@ -1,0 +1,79 @@
+// Fills in the lemmas and tags that a sentence lacks, and encodes it for the parser.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "features/word_classes.h"
+#include "tag/edit_rules.h"
+#include "tag/tag_inventory.h"
+
+namespace pydfs {
+
+struct TaggerModel {
+  // Throws ModelError.
+  explicit TaggerModel(const Archive& archive);
+
+  // `guesses` maps the first key to twice a word's likeliest coarse tag, plus one if it has no
+  // other; `sure_tags` maps the second to the only full tag that it has under that coarse tag.
+  static uint32_t guess_key(const uint32_t* atoms) { return atoms[kAtomForm] + atoms[kAtomShape]; }
+  static uint32_t sure_tag_key(const uint32_t* atoms) { return atoms[kAtomForm] + atoms[kAtomUpos]; }
+
+  WordClasses classes;
+  TagInventory inventory;
+  HashTable guesses, sure_tags;
+  EditRules lemmas;
+  std::vector<Group> tag_groups, morphology_groups;
+};
+
+// One thread's workspace.
+class Tagger {
+ public:
+  static constexpr int32_t kMargin = 4 * kScoreUnit;
+  enum Outcome { kUnchanged, kCompleted, kTagged /* some coarse tag is predicted */ };
+
+  explicit Tagger(const TaggerModel& model) : model_(model) {}
+
+  // With `retag`, all that the model can predict counts as missing. New lemmas stay valid until
+  // `forget_lemmas`.
+  Outcome tag(Span<Analysis> words, Span<WordCode> codes, bool retag);
+  void forget_lemmas() { lemmas_used_ = 0; }
+
+  // The steps of `tag`, for training. `codes` must have their spelling and classes.
+  void choose_coarse_tags(Span<const Analysis> words, Span<WordCode> codes, int32_t margin);
+  void choose_full_tags(Span<const Analysis> words, Span<const WordCode> codes, int32_t margin);
+  Chooser& chooser() { return chooser_; }
+  int coarse_tag(int word) const { return coarse_[word]; }
+
+ private:
+  struct Missing {
+    bool lemma, xpos, feats;  // from the whole sentence
+  };
+
+  bool lacks_coarse_tag(const Analysis& word) const;
+  Missing survey(Span<Analysis> words, bool retag) const;
+  bool fill_tags(Span<Analysis> words, Span<WordCode> codes, Missing missing);
+  std::string_view find_lemma(std::string_view form, const WordCode& code);
+  const TagCode& code_of(const Analysis& word);
+
+  struct CachedCode {
+    uint64_t hash = 0;
+    TagCode code;
+  };
+
+  const TaggerModel& model_;
+  Context context_;
+  Chooser chooser_;
+  std::vector<int> coarse_, full_;  // by word; -1 for a given tag that the model lacks
+  std::vector<uint8_t> untagged_;
+  std::deque<std::string> lemmas_;
+  size_t lemmas_used_ = 0;
+  std::array<CachedCode, 1024> cache_;
+};
+
+// For one sentence at a time, where speed does not matter.
+std::vector<WordCode> encode_sentence(const TaggerModel& model, const Sentence& sentence);
+
+}  // namespace pydfs

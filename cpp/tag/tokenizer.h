@@ -1,0 +1,59 @@
+// Finds tokens and sentences, by classifying the break after each segment of a text.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "features/chooser.h"
+#include "features/word_classes.h"
+#include "tag/edit_rules.h"
+#include "text/segments.h"
+#include "text/tokens.h"
+
+namespace pydfs {
+
+struct TokenizerModel {
+  // Throws ModelError.
+  explicit TokenizerModel(const Archive& archive);
+
+  bool single_letters;    // whether the treebank's tokens often end inside a run of letters
+  bool spaces_in_tokens;  // and whether they often hold a space
+  WordClasses classes;
+  EditRules multiwords;
+  std::vector<Group> groups;
+};
+
+// One thread's workspace.
+class Tokenizer {
+ public:
+  // Text that runs on is cut here, which keeps the time for each word bounded.
+  static constexpr size_t kMaxSentenceTokens = 500;
+  static constexpr int32_t kMargin = 5 * kScoreUnit;
+
+  explicit Tokenizer(const TokenizerModel& model) : model_(model) {}
+
+  // `text` must be valid UTF-8.
+  void tokenize(std::string_view text, std::vector<Token>& tokens, int32_t margin = kMargin);
+  // Sets `words` to those of a multiword token, with tabs between them; false for other tokens.
+  bool expand(std::string_view token, std::string& words) const;
+
+  // For training: the segment that a word of the chooser stands for, and its class for a break.
+  const Segment& segment(int word) const { return segments_[window_ + word - 1]; }
+  static int class_of(Break kind) { return (static_cast<int>(kind) + 2) % 3; }
+  Chooser& chooser() { return chooser_; }
+
+ private:
+  void encode(std::string_view text);
+  void classify(size_t first, size_t last, size_t paragraph, size_t paragraph_end, int32_t margin);
+
+  const TokenizerModel& model_;
+  std::vector<Segment> segments_;
+  std::vector<WordCode> codes_;
+  std::vector<Break> breaks_;
+  size_t window_ = 0;
+  Context context_;
+  Chooser chooser_;
+};
+
+}  // namespace pydfs

@@ -1,0 +1,99 @@
+#include "text/chunker.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/simd.h"
+#include "base/strings.h"
+#include "text/unicode.h"
+
+namespace pydfs {
+namespace {
+
+size_t count_lines(std::string_view text) {
+  return vectorised([&] { return std::count(text.begin(), text.end(), '\n'); });
+}
+
+bool ends_blank_line(std::string_view text, size_t end) {
+  if (text[end] != '\n') return false;
+  const size_t before = text.substr(0, end).find_last_not_of(" \t\r");
+  return before == text.npos || text[before] == '\n';
+}
+
+// The offset just past the last blank line that ends at or after `from`, or 0.
+size_t end_of_last_blank_line(std::string_view text, size_t from) {
+  for (size_t end = text.size(); end-- > from;) {
+    if (ends_blank_line(text, end)) return end + 1;
+  }
+  return 0;
+}
+
+// From 0, inside a character, up to 4: after a long word and a full stop, and before a capital.
+int fitness_of_cut(std::string_view text, size_t at) {
+  if (is_continuation_byte(text[at])) return 0;
+  const std::string_view before = text.substr(0, at);
+  if (ends_with(before, "。") && !starts_with(text.substr(at), "\xE3\x80")) return 4;
+  if (before.back() != ' ' && before.back() != '\n') return 1;
+  const std::string_view word = before.substr(at - 8, ends_with(before, "\r\n") ? 6 : 7);
+  if (word.back() != '.' && word.back() != '!' && word.back() != '?') return 2;
+  const bool abbreviation = word.substr(0, word.size() - 1).find_first_of(" .\n") != word.npos;
+  return abbreviation || (text[at] >= 'a' && text[at] <= 'z') ? 3 : 4;
+}
+
+size_t cut_long_paragraph(std::string_view text) {
+  size_t best = text.size() - 4;
+  for (size_t at = best; at > text.size() / 2 && fitness_of_cut(text, best) < 4; --at) {
+    if (fitness_of_cut(text, at) > fitness_of_cut(text, best)) best = at;
+  }
+  return best;
+}
+
+}  // namespace
+
+void Chunk::fail(size_t at, const std::string& cause) const {
+  throw InputError(source, first_line + count_lines(std::string_view(text).substr(0, at)), cause);
+}
+
+size_t Chunker::find_cut(size_t searched) const {
+  const std::string_view text = pending_;
+  if (format_ == Format::kText) {
+    const std::string_view window = text.substr(0, kParagraphBytes);
+    const size_t end = end_of_last_blank_line(window, searched);
+    return end || window.size() < kParagraphBytes ? end : cut_long_paragraph(window);
+  }
+  const bool by_line = format_ == Format::kHorizontal;
+  const size_t last_line = by_line ? text.substr(searched).rfind('\n') : text.npos;
+  const size_t end = !by_line                 ? end_of_last_blank_line(text, searched)
+                     : last_line == text.npos ? 0
+                                              : searched + last_line + 1;
+  if (end == 0 && text.size() > kMaxSentenceBytes) {
+    throw InputError(source_, line_,
+                     std::string(by_line ? "no line break" : "no blank line") +
+                         " in the next 16 MiB; for running text, use --from text");
+  }
+  return end;
+}
+
+bool Chunker::next(Chunk& chunk) {
+  size_t end = find_cut(0);
+  while (end == 0 && !finished_) {
+    const size_t searched = pending_.size();
+    finished_ = !read_(pending_);
+    end = find_cut(searched);
+  }
+  if (end == 0) end = pending_.size();
+  if (end == 0) return false;
+  chunk.text.assign(pending_, 0, end);
+  chunk.source = source_;
+  chunk.format = format_;
+  chunk.first_line = line_;
+  chunk.first_char = char_;
+  chunk.opens_paragraph = opens_paragraph_;
+  opens_paragraph_ = ends_blank_line(pending_, end - 1);
+  pending_.erase(0, end);
+  line_ += count_lines(chunk.text);
+  if (format_ != Format::kConllu) char_ += count_chars(chunk.text);
+  return true;
+}
+
+}  // namespace pydfs

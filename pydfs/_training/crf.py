@@ -1,0 +1,52 @@
+"""The linear-chain CRF that the tagger is compiled from (Liang, Daumé and Klein 2008)."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pycrfsuite
+
+from pydfs import _core
+from pydfs._training.data import Ids
+
+TEMPLATES = Path(__file__).parent.parent / "templates" / "crf.txt"
+_SETTINGS = {"c2": 0.1, "max_iterations": 80, "feature.possible_transitions": True}
+
+
+class Crf:
+    """Predicts coarse tags."""
+
+    def __init__(self, classes: _core.Archive, corpus: _core.Corpus, sentences: Ids) -> None:
+        self._classes = classes
+        trainer = pycrfsuite.Trainer("lbfgs", _SETTINGS, verbose=False)
+        tags = iter(coarse_tags(corpus, sentences))
+        for words in self.features(corpus, sentences):
+            sentence_tags = [next(tags) for _ in range(len(words))]
+            if all(sentence_tags):
+                trainer.append(words, sentence_tags)
+        with tempfile.TemporaryDirectory() as folder:
+            trainer.train(str(Path(folder, "crf")))
+            self._model = Path(folder, "crf").read_bytes()
+        self._tagger = pycrfsuite.Tagger()
+        self._tagger.open_inmemory(self._model)
+
+    def features(self, corpus: _core.Corpus, sentences: Ids) -> Iterator[Any]:
+        """Each sentence in the library's form, from the core's own templates and atoms."""
+        lengths = corpus.counts()[sentences, 0]
+        sample = _core.Sample(corpus, sentences.tolist(), False)
+        numbers = sample.word_features(self._classes, TEMPLATES.read_text("utf-8"))
+        rows = numbers.reshape(lengths.sum(), -1)
+        for end, length in zip(lengths.cumsum(), lengths, strict=True):
+            words = rows[end - length : end]
+            yield pycrfsuite.ItemSequence([row.tobytes().hex(" ", 4).split() for row in words])
+
+    def tag(self, features: Any) -> list[str]:
+        tags: list[str] = self._tagger.tag(features)
+        return tags
+
+
+def coarse_tags(corpus: _core.Corpus, sentences: Ids) -> list[str]:
+    """Word by word: UPOS, or else XPOS."""
+    names = [tag.lstrip("\t").partition("\t")[0] * (tag[:2] != "\t\t") for tag in corpus.tags()]
+    return [names[tag] for tag in _core.Sample(corpus, sentences.tolist(), False).tag_ids()]

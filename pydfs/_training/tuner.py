@@ -1,0 +1,95 @@
+"""Make the choices that need held-out sentences."""
+
+import functools
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from pydfs import _core
+from pydfs._measurement import Trial, measure, thresholds
+from pydfs._parser import SELECTIONS
+from pydfs._training import calibration
+from pydfs._training.data import Ids
+from pydfs._training.job import Job
+from pydfs._training.scorers import with_arrays
+
+
+class Tuner:
+    """Makes each choice on sentences that a model has not seen, and applies it to every model."""
+
+    def __init__(self, job: Job, models: list[_core.Model], held_out: list[Ids]) -> None:
+        self.models = models
+        self._treebank = job.treebank
+        self._held_out = held_out
+        self._progress = job.progress
+        self._stages = models[0].stages
+
+    def trials(self, part: slice = slice(None), guessed: bool = False, **changes: Any) -> list[Trial]:
+        return [
+            (with_arrays(model, changes), self._treebank.sample(ids[part], guessed))
+            for model, ids in zip(self.models, self._held_out, strict=True)
+        ]
+
+    def apply(self, arrays: dict[str, Any]) -> None:
+        self.models = [with_arrays(model, arrays) for model in self.models]
+
+    def choose_style(self, projective: Iterable[bool], single_root: Iterable[bool]) -> None:
+        styles = [bytes([p, s]) for p in projective for s in single_root]
+        careful = thresholds(self._stages, margins=[7] * self._stages)
+        outcomes = self._progress.run(
+            [functools.partial(measure, self.trials(style=style), careful) for style in styles]
+        )
+        accuracies = [outcome.uas for outcome in outcomes]
+        self.apply({"style": styles[accuracies.index(max(accuracies))]})
+
+    def calibrate(self, second_order: bool) -> dict[str, Any]:
+        """Store each selection's thresholds and confidences; return their figures for the card."""
+        options = {
+            name: calibration.candidates(name, self._stages, second_order) for name in SELECTIONS
+        }
+        knots = len(self.models[0].archive.array("confidence.none")) // 2
+        everything = self.trials()
+        unseen_by_classifier = self.trials(slice(1, None, 2))
+        curves = {}
+        total = sum(len(family) for families in options.values() for family in families)
+        with self._progress.phase("Calibrating", total, "settings"):
+            run_unpruned = functools.partial(
+                measure, settings=thresholds(self._stages), labels=True
+            )
+            baseline, half_baseline = self._progress.run(
+                [functools.partial(run_unpruned, t) for t in (everything, unseen_by_classifier)]
+            )
+            for name in SELECTIONS:
+                trials, unpruned = (
+                    (unseen_by_classifier, half_baseline)
+                    if name == "winners"
+                    else (everything, baseline)
+                )
+                curves[name] = min(
+                    (
+                        calibration.loss_curve(trials, family, unpruned, self._progress)
+                        for family in options[name]
+                    ),
+                    key=lambda curve: calibration.default_point(curve).outcome.spent,
+                )
+            calibration.add_label_margins(everything, curves["dynamic"], self._progress)
+        guessed = {}
+        for name, curve in curves.items():
+            point = calibration.default_point(curve)
+            guessed[name] = measure(self.trials(guessed=True), point.settings, labels=True)
+            outcomes = (point.outcome, guessed[name])
+            confidences = np.concatenate([calibration.confidence_knots(o, knots) for o in outcomes])
+            self.apply(
+                {f"curve.{name}": calibration.curve_array(curve), f"confidence.{name}": confidences}
+            )
+        return {
+            "held_out": {
+                "words": len(baseline.leads),
+                "uas": round(baseline.uas, 2),
+                "las": round(baseline.las, 2),
+"tags": round(100 * int(baseline.right_tags.sum()) / max(len(baseline.leads), 1), 2),
+"las_predicted_tags": round(guessed["none"].las, 2),
+            },
+            "calibration": {name: calibration.describe_curve(c) for name, c in curves.items()},
+        }
