@@ -3,14 +3,14 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 SOURCES := CMakeLists.txt pyproject.toml $(shell find cpp bindings pydfs -type f ! -name '*.pyc')
 CXX_FILES := $(shell find cpp bindings bench tests -name '*.cpp' -o -name '*.h')
-# The tests that need treebanks, a browser or several more builds run with `make test MARKERS=`.
-MARKERS ?= not treebank and not browser and not packaging
+# The tests that need treebanks, a browser, PyTorch or more builds run with `make test-all`.
+MARKERS ?= not treebank and not browser and not packaging and not neural
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-all lint bench
 
 demo: $(VENV)/installed
-	$(BIN)/pydfs parse docs/example.conllu
+	$(BIN)/pydfs parse docs/example.txt
 
 test: $(VENV)/installed $(VENV)/extra-test
 	$(BIN)/cmake -S . -B build/tests -DPYDFS_TESTS=ON -DPYDFS_WERROR=ON
@@ -18,7 +18,10 @@ test: $(VENV)/installed $(VENV)/extra-test
 	$(BIN)/ctest --test-dir build/tests --output-on-failure
 	$(BIN)/pytest -m "$(MARKERS)"
 
-lint: $(VENV)/extra-lint $(VENV)/extra-plot
+test-all: $(VENV)/extra-neural
+	$(MAKE) test MARKERS=
+
+lint: $(VENV)/extra-neural $(VENV)/extra-lint $(VENV)/extra-plot
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)

@@ -19,12 +19,11 @@ static Workload load(const char* path, const char* model) {
   const Chunk chunk{{std::istreambuf_iterator<char>(file), {}}, path};
   Document document;
   read_conllu(chunk, document);
-  Workload result{Model::load(model), {}, document.words.size()};
-  Encoder encoder;
+  const Pipeline pipeline = Pipeline::load(model);
+  Workload result{pipeline.parser, {}, document.words.size()};
   for (const Sentence& sentence : document.sentences) {
     if (sentence.words.empty()) continue;
-    std::vector<WordCode>& codes = result.sentences.emplace_back();
-    for (const Word& word : sentence.words) codes.push_back(encoder.encode(word));
+    result.sentences.push_back(encode_sentence(pipeline.tagger, sentence));
   }
   return result;
 }

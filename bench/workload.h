@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "parse/parser.h"
+#include "pipeline/pipeline.h"
 
 struct Workload {
   pydfs::Model model;

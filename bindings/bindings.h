@@ -24,7 +24,8 @@ void register_corpus(py::module_& module);
 void register_training(py::module_& module);
 
 // Chunks of what `read` returns until it returns no bytes. Call `next` without the GIL.
-inline Chunker chunks_of(const py::function& read, const std::string& source, Format format = Format::kConllu) {
+inline Chunker chunks_of(const py::function& read, const std::string& source,
+                         Format format = Format::kConllu) {
   return Chunker(
       [&read](std::string& buffer) {
         const py::gil_scoped_acquire gil;

@@ -7,7 +7,8 @@
 namespace pydfs::bindings {
 namespace {
 
-void read_corpus(Corpus& corpus, const py::function& read, const std::string& source, bool model_labelled) {
+void read_corpus(Corpus& corpus, const py::function& read, const std::string& source,
+                 bool model_labelled) {
   Chunker chunks = chunks_of(read, source);
   const py::gil_scoped_release released;
   for (Chunk chunk; chunks.next(chunk);) corpus.add(chunk, model_labelled);
@@ -19,7 +20,8 @@ py::array count_annotation(const Corpus& corpus) {
   for (size_t sentence = 0; sentence < corpus.size(); ++sentence) {
     const Example example = corpus[sentence];
     const auto given = [](Span<const int> values) {
-      return static_cast<int>(std::count_if(values.begin(), values.end(), [](int v) { return v >= 0; }));
+      return static_cast<int>(
+          std::count_if(values.begin(), values.end(), [](int v) { return v >= 0; }));
     };
     const auto words = static_cast<int>(corpus.ids(sentence).size());
     counts.insert(counts.end(), {words, given(example.heads), given(example.labels)});
@@ -36,9 +38,9 @@ py::array column(const Sample& sample) {
   return to_array(values);
 }
 
-py::array form_keys(const Corpus& corpus) {
+py::array form_keys(const std::vector<std::string>& forms) {
   std::vector<uint32_t> keys;
-  for (const std::string& form : corpus.forms().all()) {
+  for (const std::string& form : forms) {
     WordCode code;
     encode_form(form, code.atoms);
     keys.push_back(code.atoms[kAtomForm]);
@@ -50,7 +52,10 @@ py::array form_keys(const Corpus& corpus) {
 class TokenizedText {
  public:
   TokenizedText(const Archive& archive, py::function read, const std::string& source)
-      : archive_(archive), model_(archive_), reader_(model_), read_(std::move(read)),
+      : archive_(archive),
+        model_(archive_),
+        reader_(model_),
+        read_(std::move(read)),
         chunks_(chunks_of(read_, source, Format::kText)) {}
 
   py::bytes read() {
@@ -83,12 +88,13 @@ void register_corpus(py::module_& module) {
       .def("counts", count_annotation)
       .def("forms", [](const Corpus& corpus) { return corpus.forms().all(); })
       .def("tags", [](const Corpus& corpus) { return corpus.tags().all(); })
-      .def("form_keys", form_keys)
       .def("reserve_codes", &Corpus::reserve_codes)
-      .def("encode",
-           [](Corpus& corpus, const Archive& tagger, const Sample& sample, bool guessed) {
-             corpus.encode(TaggerModel(tagger), sample.sentences(), guessed);
-           }, WithoutGil())
+      .def(
+          "encode",
+          [](Corpus& corpus, const Archive& tagger, const Sample& sample, bool guessed) {
+            corpus.encode(TaggerModel(tagger), sample.sentences(), guessed);
+          },
+          WithoutGil())
       .def("__len__", &Corpus::size)
       .def_property_readonly("faults", &Corpus::faults)
       .def_property_readonly("broken", &Corpus::broken)
@@ -97,14 +103,18 @@ void register_corpus(py::module_& module) {
       .def(py::init<const Corpus&, std::vector<int32_t>, bool>(), py::keep_alive<1, 2>())
       .def("form_ids", column<&Corpus::Ids::form>)
       .def("tag_ids", column<&Corpus::Ids::tag>)
-      .def("word_features", [](const Sample& sample, const Archive& classes, std::string_view templates) {
-        return to_array(word_features(sample, WordClasses(classes), templates));
-      });
+      .def("word_features",
+           [](const Sample& sample, const Archive& classes, std::string_view templates) {
+             return to_array(word_features(sample, WordClasses(classes), templates));
+           });
   py::class_<TokenizedText>(module, "TokenizedText")
       .def(py::init<const Archive&, py::function, const std::string&>())
       .def("read", &TokenizedText::read);
   module.attr("CLASS_BITS") = py::make_tuple(WordClasses::kClassBits, WordClasses::kCoarseBits);
-  module.def("hash_table", [](const std::map<uint32_t, int32_t>& entries) { return to_array(HashTable::build(entries)); });
+  module.def("form_keys", form_keys);
+  module.def("hash_table", [](const std::map<uint32_t, int32_t>& entries) {
+    return to_array(HashTable::build(entries));
+  });
 }
 
 }  // namespace pydfs::bindings

@@ -61,7 +61,8 @@ void register_model(py::module_& module) {
       .def_static("from_bytes", &Archive::from_bytes)
       .def("to_bytes", [](const Archive& archive) { return py::bytes(archive.to_bytes()); })
       .def("array", copy_array)
-      .def("text", [](const Archive& archive, const std::string& name) { return py::bytes(archive.text(name)); })
+      .def("text", [](const Archive& archive,
+                      const std::string& name) { return py::bytes(archive.text(name)); })
       .def("__or__", [](Archive archive, const Archive& changes) {
         archive.update(changes);
         return archive;

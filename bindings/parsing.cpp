@@ -8,7 +8,10 @@ namespace pydfs::bindings {
 namespace {
 
 Format format_named(std::string_view name) {
-  return name == "text" ? Format::kText : name == "horizontal" ? Format::kHorizontal : name == "vertical" ? Format::kVertical : Format::kConllu;
+  return name == "text"         ? Format::kText
+         : name == "horizontal" ? Format::kHorizontal
+         : name == "vertical"   ? Format::kVertical
+                                : Format::kConllu;
 }
 
 // A model with its settings. Calls from any thread borrow a workspace that is already warm.
@@ -54,13 +57,15 @@ class Engine {
     });
     py::list all;
     for (const auto& [text, spans, stats] : results) {
-      const py::bytes packed(reinterpret_cast<const char*>(spans.data()), spans.size() * sizeof(CharSpan));
+      const py::bytes packed(reinterpret_cast<const char*>(spans.data()),
+                             spans.size() * sizeof(CharSpan));
       all.append(py::make_tuple(text, packed));
     }
     return all;
   }
 
-  py::dict parse_stream(const py::function& read, const std::string& source, std::string_view format, bool jsonl, uint64_t first_id,
+  py::dict parse_stream(const py::function& read, const std::string& source,
+                        std::string_view format, bool jsonl, uint64_t first_id,
                         const py::function& write, int threads) const {
     Chunker chunks = chunks_of(read, source, format_named(format));
     Options options = options_;
@@ -76,8 +81,9 @@ class Engine {
           });
     }
     return py::dict("sentences"_a = stats.sentences, "words"_a = stats.words,
-                    "tokenize_seconds"_a = stats.tokenize_seconds, "tag_seconds"_a = stats.tag_seconds,
-                    "parse_seconds"_a = stats.parse_seconds, "templates_evaluated"_a = stats.cost.spent,
+                    "tokenize_seconds"_a = stats.tokenize_seconds,
+                    "tag_seconds"_a = stats.tag_seconds, "parse_seconds"_a = stats.parse_seconds,
+                    "templates_evaluated"_a = stats.cost.spent,
                     "templates_unpruned"_a = stats.cost.unpruned);
   }
 

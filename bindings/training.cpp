@@ -45,7 +45,8 @@ void register_measurement(py::module_& module) {
 }  // namespace
 
 void register_training(py::module_& module) {
-  py::class_<Schedule>(module, "Schedule").def(py::init<uint64_t, int, double, std::function<void(size_t)>>());
+  py::class_<Schedule>(module, "Schedule")
+      .def(py::init<uint64_t, int, double, std::function<void(size_t)>>());
   module.def("train_tokenizer", train_tokenizer, WithoutGil());
   module.def("train_tagger", train_tagger, WithoutGil());
   register_measurement(module);

@@ -42,7 +42,10 @@ class Document:
         return len(self.sentences)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Document) and (self.text, self._conllu) == (other.text, other._conllu)
+        return isinstance(other, Document) and (self.text, self._conllu) == (
+            other.text,
+            other._conllu,
+        )
 
     def __hash__(self) -> int:
         return hash(self._conllu)

@@ -8,7 +8,9 @@ from pydfs._templates import of_kind, parse_groups
 
 
 def describe(model: _core.Archive) -> dict[str, Any]:
-    groups = parse_groups(b"".join(model.text(f"templates.{kind}") for kind in _core.GROUP_KINDS), "templates")
+    groups = parse_groups(
+        b"".join(model.text(f"templates.{kind}") for kind in _core.GROUP_KINDS), "templates"
+    )
     tags = [line.split("\t") for line in _lines(model, "tagger.tags")]
     projective, single_root = model.text("style")
     return read_card(model) | {

@@ -47,7 +47,9 @@ def _read_word(row: str, start: int | None, end: int | None) -> Word:
         None if cell in ("_", "") else cell for cell in map(str.strip, rest)
     )
     head_id = None if head is None else int(head)
-    return Word(int(number), form, lemma, upos, xpos, feats, head_id, deprel, deps, misc, start, end)
+    return Word(
+        int(number), form, lemma, upos, xpos, feats, head_id, deprel, deps, misc, start, end
+    )
 
 
 class Sentence(Sequence[Word]):
@@ -58,7 +60,9 @@ class Sentence(Sequence[Word]):
 
     __slots__ = ("_line", "_source", "_spans", "_text", "_words")
 
-    def __init__(self, _text: str, _source: str = "<words>", _line: int = 1, _spans: bytes = b"") -> None:
+    def __init__(
+        self, _text: str, _source: str = "<words>", _line: int = 1, _spans: bytes = b""
+    ) -> None:
         self._text = _text
         self._source = _source
         self._line = _line
@@ -70,7 +74,9 @@ class Sentence(Sequence[Word]):
         if self._words is None:
             rows = filter(_is_word, self._text.split("\n"))
             spans = iter(memoryview(self._spans).cast("Q"))
-            self._words = tuple(_read_word(row, next(spans, None), next(spans, None)) for row in rows)
+            self._words = tuple(
+                _read_word(row, next(spans, None), next(spans, None)) for row in rows
+            )
         return self._words
 
     @property

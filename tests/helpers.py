@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 EXAMPLE = ROOT / "docs" / "example.conllu"
+EXAMPLE_TEXT = ROOT / "docs" / "example.txt"
 SELECTIONS = ("dynamic", "winners", "vine", "none")
 
 
@@ -61,6 +62,19 @@ def invent_treebank(path, count, seed, crossing=0.0, change=lambda word: word):
     sentences = [invent_sentence(rng, crossing) for _ in range(count)]
     path.write_text(to_conllu([map(change, sentence) for sentence in sentences]), "utf-8")
     return path
+
+
+def tokens_of(sentence):
+    """The forms as the text has them, with multiword tokens whole."""
+    forms, covered = [], 0
+    for row in sentence.to_conllu().split("\n"):
+        if row[:1].isdigit():
+            numbers, form = row.split("\t")[:2]
+            first, _, last = numbers.partition("-")
+            if first.isdigit() and int(first) > covered:
+                forms.append(form)
+                covered = int(last or first)
+    return forms
 
 
 def is_tree(heads, single_root=True):

@@ -9,7 +9,7 @@ from helpers import ROOT
 
 import pydfs
 
-LAYERS = ["base", "text", "decode", "features", "parse", "pipeline", "train"]
+LAYERS = ["base", "text", "decode", "features", "tag", "parse", "pipeline", "train"]
 
 
 def test_each_layer_includes_only_those_below_it():

@@ -7,7 +7,7 @@ import safetensors.numpy
 from helpers import DATA, SELECTIONS, is_tree
 
 import pydfs
-from pydfs._training.scorers import with_arrays
+from pydfs._training.scorers import as_archive
 
 RELEASED = DATA / "format-1.pydfs"
 
@@ -20,6 +20,12 @@ def test_a_released_model_gives_the_trees_that_it_gave_then(selection):
     assert parser.info()["order"] == 2
 
 
+def test_a_released_model_reads_raw_text_as_it_did_then():
+    saved = (DATA / "format-1.text.conllu").read_text("utf-8")
+    text = " ".join(re.findall("# text = (.*)", saved))
+    assert "-" in saved and pydfs.load(RELEASED)(text).to_conllu() == saved
+
+
 def test_saving_loses_nothing_even_over_the_open_file(tmp_path):
     pydfs.load(RELEASED).save(tmp_path / "copy")
     parser = pydfs.load(tmp_path / "copy")
@@ -30,7 +36,7 @@ def test_saving_loses_nothing_even_over_the_open_file(tmp_path):
 
 def test_the_file_is_safetensors():
     arrays = safetensors.numpy.load_file(RELEASED)
-    assert (arrays["weights.arcs.0"] == pydfs.load(RELEASED)._model.array("weights.arcs.0")).all()
+    assert (arrays["weights.arcs.0"] == pydfs.load(RELEASED)._archive.array("weights.arcs.0")).all()
 
 
 @pytest.mark.parametrize(
@@ -70,7 +76,7 @@ def test_a_changed_header_is_refused(tmp_path):
 
 
 def test_wrong_contents_under_a_right_checksum_are_refused_or_harmless():
-    model = pydfs.load(RELEASED)._model
+    model = pydfs.load(RELEASED)._archive
     rng = np.random.default_rng(0)
     refused = 0
     for name, array in safetensors.numpy.load_file(RELEASED).items():
@@ -78,12 +84,15 @@ def test_wrong_contents_under_a_right_checksum_are_refused_or_harmless():
         noise = rng.integers(limits.min, limits.max, array.shape, array.dtype)
         for wrong in (array[:-1], array[:0], noise, np.full_like(array, limits.min)):
             try:
-                changed = with_arrays(model, {name: wrong})
+                changed = model | as_archive({name: wrong})
+                pydfs.Parser(changed)
             except pydfs.ModelError:
                 refused += 1
                 continue
             for selection in SELECTIONS:
                 sentence = pydfs.Parser(changed, selection, 1e9, True).parse(list("abcdefghij"))
+                assert is_tree(sentence.heads, single_root=False)
+            for sentence in pydfs.Parser(changed)("dea noas prax nob, vea. É 1"):
                 assert is_tree(sentence.heads, single_root=False)
     assert refused > 40
 

@@ -24,7 +24,7 @@ def test_parses_words_with_upos_alone(english):
     sentence = english.parse(words, upos=["DET", "NOUN", "VERB", "ADP", "DET", "NOUN", "PUNCT"])
     assert sentence.heads == [2, 3, 0, 6, 6, 3, 3]
     assert sentence.deprels == ["det", "nsubj", "root", "case", "det", "obl", "punct"]
-    assert sentence[1][:4] == (2, "cat", None, "NOUN")
+    assert sentence[1][:4] == (2, "cat", "cat", "NOUN")
 
 
 @pytest.mark.parametrize("selection", SELECTIONS)
@@ -145,5 +145,5 @@ def test_parsing_imports_no_other_package(tmp_path):
     code = f"""
 import sys, pydfs.cli
 assert pydfs.cli.main(["parse", {str(EXAMPLE)!r}, "-o", "out"]) == 0
-assert not {{"numpy", "scipy", "liblinear", "tqdm", "matplotlib"}} & set(sys.modules)"""
+assert not {{"numpy", "scipy", "liblinear", "tqdm", "matplotlib", "torch"}} & set(sys.modules)"""
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=False).returncode == 0

@@ -98,5 +98,5 @@ def test_words_expose_their_columns(tmp_path):
     (sentence,) = read(
         tmp_path, ROW.format("1-2") + "1\t_\tl\tU\tX\tF=1\t0\troot\t0:root\tM\n" + ROW.format(2)
     )
-    assert sentence[0] == (1, "_", "l", "U", "X", "F=1", 0, "root", "0:root", "M")
+    assert sentence[0] == (1, "_", "l", "U", "X", "F=1", 0, "root", "0:root", "M", None, None)
     assert (sentence.heads, sentence.deprels, len(sentence)) == ([0, None], ["root", None], 2)

@@ -39,7 +39,7 @@ def test_more_loss_buys_fewer_features(tmp_path, model_file, test_file):
 
 def test_the_seed_alone_decides_the_model(train_file):
     first, again, other = (
-        pydfs.train(train_file, seed=seed, threads=threads)._model
+        pydfs.train(train_file, seed=seed, threads=threads)._archive
         for seed, threads in [(5, 1), (5, 3), (6, 1)]
     )
     assert first.to_bytes() == again.to_bytes()
@@ -76,6 +76,16 @@ def test_crossing_arcs_are_chosen_when_they_pay(tmp_path, order):
 def test_any_columns_will_do(tmp_path, change, floor):
     parser = pydfs.train(invent_treebank(tmp_path / "train", 400, 1, change=change))
     assert score(parser, invent_treebank(tmp_path / "test", 100, 2, change=change)).las > floor
+
+
+def test_tags_stay_apart_when_xpos_repeats_upos(tmp_path):
+    def change(w):
+        return ("w", w[1], w[1], "_", *w[4:])
+
+    parser = pydfs.train(invent_treebank(tmp_path / "train", 200, 1, change=change))
+    gold = invent_treebank(tmp_path / "test", 100, 2, change=change)
+    by = pydfs.evaluate(gold, parser.parse_all(pydfs.read_conllu(gold)), by="relation").by
+    assert min(by[label]["f1"] for label in ("det", "amod", "nsubj")) == 100
 
 
 def test_hundreds_of_labels(tmp_path):
@@ -158,7 +168,10 @@ def test_own_templates_are_stored_and_can_be_printed_again(tmp_path, train_file,
         ("[arcs]\nmod.form mod.form\n", "2: 'mod.form' is repeated"),
         ("[arcs]\n[arcs]\ndistance\n", "1: the group has no templates"),
         ("[trees]\n", "1: unknown group"),
-        ("", "1: there is no [arcs] group"),
+        ("", "1: there are no templates"),
+        ("[tags]\nmod.form\n", "2: unknown atom"),
+        ("[boundaries]\nword.upos\n", "2: unknown atom"),
+        ("[arcs]\nword.form\n", "2: unknown atom"),
     ],
 )
 def test_template_faults_name_their_line(tmp_path, train_file, text, message):

@@ -11,6 +11,7 @@ from helpers import ROOT, run
 from test_evaluation import assert_agrees_with_official
 
 import pydfs
+from pydfs._training.scorers import as_archive
 
 pytestmark = pytest.mark.treebank
 
@@ -73,7 +74,8 @@ def test_siblings_add_half_a_point(tmp_path, treebanks, english_test):
     train(treebanks / "en_ewt", templates="mst", order=2).save(tmp_path / "model")
     second = pydfs.load(tmp_path / "model", selection="none")
     # Arc groups are trained before siblings and without them, so these are the first-order model.
-    first = pydfs.Parser(second._model.with_first_templates(268), "dynamic", 0)
+    no_siblings = as_archive({"templates.siblings": b"", "table_bits.siblings": b""})
+    first = pydfs.Parser(second._archive | no_siblings, "none")
     assert score(second, english_test).uas - score(first, english_test).uas >= 0.5
 
 

@@ -49,7 +49,15 @@ enum WordAtom {
   kWordAtoms
 };
 
-constexpr std::string_view kWordAtomNames[kWordAtoms] = {"form", "prefix", "short_prefix", "first_letter", "long_suffix", "suffix", "short_suffix", "last_letter", "shape", "class", "coarse_class", "habits", "lemma", "upos", "tag", "feats", "case", "runner_up", "marker_before", "", "marker", "first_child", "last_child", "left_children", "right_children", "parent", "parent_form", "first_child_form", "last_child_form"};
+constexpr std::string_view kWordAtomNames[kWordAtoms] = {
+    "form",           "prefix",      "short_prefix",  "first_letter",
+    "long_suffix",    "suffix",      "short_suffix",  "last_letter",
+    "shape",          "class",       "coarse_class",  "habits",
+    "lemma",          "upos",        "tag",           "feats",
+    "case",           "runner_up",   "marker_before", "",
+    "marker",         "first_child", "last_child",    "left_children",
+    "right_children", "parent",      "parent_form",   "first_child_form",
+    "last_child_form"};
 
 // A segment of text has no lemma or tags, so its own atoms take their places.
 constexpr WordAtom kAtomChunk = kAtomLemma, kAtomGap = kAtomUpos, kAtomKind = kAtomTag;

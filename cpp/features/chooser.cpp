@@ -62,7 +62,8 @@ const uint32_t* Chooser::add_group(const Group& group, const Context& context) {
       const uint32_t* rows = indices + i * stride;
       for (int at = 0; at < sizes_[word]; at += kClassesPerVector) {
         U16x16 sum = {};
-        for (size_t lane = 0; lane < templates; ++lane) sum += load_widened(weights + rows[lane] + at);
+        for (size_t lane = 0; lane < templates; ++lane)
+          sum += load_widened(weights + rows[lane] + at);
         int16_t* scores = &scores_[word * row_size_ + at];
         store(scores, load<U16x16>(scores) + sum * unit);
       }

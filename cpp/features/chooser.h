@@ -37,7 +37,8 @@ class Chooser {
     choices_[word] = 0;
     sizes_[word] = static_cast<int16_t>(classes);
     std::fill_n(&scores_[word * row_size_], kClassesPerVector, 0);
-    if (classes > kClassesPerVector) std::fill_n(&scores_[word * row_size_], row_size_for(classes), 0);
+    if (classes > kClassesPerVector)
+      std::fill_n(&scores_[word * row_size_], row_size_for(classes), 0);
     open_[open_count_] = part;
     open_count_ += classes > 1;
   }
@@ -46,7 +47,8 @@ class Chooser {
 
   // `chosen(word)` is called whenever a word's choice may have changed, for later groups to see.
   template <class Chosen>
-  void choose(const std::vector<Group>& groups, const Context& context, int32_t margin, Chosen chosen) {
+  void choose(const std::vector<Group>& groups, const Context& context, int32_t margin,
+              Chosen chosen) {
     for (size_t stage = 0; stage < groups.size() && open_count_ > 0; ++stage) {
       const uint32_t* indices = add_group(groups[stage], context);
       if (observer_) observer_->scored(*this, stage, indices);

@@ -22,7 +22,8 @@ void Context::load_words(Span<const WordCode> words) {
     std::fill_n(row(-kMaxOffset), kMaxOffset * kWordAtoms, kBeforeAtom);
     std::fill_n(row(0), kWordAtoms, kRootAtom);
     std::fill_n(row(words_ + 1), (2 * kMaxOffset + 1) * kWordAtoms, kAfterAtom);
-    for (int word = 1; word <= words_; ++word) std::copy_n(words[word - 1].atoms, kLexicalAtoms, row(word));
+    for (int word = 1; word <= words_; ++word)
+      std::copy_n(words[word - 1].atoms, kLexicalAtoms, row(word));
   });
 }
 

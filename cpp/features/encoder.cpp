@@ -34,7 +34,8 @@ void encode_form(std::string_view form, uint32_t* atoms) {
     const CharInfo letter = next_char(form, at);
     uint32_t lower = letter.kind == CharClass::kDigit ? uint32_t{'0'} : letter.lower;
     if (lower == 0) continue;
-    if (at < form.size() && static_cast<uint8_t>(form[at]) >= 0xCC) lower = with_accents(lower, form, at);
+    if (at < form.size() && static_cast<uint8_t>(form[at]) >= 0xCC)
+      lower = with_accents(lower, form, at);
     const auto kind = static_cast<uint64_t>(letter.kind);
     whole = hash_step(whole, lower);
     first = letters == 0 ? whole : first;

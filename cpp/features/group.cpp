@@ -45,7 +45,12 @@ const Template::WordTerm* dense_term(const Template& source) {
 }  // namespace
 
 Group::Group(std::vector<Template> templates, int table_bits, uint32_t row_size)
-    : templates_(std::move(templates)), shift_(32 - table_bits), unit_(size() <= 4 ? 16 : size() <= 16 ? 8 : 4), row_size_(row_size) {
+    : templates_(std::move(templates)),
+      shift_(32 - table_bits),
+      unit_(size() <= 4    ? 16
+            : size() <= 16 ? 8
+                           : 4),
+      row_size_(row_size) {
   singles_ = std::stable_partition(templates_.begin(), templates_.end(),
                                    [](const Template& t) { return !t.between_tags; }) -
              templates_.begin();
@@ -138,7 +143,8 @@ void Group::compute_all_keys(const Context& context, Keys& keys) const {
 
 // `keys_of(b)` gives a function from a part to its summed keys in block b.
 template <class KeysOf>
-uint32_t* Group::fill_indices(const Context& context, Span<const Part> parts, IndexScratch& scratch, KeysOf keys_of) const {
+uint32_t* Group::fill_indices(const Context& context, Span<const Part> parts, IndexScratch& scratch,
+                              KeysOf keys_of) const {
   const size_t count = parts.size(), blocks = blocks_.size();
   const int shift = shift_;
   uint32_t* arc_atoms = room_for(scratch.arc_atoms, kArcAtoms * count);
@@ -179,14 +185,16 @@ const uint32_t* Group::indices(const Context& context, const Keys& keys, Span<co
   });
 }
 
-const uint32_t* Group::row_indices(const Context& context, Span<const Part> parts, IndexScratch& scratch) const {
+const uint32_t* Group::row_indices(const Context& context, Span<const Part> parts,
+                                   IndexScratch& scratch) const {
   const uint32_t* table = context.atoms(0);
   return vectorised([&] {
     return fill_indices(context, parts, scratch, [&](size_t b) {
       const Span<const Term> of_head = blocks_[b].word_terms[kHeadRole];
       const Span<const Term> of_word = blocks_[b].word_terms[kModifierRole];
       return [=, salt = blocks_[b].salt.v](const Part& part) {
-        const uint32_t *head = table + part.head() * kWordAtoms, *word = table + part.modifier() * kWordAtoms;
+        const uint32_t *head = table + part.head() * kWordAtoms,
+                       *word = table + part.modifier() * kWordAtoms;
         U32x8 key = salt;
         for (const Term& term : of_head) key += term.factors.v * head[term.source];
         for (const Term& term : of_word) key += term.factors.v * word[term.source];
@@ -237,7 +245,8 @@ void Group::score(const Context& context, const Keys& keys, Span<const Part> par
 int32_t Group::contribution(const Context& context, const Part& part, size_t lane,
                             uint32_t index) const {
   if (lane < singles_) return unit_ * weights_[index];
-  return unit_ * add_lanes(reinterpret_cast<I16x16>(load_widened(&weights_[index])) & context.tags_between(part));
+  return unit_ * add_lanes(reinterpret_cast<I16x16>(load_widened(&weights_[index])) &
+                           context.tags_between(part));
 }
 
 }  // namespace pydfs

@@ -17,7 +17,7 @@
 namespace pydfs {
 
 constexpr int kScoreUnit = 256;  // Scores are integers, this many to one nat.
-using Weight = int8_t;  // in multiples of its group's `unit`
+using Weight = int8_t;           // in multiples of its group's `unit`
 constexpr int kMinTableBits = 10, kMaxTableBits = 26;
 
 // One group's keys for the words of a sentence.
@@ -68,7 +68,8 @@ class Group {
   const uint32_t* indices(const Context& context, const Keys& keys, Span<const Part> parts,
                           IndexScratch& scratch) const;
   // The same without keys, which is quicker where words are in one part each. Not for siblings.
-  const uint32_t* row_indices(const Context& context, Span<const Part> parts, IndexScratch& scratch) const;
+  const uint32_t* row_indices(const Context& context, Span<const Part> parts,
+                              IndexScratch& scratch) const;
   // Adds each part's weights to its score.
   void score(const Context& context, const Keys& keys, Span<const Part> parts, int32_t* scores,
              IndexScratch& scratch) const;
@@ -90,7 +91,8 @@ class Group {
   template <class Words>
   void fill_keys(const Context& context, Role role, size_t count, Words word_at, Keys& keys) const;
   template <class KeysOf>
-  uint32_t* fill_indices(const Context& context, Span<const Part> parts, IndexScratch& scratch, KeysOf keys_of) const;
+  uint32_t* fill_indices(const Context& context, Span<const Part> parts, IndexScratch& scratch,
+                         KeysOf keys_of) const;
   int32_t sum(const Context& context, const Part& part, const uint32_t* indices) const;
 
   std::vector<Template> templates_;

@@ -64,7 +64,9 @@ class TemplateReader {
     end_group();
     const int index = index_of(kGroupNames, name);
     if (index < 0) {
-fail("unknown group " + quote(name) + "; use arcs, siblings, labels, vine, boundaries, tags or morphology");}
+      fail("unknown group " + quote(name) +
+           "; use arcs, siblings, labels, vine, boundaries, tags or morphology");
+    }
     const auto kind = static_cast<GroupKind>(index);
     const size_t limit = kind == kVineGroup ? 1 : kMaxGroups;
     if (count_groups(kind) == limit) {
@@ -125,10 +127,13 @@ fail("unknown group " + quote(name) + "; use arcs, siblings, labels, vine, bound
       role = role_name == "word" ? kModifierRole : -1;
       const bool has_tags = kind() != kBoundaryGroup;
       if (index >= (has_tags ? kAtomRunnerUp : kAtomLemma) || index == kAtomLemma) index = -1;
-      if (const int own = index_of(kSegmentAtomNames, name); !has_tags && own >= 0) index = kAtomChunk + own;
+      if (const int own = index_of(kSegmentAtomNames, name); !has_tags && own >= 0)
+        index = kAtomChunk + own;
     }
     if (role < 0 || index < 0 || name.empty()) {
-      fail("unknown atom " + quote(atom) + "; in this group, atoms look like " + (kind() < kParserGroups ? "head.form, mod[-1].upos or distance" : "word.form or word[-1].shape"));
+      fail("unknown atom " + quote(atom) + "; in this group, atoms look like " +
+           (kind() < kParserGroups ? "head.form, mod[-1].upos or distance"
+                                   : "word.form or word[-1].shape"));
     }
     int steps = 0;
     if (has_offset) {

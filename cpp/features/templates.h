@@ -20,7 +20,8 @@ enum GroupKind {
   kMorphologyGroup,
   kGroupKinds
 };
-constexpr std::string_view kGroupNames[kGroupKinds] = {"arcs", "siblings", "labels", "vine", "boundaries", "tags", "morphology"};
+constexpr std::string_view kGroupNames[kGroupKinds] = {
+    "arcs", "siblings", "labels", "vine", "boundaries", "tags", "morphology"};
 
 constexpr size_t kMaxGroups = 16;       // of one kind
 constexpr size_t kMaxTemplates = 2048;  // in one file

@@ -18,7 +18,8 @@ class Labeller {
     };
     const int words = context.words();
     chooser_.start(words, model.labels().row_size(kLabelGroup));
-    for (int word = 1; word <= words; ++word) chooser_.add(make_arc(heads[word], word), menu(word).size());
+    for (int word = 1; word <= words; ++word)
+      chooser_.add(make_arc(heads[word], word), menu(word).size());
     chooser_.choose(model.groups(kLabelGroup), context, margin, [](int) {});
     labels_.resize(words + 1);
     for (int word = 1; word <= words; ++word) labels_[word] = menu(word)[chooser_.choice(word)];

@@ -18,7 +18,8 @@ void Stats::add(const Stats& other) {
 }
 
 // Each step runs over the whole chunk, so that its tables stay in the cache.
-void ChunkParser::parse(const Chunk& chunk, const Options& options, const Numbering& numbering, Parsed& out) {
+void ChunkParser::parse(const Chunk& chunk, const Options& options, const Numbering& numbering,
+                        Parsed& out) {
   Stats& stats = out.stats;
   const auto timed = [](double& seconds, auto step) {
     const double start = thread_seconds();
@@ -30,7 +31,8 @@ void ChunkParser::parse(const Chunk& chunk, const Options& options, const Number
     size_t sentences = 0;
     timed(stats.tokenize_seconds, [&] { sentences = text_reader_.read(chunk); });
     tokens_.text.clear();
-    text_reader_.write(chunk, numbering(sentences), tokens_.text, options.spans || options.jsonl ? &spans_ : nullptr);
+    text_reader_.write(chunk, numbering(sentences), tokens_.text,
+                       options.spans || options.jsonl ? &spans_ : nullptr);
   }
   read_conllu(chunk.format == Format::kConllu ? chunk : tokens_, document_);
   timed(stats.tag_seconds, [&] { tag(options); });
@@ -59,7 +61,8 @@ void ChunkParser::tag(const Options& options) {
   for (const Sentence& sentence : document_.sentences) {
     const size_t first = first_word(sentence), count = sentence.words.size();
     outcomes_.push_back(count == 0 ? Tagger::kUnchanged
-                                   : tagger_.tag({&analyses_[first], count}, {&codes_[first], count}, options.retag));
+                                   : tagger_.tag({&analyses_[first], count},
+                                                 {&codes_[first], count}, options.retag));
   }
 }
 
@@ -89,7 +92,9 @@ void ChunkParser::parse_sentence(size_t number, const Chunk& chunk, const Option
     if (options.confidence_knots.empty()) continue;
     const size_t knots = outcome == Tagger::kTagged ? kConfidenceKnots : 0;
     attachment.confidence =
-        kept ? 1000 : confidence(options.confidence_knots.slice(knots, kConfidenceKnots), parser_.lead(word));
+        kept ? 1000
+             : confidence(options.confidence_knots.slice(knots, kConfidenceKnots),
+                          parser_.lead(word));
   }
 }
 

@@ -43,13 +43,18 @@ using Numbering = std::function<uint64_t(size_t)>;
 class ChunkParser {
  public:
   explicit ChunkParser(const Pipeline& model)
-      : model_(model.parser), text_reader_(model.tokenizer), tagger_(model.tagger), parser_(model.parser) {}
+      : model_(model.parser),
+        text_reader_(model.tokenizer),
+        tagger_(model.tagger),
+        parser_(model.parser) {}
 
   // Appends to `out`. Throws InputError.
   void parse(const Chunk& chunk, const Options& options, const Numbering& numbering, Parsed& out);
 
  private:
-  size_t first_word(const Sentence& sentence) const { return sentence.words.data() - document_.words.data(); }
+  size_t first_word(const Sentence& sentence) const {
+    return sentence.words.data() - document_.words.data();
+  }
   void tag(const Options& options);
   void parse_sentence(size_t number, const Chunk& chunk, const Options& options);
   void write(const Options& options, Parsed& out);

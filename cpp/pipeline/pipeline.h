@@ -11,7 +11,8 @@ namespace pydfs {
 // All of a model file, validated. It is immutable, so threads share one.
 struct Pipeline {
   // Both throw ModelError.
-  explicit Pipeline(const Archive& archive) : parser(archive), tokenizer(archive), tagger(archive) {}
+  explicit Pipeline(const Archive& archive)
+      : parser(archive), tokenizer(archive), tagger(archive) {}
   static Pipeline load(const std::string& path) {
     try {
       return Pipeline(Archive::map_file(path));

@@ -36,8 +36,10 @@ class Workers {
     // Each chunk hears its first ID from the one before, as soon as that is tokenized.
     std::promise<uint64_t> onward;
     std::future<uint64_t> first_id = std::exchange(next_id_, onward.get_future());
-    Job job([this, chunk = std::move(chunk), first_id = std::move(first_id), onward = std::move(onward)](ChunkParser& parser) mutable {
-      std::promise<uint64_t> successor = std::move(onward);  // A failure breaks it, ending the wait.
+    Job job([this, chunk = std::move(chunk), first_id = std::move(first_id),
+             onward = std::move(onward)](ChunkParser& parser) mutable {
+      std::promise<uint64_t> successor =
+          std::move(onward);  // A failure breaks it, ending the wait.
       const auto numbering = [&](size_t count) {
         const uint64_t first = first_id.get();
         successor.set_value(first + count);

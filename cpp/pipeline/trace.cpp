@@ -41,7 +41,8 @@ class Tracer : public Observer {
 
 }  // namespace
 
-Trace trace_parse(const Pipeline& pipeline, const Sentence& sentence, const Thresholds& thresholds) {
+Trace trace_parse(const Pipeline& pipeline, const Sentence& sentence,
+                  const Thresholds& thresholds) {
   const Model& model = pipeline.parser;
   const std::vector<WordCode> codes = encode_sentence(pipeline.tagger, sentence);
   Tracer tracer;

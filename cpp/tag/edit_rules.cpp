@@ -75,7 +75,8 @@ std::string Edit::between(std::string_view form, std::string_view wanted, bool k
     for (const char casing : {keep_case ? kKeep : kLower, kKeep, kTitle}) {
       recase(casing, form.substr(0, end), stem);
       if (!starts_with(wanted, stem)) continue;
-      return casing + to_lower(form.substr(end)) + '\n' + std::string(wanted.substr(stem.size())) + '\n';
+      return casing + to_lower(form.substr(end)) + '\n' + std::string(wanted.substr(stem.size())) +
+             '\n';
     }
   }
 }
@@ -109,7 +110,9 @@ RuleKeys lemma_keys(const WordCode& word) {
 
 RuleKeys multiword_keys(const WordCode& token) {
   const uint32_t* atoms = token.atoms;
-  return {{atoms[kAtomForm], atoms[kAtomLongSuffix], atoms[kAtomSuffix], atoms[kAtomShortSuffix]}, 4, 1};
+  return {{atoms[kAtomForm], atoms[kAtomLongSuffix], atoms[kAtomSuffix], atoms[kAtomShortSuffix]},
+          4,
+          1};
 }
 
 EditRules::EditRules(const Archive& archive, const std::string& name)

@@ -10,7 +10,8 @@ TagInventory::TagInventory(const Archive& archive) {
   while (!lines.empty()) {
     std::string_view line = take_until(lines, '\n');
     Analysis columns;
-    for (auto* cell : {&columns.upos, &columns.xpos, &columns.feats}) *cell = take_until(line, '\t');
+    for (auto* cell : {&columns.upos, &columns.xpos, &columns.feats})
+      *cell = take_until(line, '\t');
     if (tags_.empty() || columns.coarse_tag() != tags_.back().columns.coarse_tag()) {
       starts_.push_back(static_cast<int>(tags_.size()));
     }

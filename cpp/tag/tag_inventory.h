@@ -33,7 +33,9 @@ class TagInventory {
   bool has_xpos() const { return has_xpos_; }
   bool has_feats() const { return has_feats_; }
 
-  uint32_t row_size(GroupKind kind) const { return row_size_for(kind == kTagGroup ? coarse_tags() : most_); }
+  uint32_t row_size(GroupKind kind) const {
+    return row_size_for(kind == kTagGroup ? coarse_tags() : most_);
+  }
 
  private:
   std::vector<Tag> tags_;

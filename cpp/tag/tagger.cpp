@@ -10,7 +10,8 @@ namespace {
 constexpr int32_t kCloseRunnerUp = 2 * kScoreUnit;
 
 bool agrees(const Analysis& given, const Analysis& tag) {
-  return (given.xpos.empty() || given.xpos == tag.xpos) && (given.feats.empty() || given.feats == tag.feats);
+  return (given.xpos.empty() || given.xpos == tag.xpos) &&
+         (given.feats.empty() || given.feats == tag.feats);
 }
 
 }  // namespace
@@ -22,12 +23,15 @@ TaggerModel::TaggerModel(const Archive& archive)
       sure_tags(archive, "tagger.sure_tags", static_cast<int64_t>(inventory.tags().size())),
       lemmas(archive, "lemmas"),
       tag_groups(load_groups(archive, kTagGroup, inventory.row_size(kTagGroup))),
-      morphology_groups(load_groups(archive, kMorphologyGroup, inventory.row_size(kMorphologyGroup))) {
-  check_model(archive.text("lemmas.edits").find('\t') == std::string_view::npos, "a lemma has a tab");
+      morphology_groups(
+          load_groups(archive, kMorphologyGroup, inventory.row_size(kMorphologyGroup))) {
+  check_model(archive.text("lemmas.edits").find('\t') == std::string_view::npos,
+              "a lemma has a tab");
 }
 
 bool Tagger::lacks_coarse_tag(const Analysis& word) const {
-  return model_.inventory.has_upos() ? word.upos.empty() : model_.inventory.has_xpos() && word.xpos.empty();
+  return model_.inventory.has_upos() ? word.upos.empty()
+                                     : model_.inventory.has_xpos() && word.xpos.empty();
 }
 
 // One word's `_` may be its true value, so a column is missing only if no word has it.
@@ -57,7 +61,9 @@ const TagCode& Tagger::code_of(const Analysis& word) {
   if (inventory.has_upos()) known.upos = word.upos;
   if (inventory.has_xpos()) known.xpos = word.xpos;
   if (inventory.has_feats()) known.feats = word.feats;
-  const uint64_t hash = hash_step(hash_step(hash_bytes(known.upos), hash_bytes(known.xpos)) + 1, hash_bytes(known.feats));
+  uint64_t hash = kHashSeed;
+  for (std::string_view cell : {known.upos, known.xpos, known.feats})
+    hash = hash_step(hash, hash_bytes(cell));
   CachedCode& cached = cache_[hash % cache_.size()];
   if (cached.hash != hash) cached = {hash, encode_tags(known)};
   return cached.code;
@@ -122,10 +128,14 @@ void Tagger::choose_coarse_tags(Span<const Analysis> words, Span<WordCode> codes
     const bool constrained = !given.xpos.empty() && inventory.has_xpos();
     if (guess % 2 == 1 && !constrained) continue;
     chooser_.add(word, inventory.coarse_tags());
-    for (int coarse = 0; constrained && coarse < static_cast<int>(inventory.coarse_tags()); ++coarse) {
+    for (int coarse = 0; constrained && coarse < static_cast<int>(inventory.coarse_tags());
+         ++coarse) {
       const auto first = inventory.tags().begin() + inventory.first(coarse);
-      const auto fits = [&](const TagInventory::Tag& tag) { return tag.columns.xpos == given.xpos; };
-      if (std::none_of(first, first + inventory.size(coarse), fits)) chooser_.rule_out(word, coarse);
+      const auto fits = [&](const TagInventory::Tag& tag) {
+        return tag.columns.xpos == given.xpos;
+      };
+      if (std::none_of(first, first + inventory.size(coarse), fits))
+        chooser_.rule_out(word, coarse);
     }
   }
   context_.load_words(codes);
@@ -139,7 +149,8 @@ void Tagger::choose_coarse_tags(Span<const Analysis> words, Span<WordCode> codes
   }
 }
 
-void Tagger::choose_full_tags(Span<const Analysis> words, Span<const WordCode> codes, int32_t margin) {
+void Tagger::choose_full_tags(Span<const Analysis> words, Span<const WordCode> codes,
+                              int32_t margin) {
   const TagInventory& inventory = model_.inventory;
   const auto show = [&](int word, int tag) {
     const TagCode& code = inventory.tags()[full_[word] = tag].code;
@@ -153,8 +164,10 @@ void Tagger::choose_full_tags(Span<const Analysis> words, Span<const WordCode> c
     const int first = inventory.first(coarse_[word]);
     const size_t size = inventory.size(coarse_[word]);
     const Analysis& given = words[word - 1];
-    const int32_t sure = size == 1 ? first : model_.sure_tags.find(TaggerModel::sure_tag_key(context_.atoms(word)));
-    if (sure >= first && size_t(sure - first) < size && (size == 1 || agrees(given, inventory.tags()[sure].columns))) {
+    const int32_t sure =
+        size == 1 ? first : model_.sure_tags.find(TaggerModel::sure_tag_key(context_.atoms(word)));
+    if (sure >= first && size_t(sure - first) < size &&
+        (size == 1 || agrees(given, inventory.tags()[sure].columns))) {
       show(word, sure);
       continue;
     }
@@ -163,8 +176,9 @@ void Tagger::choose_full_tags(Span<const Analysis> words, Span<const WordCode> c
       if (!agrees(given, inventory.tags()[first + at].columns)) chooser_.rule_out(word, at);
     }
   }
-  chooser_.choose(model_.morphology_groups, context_, margin,
-                  [&](int word) { show(word, inventory.first(coarse_[word]) + chooser_.choice(word)); });
+  chooser_.choose(model_.morphology_groups, context_, margin, [&](int word) {
+    show(word, inventory.first(coarse_[word]) + chooser_.choice(word));
+  });
 }
 
 bool Tagger::fill_tags(Span<Analysis> words, Span<WordCode> codes, Missing missing) {
@@ -197,7 +211,8 @@ bool Tagger::fill_tags(Span<Analysis> words, Span<WordCode> codes, Missing missi
 std::string_view Tagger::find_lemma(std::string_view form, const WordCode& code) {
   if (lemmas_used_ == lemmas_.size()) lemmas_.emplace_back();
   std::string& lemma = lemmas_[lemmas_used_];
-  if (!model_.lemmas.apply(lemma_keys(code), form, lemma) || lemma == form || trim(lemma) != lemma) return form;
+  if (!model_.lemmas.apply(lemma_keys(code), form, lemma) || lemma == form || trim(lemma) != lemma)
+    return form;
   ++lemmas_used_;
   return lemma;
 }

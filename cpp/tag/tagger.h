@@ -19,7 +19,9 @@ struct TaggerModel {
   // `guesses` maps the first key to twice a word's likeliest coarse tag, plus one if it has no
   // other; `sure_tags` maps the second to the only full tag that it has under that coarse tag.
   static uint32_t guess_key(const uint32_t* atoms) { return atoms[kAtomForm] + atoms[kAtomShape]; }
-  static uint32_t sure_tag_key(const uint32_t* atoms) { return atoms[kAtomForm] + atoms[kAtomUpos]; }
+  static uint32_t sure_tag_key(const uint32_t* atoms) {
+    return atoms[kAtomForm] + atoms[kAtomUpos];
+  }
 
   WordClasses classes;
   TagInventory inventory;

@@ -19,7 +19,8 @@ bool ends_sentence(const Token& token) { return token.after != Break::kToken; }
 }  // namespace
 
 size_t TextReader::read(const Chunk& chunk) {
-  if (const size_t at = find_invalid_utf8(chunk.text); at != chunk.text.npos) chunk.fail(at, kNotUtf8);
+  if (const size_t at = find_invalid_utf8(chunk.text); at != chunk.text.npos)
+    chunk.fail(at, kNotUtf8);
   if (chunk.format == Format::kText) {
     tokenizer_.tokenize(chunk.text, tokens_);
   } else {
@@ -28,7 +29,8 @@ size_t TextReader::read(const Chunk& chunk) {
   return std::count_if(tokens_.begin(), tokens_.end(), ends_sentence);
 }
 
-size_t TextReader::write_token(std::string_view form, bool may_expand, bool space_after, int& id, std::string& out) {
+size_t TextReader::write_token(std::string_view form, bool may_expand, bool space_after, int& id,
+                               std::string& out) {
   append_number(id, out);
   if (!may_expand || !tokenizer_.expand(form, words_)) {
     end_row(form, space_after, out);
@@ -45,9 +47,12 @@ size_t TextReader::write_token(std::string_view form, bool may_expand, bool spac
   return count;
 }
 
-void TextReader::write(const Chunk& chunk, uint64_t first_id, std::string& out, std::vector<CharSpan>* spans) {
+void TextReader::write(const Chunk& chunk, uint64_t first_id, std::string& out,
+                       std::vector<CharSpan>* spans) {
   const std::string_view text = chunk.text;
-  const auto form = [&](const Token& token) { return text.substr(token.start, token.end - token.start); };
+  const auto form = [&](const Token& token) {
+    return text.substr(token.start, token.end - token.start);
+  };
   const bool raw = chunk.format == Format::kText;
   bool opens_paragraph = raw && chunk.opens_paragraph;
   uint64_t chars = chunk.first_char;

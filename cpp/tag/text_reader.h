@@ -19,7 +19,8 @@ class TextReader {
   void write(const Chunk& chunk, uint64_t first_id, std::string& out, std::vector<CharSpan>* spans);
 
  private:
-  size_t write_token(std::string_view form, bool may_expand, bool space_after, int& id, std::string& out);
+  size_t write_token(std::string_view form, bool may_expand, bool space_after, int& id,
+                     std::string& out);
 
   Tokenizer tokenizer_;
   std::vector<Token> tokens_;

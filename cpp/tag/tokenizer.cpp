@@ -33,22 +33,25 @@ void Tokenizer::encode(std::string_view text) {
     atoms[kAtomKind] = small_atom(segment.kind);
     if (segment.gap == Gap::kNone) continue;
     uint32_t whole = 0;
-    for (size_t part = chunk; part <= at; ++part) whole = hash_pair(whole, codes[part].atoms[kAtomForm]);
+    for (size_t part = chunk; part <= at; ++part)
+      whole = hash_pair(whole, codes[part].atoms[kAtomForm]);
     for (; chunk <= at; ++chunk) codes[chunk].atoms[kAtomChunk] = whole += 0x9E3779B1;
   }
   for (size_t at = 0; at < segments_.size(); ++at) model_.classes.annotate(codes[at].atoms);
 }
 
 // Decides the breaks after segments `first` to `last`, exclusive, in sight of their neighbours.
-void Tokenizer::classify(size_t first, size_t last, size_t paragraph, size_t paragraph_end, int32_t margin) {
+void Tokenizer::classify(size_t first, size_t last, size_t paragraph, size_t paragraph_end,
+                         int32_t margin) {
   window_ = first - std::min<size_t>(first - paragraph, kMaxOffset);
   const size_t size = std::min(last + kMaxOffset, paragraph_end) - window_;
   context_.load_words({&codes_[window_], size});
   chooser_.start(size, kClassesPerVector);
   for (size_t at = first; at < last; ++at) {
     const Gap gap = segments_[at].gap;
-    const bool may_join = (gap == Gap::kNone || (gap == Gap::kOneSpace && model_.spaces_in_tokens)) &&
-                          !segments_[at].stands_alone() && !segments_[at + 1].stands_alone();
+    const bool may_join =
+        (gap == Gap::kNone || (gap == Gap::kOneSpace && model_.spaces_in_tokens)) &&
+        !segments_[at].stands_alone() && !segments_[at + 1].stands_alone();
     chooser_.add(static_cast<int>(at - window_ + 1), may_join ? 3 : 2);
   }
   chooser_.choose(model_.groups, context_, margin,
@@ -71,8 +74,10 @@ void Tokenizer::tokenize(std::string_view text, std::vector<Token>& tokens, int3
   for (size_t at = 0, first = 0, sentence = 0; at < segments_.size(); ++at) {
     Break after = breaks_[at];
     if (after == Break::kNone) continue;
-    if (after == Break::kToken && tokens.size() + 1 - sentence == kMaxSentenceTokens) after = Break::kSentence;
-    tokens.push_back({segments_[first].start, segments_[at].end, after, segments_[at].gap != Gap::kNone});
+    if (after == Break::kToken && tokens.size() + 1 - sentence == kMaxSentenceTokens)
+      after = Break::kSentence;
+    tokens.push_back(
+        {segments_[first].start, segments_[at].end, after, segments_[at].gap != Gap::kNone});
     if (after != Break::kToken) sentence = tokens.size();
     first = at + 1;
   }
@@ -86,8 +91,8 @@ bool Tokenizer::expand(std::string_view token, std::string& words) const {
   if (!edit || edit->append.find('\t') == edit->append.npos) return false;
   const std::vector<std::string_view> parts = split(words, "\t");
   const auto padded = [](std::string_view part) { return trim(part) != part; };
-  if (parts.size() < 2 || parts.size() > kMaxWordsInToken || std::any_of(parts.begin(), parts.end(), padded) ||
-      token.find_first_of("@:") != token.npos) {
+  if (parts.size() < 2 || parts.size() > kMaxWordsInToken ||
+      std::any_of(parts.begin(), parts.end(), padded) || token.find_first_of("@:") != token.npos) {
     return false;
   }
   // Words that spell the token keep its very letters; others take its capital.
@@ -95,7 +100,8 @@ bool Tokenizer::expand(std::string_view token, std::string& words) const {
   size_t at = 0;
   for (const std::string_view part : parts) {
     const size_t start = at;
-    for (size_t left = count_chars(part); left > 0 && at < token.size(); --left) next_char(token, at);
+    for (size_t left = count_chars(part); left > 0 && at < token.size(); --left)
+      next_char(token, at);
     spelt += part;
     sliced.append("\t").append(token.substr(start, at - start));
     rewritten.append("\t").append(part);

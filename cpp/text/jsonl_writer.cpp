@@ -58,7 +58,10 @@ void write_jsonl(std::string_view conllu, Span<const CharSpan> spans, std::strin
     if (row.empty()) {
       write_field("{\"id\":", id);
       write_field(",\"text\":", text);
-      out.append(",\"words\":[").append(words).append("],\"multiword_tokens\":[").append(multiwords);
+      out.append(",\"words\":[")
+          .append(words)
+          .append("],\"multiword_tokens\":[")
+          .append(multiwords);
       out.append("],\"empty_nodes\":[").append(empty_nodes);
       out.append("],\"comments\":[").append(comments).append("]}\n");
       for (std::string* list : {&comments, &words, &multiwords, &empty_nodes}) list->clear();

@@ -123,7 +123,8 @@ class Scanner {
   }
 
   size_t host(size_t start) const {
-    const size_t end = std::min(name(start, ".-"), text_.substr(0, start + kMaxNameBytes).find("..", start));
+    const size_t end =
+        std::min(name(start, ".-"), text_.substr(0, start + kMaxNameBytes).find("..", start));
     return without_trailing(start, end, ".-");
   }
 
@@ -146,7 +147,8 @@ class Scanner {
         std::none_of(std::begin(kCommonDomains), std::end(kCommonDomains), has_domain)) {
       return start;
     }
-    const bool goes_on = byte(host_end) == '/' || (byte(host_end) == ':' && is_digit(byte(host_end + 1)));
+    const bool goes_on =
+        byte(host_end) == '/' || (byte(host_end) == ':' && is_digit(byte(host_end + 1)));
     return goes_on ? path(start, host_end) : host_end;
   }
 
@@ -155,10 +157,12 @@ class Scanner {
     int depth = 0;
     const size_t end = run(at, [&](CharInfo c) {
       depth += among(c.lower, "([") - among(c.lower, ")]");
-      const bool wide_sign = c.lower >= 0x80 && c.kind >= CharClass::kPunctuation && c.kind != CharClass::kMark;
+      const bool wide_sign =
+          c.lower >= 0x80 && c.kind >= CharClass::kPunctuation && c.kind != CharClass::kMark;
       return depth >= 0 && c.kind != CharClass::kSpace && !wide_sign && !among(c.lower, "<>\"");
     });
-    return without_trailing(start, ends_with(text_.substr(0, end), "’") ? end - 3 : end, ".,;:!?'*(");
+    return without_trailing(start, ends_with(text_.substr(0, end), "’") ? end - 3 : end,
+                            ".,;:!?'*(");
   }
 
   size_t without_trailing(size_t start, size_t end, std::string_view signs) const {

@@ -9,7 +9,8 @@ namespace {
 constexpr uint32_t kNoBreakSpace = 0xA0, kNarrowNoBreakSpace = 0x202F;
 
 bool may_be_inside_token(CharInfo c, bool vertical) {
-  const bool control = c.lower < ' ' || (c.lower >= 0x7F && c.lower < 0xA0) || c.lower == 0x2028 || c.lower == 0x2029;
+  const bool control = c.lower < ' ' || (c.lower >= 0x7F && c.lower < 0xA0) || c.lower == 0x2028 ||
+                       c.lower == 0x2029;
   return vertical ? !control : c.lower == kNoBreakSpace || c.lower == kNarrowNoBreakSpace;
 }
 

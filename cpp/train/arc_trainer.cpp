@@ -24,15 +24,17 @@ class ArcTrainer : public Observer {
       const auto [begin, end] = arcs.open_range(word);
       const auto place_of = [&](int head) {
         const Part* open = arcs.open().data();
-        return static_cast<int>(std::find_if(open + begin, open + end, [&](Part arc) { return arc.head() == head; }) - open);
+        return static_cast<int>(
+            std::find_if(open + begin, open + end, [&](Part arc) { return arc.head() == head; }) -
+            open);
       };
       const int place = place_of(example.heads[word]);
       if (place == end) continue;
-        softmax_gradient({arcs.open_scores() + begin, size_t(end - begin)}, place - begin,
-                         &gradients_[begin]);
+      softmax_gradient({arcs.open_scores() + begin, size_t(end - begin)}, place - begin,
+                       &gradients_[begin]);
       // A soft target: the teacher's second choice takes its share.
       if (const int rival = place_of(example.rivals[word].head); rival != end) {
-        const float share = KNOB(SOFT,1) * example.rivals[word].percent / 100.0f;
+        const float share = KNOB(SOFT, 1) * example.rivals[word].percent / 100.0f;
         gradients_[place] += share;
         gradients_[rival] -= share;
       }
@@ -51,12 +53,12 @@ Archive train_arcs(const Model& blank, const Sample& sample, const Schedule& sch
   size_t templates = 0;
   for (const Group& group : blank.groups(kArcGroup)) templates += group.size();
   Model model = blank.with_first_templates(templates);
-  Learners learners(model.mutable_groups(kArcGroup), kArcGroup, KNOB(LR,kRate));
+  Learners learners(model.mutable_groups(kArcGroup), kArcGroup, KNOB(LR, kRate));
   ArcTrainer trainer(learners);
   Parser parser(model);
   Thresholds thresholds(model.groups(kArcGroup).size());
   std::fill(thresholds.margins.begin(), thresholds.margins.end(), kMargin);
-  return learners.run(sample, schedule, kDropout, [&](const Example& example) {
+  return learners.run(sample, schedule, KNOB(DO, kDropout), [&](const Example& example) {
     trainer.example = example;
     parser.find_heads({example.words, {}, {}, &trainer}, thresholds);
   });

@@ -66,7 +66,7 @@ void count_labels(const Sample& sample, const TagSet& tags, Archive& archive) {
     size_t total = 0;
     for (const auto& entry : if_guessed[menu]) total += entry.second;
     for (const auto& [name, count] : if_guessed[menu]) {
-      if (count >= 3 && count * KNOB(MENU,200) >= total) by_menu[menu].try_emplace(name, 0);
+      if (count >= 3 && count * KNOB(MENU, 200) >= total) by_menu[menu].try_emplace(name, 0);
     }
   }
   if (on_root[true].empty()) everywhere["root"] += ++on_root[true]["root"];
@@ -138,7 +138,8 @@ void measure_lengths(const Sample& sample, const TagSet& tags, Archive& archive)
   archive.put("lengths", std::move(lengths));
 }
 
-void show_gold_arcs(const Sample& sample, const TagSet& tags, std::vector<FeatureCounter>& counters) {
+void show_gold_arcs(const Sample& sample, const TagSet& tags,
+                    std::vector<FeatureCounter>& counters) {
   Context context;
   std::vector<Part> parts;
   size_t words = 0;
@@ -159,7 +160,8 @@ void add_parser_tables(const Sample& sample, std::string_view templates, Archive
   const TagSet tags(archive);
   const LabelSet labels(archive);
   for (const GroupKind kind : {kArcGroup, kSiblingGroup, kLabelGroup, kVineGroup}) {
-    add_tables(templates, kind, labels.row_size(kind), archive, [&](auto& counters) { show_gold_arcs(sample, tags, counters); });
+    add_tables(templates, kind, labels.row_size(kind), archive,
+               [&](auto& counters) { show_gold_arcs(sample, tags, counters); });
   }
   const size_t stages = archive.text(array_name("table_bits", kArcGroup)).size();
   archive.put("winners.weights", std::vector<int16_t>(size_t{1} << kWinnerTableBits));

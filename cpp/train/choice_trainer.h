@@ -30,7 +30,8 @@ class ChoiceTrainer : public Chooser::Observer {
       softmax_gradient(scores_, right, room_for(gradients_, scores.size()));
       for (uint32_t choice = 0; choice < scores.size(); ++choice) {
         if (std::abs(gradients_[choice]) < kNegligibleGradient) continue;
-        for (size_t lane = 0; lane < templates; ++lane) learner.step(rows[lane] + choice, gradients_[choice]);
+        for (size_t lane = 0; lane < templates; ++lane)
+          learner.step(rows[lane] + choice, gradients_[choice]);
       }
     }
   }

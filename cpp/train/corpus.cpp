@@ -32,7 +32,8 @@ bool align(std::string_view text, const Names& forms, std::vector<Corpus::Surfac
     text.remove_prefix(forms[token.form].size());
     if (text.empty()) continue;
     size_t end = 0;
-    for (size_t next = 0; end < text.size() && next_char(text, next).kind == CharClass::kSpace;) end = next;
+    for (size_t next = 0; end < text.size() && next_char(text, next).kind == CharClass::kSpace;)
+      end = next;
     token.space_after = end > 0;
     text.remove_prefix(end);
   }
@@ -61,7 +62,8 @@ void Corpus::add(const Chunk& chunk, bool model_labelled) {
       ids_.push_back({forms_.add(columns.form), forms_.add(columns.lemma), tag_names_.add(tag)});
       heads_.push_back(word.head);
       labels_.push_back(label_id(word, chunk));
-      rivals_.push_back(model_labelled ? read_rival(word, static_cast<int>(sentence.words.size())) : Rival{});
+      rivals_.push_back(model_labelled ? read_rival(word, static_cast<int>(sentence.words.size()))
+                                       : Rival{});
     }
     starts_.push_back(ids_.size());
     lines_.push_back(sentence.words[0].line);
@@ -85,7 +87,8 @@ Corpus::Surface Corpus::read_surface(const Sentence& sentence) {
     if (first <= covered) continue;
     const bool joined = misc_value(cells.substr(cells.rfind('\t') + 1), "SpaceAfter") == "No";
     surface.has_spacing |= joined;
-    surface.tokens.push_back({forms_.add(trim(take_until(cells, '\t'))), covered, last - covered, !joined});
+    surface.tokens.push_back(
+        {forms_.add(trim(take_until(cells, '\t'))), covered, last - covered, !joined});
     covered = last;
   }
   surface.has_spacing |= align(text, forms_, surface.tokens);
@@ -97,7 +100,8 @@ int Corpus::label_id(const Word& word, const Chunk& chunk) {
   if (name.empty() || word.head == kNoHead) return kNoLabel;
   const int id = label_names_.add(name);
   if (label_names_.size() > kMaxClasses - 2) {
-    throw InputError(chunk.source, word.line, "over " + std::to_string(kMaxClasses - 2) + " labels; is DEPREL in column 8?");
+    throw InputError(chunk.source, word.line,
+                     "over " + std::to_string(kMaxClasses - 2) + " labels; is DEPREL in column 8?");
   }
   return id;
 }
@@ -119,7 +123,8 @@ void Corpus::encode(const TaggerModel& model, Span<const int32_t> sentences, boo
     words.clear();
     for (const Ids& word : ids(sentence)) words.push_back(analysis(word));
     tagger.forget_lemmas();
-    tagger.tag(words, {&(guessed ? guessed_ : codes_).at(starts_[sentence]), words.size()}, guessed);
+    tagger.tag(words, {&(guessed ? guessed_ : codes_).at(starts_[sentence]), words.size()},
+               guessed);
   }
 }
 
@@ -128,8 +133,12 @@ Example Corpus::operator[](size_t sentence) const {
   const auto codes = [&](const std::vector<WordCode>& all) {
     return all.empty() ? Span<const WordCode>() : Span<const WordCode>(&all[start], words);
   };
-  return {codes(codes_), codes(guessed_), {&heads_[start + sentence], words + 1}, {&labels_[start + sentence], words + 1},
-          {&rivals_[start + sentence], words + 1}, is_model_labelled(sentence)};
+  return {codes(codes_),
+          codes(guessed_),
+          {&heads_[start + sentence], words + 1},
+          {&labels_[start + sentence], words + 1},
+          {&rivals_[start + sentence], words + 1},
+          is_model_labelled(sentence)};
 }
 
 Sample::Sample(const Corpus& corpus, std::vector<int32_t> sentences, bool guessed)

@@ -57,10 +57,12 @@ class Corpus {
   // The line of each sentence's first word.
   const std::vector<size_t>& lines() const { return lines_; }
 
-  const Names& forms() const { return forms_; }  // lemmas too
+  const Names& forms() const { return forms_; }     // lemmas too
   const Names& tags() const { return tag_names_; }  // UPOS, XPOS and FEATS, with tabs between
   const Names& labels() const { return label_names_; }
-  Span<const Ids> ids(size_t sentence) const { return {&ids_[starts_[sentence]], length(sentence)}; }
+  Span<const Ids> ids(size_t sentence) const {
+    return {&ids_[starts_[sentence]], length(sentence)};
+  }
   Analysis analysis(const Ids& word) const;
   bool is_model_labelled(size_t sentence) const { return surfaces_[sentence].tokens.empty(); }
   // Empty for model-labelled sentences.

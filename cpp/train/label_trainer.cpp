@@ -17,7 +17,8 @@ Archive train_labels(const Model& blank, const Sample& sample, const Schedule& s
   ChoiceTrainer trainer(learners, [&](int word) {
     const auto menu = model.labels().menu(context.tag_classes()[word], heads[word], word);
     if (labels[word] == kNoLabel) return menu.size();
-    return static_cast<size_t>(std::find(menu.begin(), menu.end(), places[labels[word]]) - menu.begin());
+    return static_cast<size_t>(std::find(menu.begin(), menu.end(), places[labels[word]]) -
+                               menu.begin());
   });
   Labeller labeller;
   labeller.chooser().set_observer(&trainer);

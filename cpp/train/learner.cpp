@@ -69,24 +69,29 @@ void Learner::finish(Archive& archive) const {
   std::vector<Weight> table(slots_.size());
   for (size_t index = 0; index < table.size(); ++index) {
     const Slot& slot = slots_[index];
-    table[index] = quantise(std::clamp(kept_ * (slot.weight - slot.weighted_changes / (time_ + 1)), -largest_, largest_));
+    table[index] = quantise(std::clamp(kept_ * (slot.weight - slot.weighted_changes / (time_ + 1)),
+                                       -largest_, largest_));
   }
   archive.put(name_, std::move(table));
 }
 
 Learners::Learners(std::vector<Group>& groups, GroupKind kind, float rate) {
-  for (size_t number = 0; number < groups.size(); ++number) learners_.emplace_back(groups[number], kind, number, rate);
+  for (size_t number = 0; number < groups.size(); ++number)
+    learners_.emplace_back(groups[number], kind, number, rate);
 }
 
-Archive Learners::run(size_t count, const Schedule& schedule, double dropout, const std::function<size_t(size_t, Random&)>& learn) {
+Archive Learners::run(size_t count, const Schedule& schedule, double dropout,
+                      const std::function<size_t(size_t, Random&)>& learn) {
   Random random(schedule.seed);
   std::vector<size_t> order(count);
   std::iota(order.begin(), order.end(), 0);
   size_t unreported = 0;
   for (int pass = 0; pass < schedule.passes; ++pass) {
-    for (size_t left = count; left > 1; --left) std::swap(order[left - 1], order[random.below(left)]);
+    for (size_t left = count; left > 1; --left)
+      std::swap(order[left - 1], order[random.below(left)]);
     for (const size_t number : order) {
-      for (Learner& learner : learners_) learner.begin_sentence(dropout * schedule.dropout_scale, random);
+      for (Learner& learner : learners_)
+        learner.begin_sentence(dropout * schedule.dropout_scale, random);
       unreported += learn(number, random);
       if (unreported >= kWordsPerReport) schedule.progress(std::exchange(unreported, 0));
     }
@@ -102,7 +107,7 @@ Archive Learners::run(const Sample& sample, const Schedule& schedule, double dro
   const std::vector<Example> examples = sample.examples();
   return run(examples.size(), schedule, dropout, [&](size_t number, Random& random) {
     Example example = examples[number];
-    if (random.chance(KNOB(GS,0.5))) example.words = example.guessed;
+    if (random.chance(KNOB(GS, 0.5))) example.words = example.guessed;
     learn(example);
     return example.words.size();
   });

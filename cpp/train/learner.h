@@ -20,7 +20,7 @@ constexpr float kNegligibleGradient = 0.012f;  // Smaller ones are not worth the
 struct Schedule {
   uint64_t seed;
   int passes;
-  double dropout_scale;  // Plenty of data needs less dropout.
+  double dropout_scale;                  // Plenty of data needs less dropout.
   std::function<void(size_t)> progress;  // is told of words done; it may throw to stop training
 };
 
@@ -90,7 +90,8 @@ class Learners {
 
   // In each pass, calls `learn` on the numbers up to `count`, shuffled; it returns how many words
   // it took. Gives the trained tables.
-  Archive run(size_t count, const Schedule& schedule, double dropout, const std::function<size_t(size_t, Random&)>& learn);
+  Archive run(size_t count, const Schedule& schedule, double dropout,
+              const std::function<size_t(size_t, Random&)>& learn);
   // The same over sentences for the parser, some of them with predicted tags.
   Archive run(const Sample& sample, const Schedule& schedule, double dropout,
               const std::function<void(const Example&)>& learn);

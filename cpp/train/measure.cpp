@@ -54,7 +54,8 @@ Measurement measure(const Model& model, const Sample& sample, const Thresholds& 
       result.right_heads.push_back(right);
       result.right_labels.push_back(right && with_labels &&
                                     (label == kNoLabel || places[label] == parser.labels()[word]));
-      result.right_tags.push_back(example.words[word - 1].atoms[kAtomUpos] == example.guessed[word - 1].atoms[kAtomUpos]);
+      result.right_tags.push_back(example.words[word - 1].atoms[kAtomUpos] ==
+                                  example.guessed[word - 1].atoms[kAtomUpos]);
       result.leads.push_back(parser.lead(word));
     }
   }

@@ -15,7 +15,8 @@ bool has_digit(std::string_view text) { return text.find_first_of("0123456789") 
 
 }  // namespace
 
-void RuleLearner::add(const RuleKeys& keys, std::string_view form, std::string_view wanted, size_t count) {
+void RuleLearner::add(const RuleKeys& keys, std::string_view form, std::string_view wanted,
+                      size_t count) {
   const std::string edit = Edit::between(form, wanted, keep_case_);
   // Keys do not tell digits apart, so a rule must leave them alone.
   if (has_digit(edit) || edit.find('\r') != edit.npos) return;
@@ -24,7 +25,9 @@ void RuleLearner::add(const RuleKeys& keys, std::string_view form, std::string_v
 
 // From general to exact, with a rule only where those before it would do otherwise.
 void RuleLearner::store(const std::string& name, Archive& archive) const {
-  const bool any_change = !keep_case_ || std::any_of(cases_.begin(), cases_.end(), [](const Case& c) { return c.edit != "k\n\n"; });
+  const bool any_change =
+      !keep_case_ ||
+      std::any_of(cases_.begin(), cases_.end(), [](const Case& c) { return c.edit != "k\n\n"; });
   Names edits;
   std::map<uint32_t, int32_t> rules;
   std::vector<std::string_view> outcomes(cases_.size(), "k\n\n");
@@ -35,7 +38,8 @@ void RuleLearner::store(const std::string& name, Archive& archive) const {
     for (const Case& one : cases_) {
       // An edit that rewrites most of its word says nothing about others.
       const bool own = !whole && 2 * one.edit.find('\n') > one.form.size() + 5;
-      if (!own && (whole || !keep_case_ || count_chars(one.form) > 3)) votes[one.keys.keys[level]][one.edit] += whole ? one.count : 1;
+      if (!own && (whole || !keep_case_ || count_chars(one.form) > 3))
+        votes[one.keys.keys[level]][one.edit] += whole ? one.count : 1;
     }
     for (size_t at = 0; at < cases_.size(); ++at) {
       const uint32_t key = cases_[at].keys.keys[level];

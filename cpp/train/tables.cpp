@@ -16,7 +16,7 @@ struct Room {
   int most_bits;  // These keep the largest model under 40 MB.
 };
 // By kind of group.
-const Room kRoom[kGroupKinds] = {{3, int(KNOB(AB,22))}, {3, 22}, {4, int(KNOB(LB,21))}, {3, 19}, {6, 19}, {8, int(KNOB(TB,21))}, {6, 19}};
+#define KROOM const Room kRoom[kGroupKinds] = {{3, int(KNOB(AB,22))}, {3, 22}, {4, int(KNOB(LB,21))}, {3, 19}, {6, 19}, {8, int(KNOB(TB,21))}, {6, 19}};
 
 }  // namespace
 
@@ -53,6 +53,7 @@ void add_tables(std::string_view templates, GroupKind kind, uint32_t row_size, A
   std::vector<FeatureCounter> counters(sources.begin(), sources.end());
   if (!counters.empty()) show_data(counters);
 
+  KROOM
   std::string text;
   std::vector<uint8_t> all_bits;
   for (size_t number = 0; number < sources.size(); ++number) {

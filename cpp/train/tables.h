@@ -32,7 +32,8 @@ class FeatureCounter {
 constexpr size_t kWordsToCount = 1'000'000;
 
 // Shows the counters each word of the sample in its sentence.
-void show_words(const Sample& sample, const WordClasses& classes, std::vector<FeatureCounter>& counters);
+void show_words(const Sample& sample, const WordClasses& classes,
+                std::vector<FeatureCounter>& counters);
 
 // A table is sized by its features, so that small groups stay in the cache. `show_data` takes
 // the counters of all the groups of this kind in `templates`.
@@ -43,7 +44,8 @@ template <class Key>
 std::vector<Key> most_frequent_first(const std::map<Key, size_t>& counts) {
   std::vector<Key> keys;
   for (const auto& entry : counts) keys.push_back(entry.first);
-  std::stable_sort(keys.begin(), keys.end(), [&](auto& a, auto& b) { return counts.at(a) > counts.at(b); });
+  std::stable_sort(keys.begin(), keys.end(),
+                   [&](auto& a, auto& b) { return counts.at(a) > counts.at(b); });
   return keys;
 }
 

@@ -16,7 +16,8 @@ using Entries = std::map<Entry, size_t>;
 Entries count_entries(const Sample& sample) {
   Entries entries;
   for (const int32_t sentence : sample.sentences()) {
-    for (const auto& [form, lemma, tag] : sample.corpus().ids(sentence)) ++entries[{form, lemma, tag}];
+    for (const auto& [form, lemma, tag] : sample.corpus().ids(sentence))
+      ++entries[{form, lemma, tag}];
   }
   return entries;
 }
@@ -34,7 +35,9 @@ std::string list_tags(const Sample& sample) {
     for (const Corpus::Ids& word : corpus.ids(sentence)) ++counts[word.tag];
   }
   const auto columns = [&](int tag) { return corpus.analysis({0, 0, tag}); };
-  const auto fullness = [&](int tag) { return !columns(tag).upos.empty() + !columns(tag).coarse_tag().empty(); };
+  const auto fullness = [&](int tag) {
+    return !columns(tag).upos.empty() + !columns(tag).coarse_tag().empty();
+  };
   int fullest = 0;
   for (const auto& entry : counts) fullest = std::max(fullest, fullness(entry.first));
   std::map<std::string_view, size_t> totals;
@@ -60,7 +63,8 @@ std::string list_tags(const Sample& sample) {
 struct Places {
   Places(const Corpus& corpus, const TagInventory& inventory) {
     std::map<std::tuple<std::string_view, std::string_view, std::string_view>, int> known;
-    for (const auto& tag : inventory.tags()) known.try_emplace({tag.columns.upos, tag.columns.xpos, tag.columns.feats}, known.size());
+    for (const auto& tag : inventory.tags())
+      known.try_emplace({tag.columns.upos, tag.columns.xpos, tag.columns.feats}, known.size());
     for (int id = 0; id < static_cast<int>(corpus.tags().size()); ++id) {
       const Analysis tag = corpus.analysis({0, 0, id});
       const auto found = known.find({tag.upos, tag.xpos, tag.feats});
@@ -82,7 +86,8 @@ void keep_majorities(const std::map<uint32_t, std::map<int, size_t>>& counts, Ke
   }
 }
 
-void learn_lexicon(const Sample& sample, const TagInventory& inventory, const Places& places, Archive& archive) {
+void learn_lexicon(const Sample& sample, const TagInventory& inventory, const Places& places,
+                   Archive& archive) {
   std::map<uint32_t, std::map<int, size_t>> coarse_counts, full_counts;
   RuleLearner lemmas(false);
   for (const auto& [entry, count] : count_entries(sample)) {
@@ -101,11 +106,11 @@ void learn_lexicon(const Sample& sample, const TagInventory& inventory, const Pl
 
   std::map<uint32_t, int32_t> guesses, sure_tags;
   keep_majorities(coarse_counts, [&](uint32_t key, int best, size_t count, size_t total) {
-    const bool sure = count >= KNOB(SURE,30) && 500 * (total - count) < total;
-    if (total >= KNOB(GUESS,5)) guesses[key] = 2 * best + sure;
+    const bool sure = count >= KNOB(SURE, 30) && 500 * (total - count) < total;
+    if (total >= KNOB(GUESS, 15)) guesses[key] = 2 * best + sure;
   });
   keep_majorities(full_counts, [&](uint32_t key, int best, size_t count, size_t total) {
-    if (count >= KNOB(SUREF,10) && 200 * (total - count) < total) sure_tags[key] = best;
+    if (count >= KNOB(SUREF, 10) && 200 * (total - count) < total) sure_tags[key] = best;
   });
   archive.put("tagger.guesses", HashTable::build(guesses));
   archive.put("tagger.sure_tags", HashTable::build(sure_tags));
@@ -115,7 +120,11 @@ void learn_lexicon(const Sample& sample, const TagInventory& inventory, const Pl
 class TaggerTrainer {
  public:
   TaggerTrainer(const Archive& blank, const Sample& sample, const Places& places)
-      : model_(blank), tagger_(model_), sample_(sample), places_(places), by_form_(sample.corpus().forms().size()) {
+      : model_(blank),
+        tagger_(model_),
+        sample_(sample),
+        places_(places),
+        by_form_(sample.corpus().forms().size()) {
     for (size_t form = 0; form < by_form_.size(); ++form) {
       encode_form(sample.corpus().forms()[form], by_form_[form].atoms);
       model_.classes.annotate(by_form_[form].atoms);
@@ -123,34 +132,36 @@ class TaggerTrainer {
   }
 
   Archive train_coarse_tags(const Schedule& schedule) {
-    Learners learners(model_.tag_groups, kTagGroup, KNOB(TLR,0.2f));
+    Learners learners(model_.tag_groups, kTagGroup, KNOB(TLR, 0.2f));
     ChoiceTrainer trainer(learners, [&](int word) { return places_.coarse[ids_[word - 1].tag]; });
     tagger_.chooser().set_observer(&trainer);
-    return learners.run(sample_.sentences().size(), schedule, KNOB(TDO,0.3), [&](size_t number, Random&) {
-      load(number);
-      tagger_.choose_coarse_tags(words_, codes_, ChoiceTrainer::kMargin);
-      return ids_.size();
-    });
+    return learners.run(sample_.sentences().size(), schedule, KNOB(TDO, 0.2),
+                        [&](size_t number, Random&) {
+                          load(number);
+                          tagger_.choose_coarse_tags(words_, codes_, ChoiceTrainer::kMargin);
+                          return ids_.size();
+                        });
   }
 
   // Under the right coarse tags.
   Archive train_full_tags(const Schedule& schedule) {
-    Learners learners(model_.morphology_groups, kMorphologyGroup, KNOB(MLR,0.2f));
+    Learners learners(model_.morphology_groups, kMorphologyGroup, KNOB(MLR, 0.2f));
     ChoiceTrainer trainer(learners, [&](int word) {
       return places_.full[ids_[word - 1].tag] - model_.inventory.first(tagger_.coarse_tag(word));
     });
     tagger_.chooser().set_observer(&trainer);
-    return learners.run(sample_.sentences().size(), schedule, KNOB(MDO,0.2), [&](size_t number, Random&) {
-      load(number);
-      for (size_t at = 0; at < ids_.size(); ++at) {
-        if (places_.full[ids_[at].tag] == kNoTag) return ids_.size();
-        const Analysis& tag = model_.inventory.tags()[places_.full[ids_[at].tag]].columns;
-        (tag.upos.empty() ? words_[at].xpos : words_[at].upos) = tag.coarse_tag();
-      }
-      tagger_.choose_coarse_tags(words_, codes_, 0);
-      tagger_.choose_full_tags(words_, codes_, ChoiceTrainer::kMargin);
-      return ids_.size();
-    });
+    return learners.run(
+        sample_.sentences().size(), schedule, KNOB(MDO, 0.2), [&](size_t number, Random&) {
+          load(number);
+          for (size_t at = 0; at < ids_.size(); ++at) {
+            if (places_.full[ids_[at].tag] == kNoTag) return ids_.size();
+            const Analysis& tag = model_.inventory.tags()[places_.full[ids_[at].tag]].columns;
+            (tag.upos.empty() ? words_[at].xpos : words_[at].upos) = tag.coarse_tag();
+          }
+          tagger_.choose_coarse_tags(words_, codes_, 0);
+          tagger_.choose_full_tags(words_, codes_, ChoiceTrainer::kMargin);
+          return ids_.size();
+        });
   }
 
  private:
@@ -172,7 +183,8 @@ class TaggerTrainer {
 
 }  // namespace
 
-Archive train_tagger(const Archive& classes, const Sample& sample, std::string_view templates, const Schedule& schedule) {
+Archive train_tagger(const Archive& classes, const Sample& sample, std::string_view templates,
+                     const Schedule& schedule) {
   Archive archive = classes;
   archive.put("tagger.tags", list_tags(sample));
   const TagInventory inventory(archive);

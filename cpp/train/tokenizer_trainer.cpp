@@ -9,7 +9,7 @@
 namespace pydfs {
 namespace {
 
-constexpr size_t kSentencesInParagraph = 12;  // where the treebank marks none
+constexpr size_t kSentencesInParagraph = 12;           // where the treebank marks none
 constexpr double kCommon = 0.02, kOccasional = 0.001;  // shares of the tokens
 
 // Text, with the break that follows each of its bytes.
@@ -52,15 +52,18 @@ std::vector<Paragraph> write_paragraphs(const Sample& sample) {
     bool space = false;
     for (const int32_t sentence : sample.sentences()) {
       const Corpus::Surface& surface = corpus.surface(sentence);
-      if (surface.opens_paragraph || ++sentences >= longest) paragraphs.emplace_back(), sentences = 0;
+      if (surface.opens_paragraph || ++sentences >= longest)
+        paragraphs.emplace_back(), sentences = 0;
       Paragraph& paragraph = paragraphs.back();
       for (const Corpus::Surface::Token& token : surface.tokens) {
         const std::string& form = corpus.forms()[token.form];
         if (form.empty()) continue;
-        if (!paragraph.text.empty() && space && (version == 0 || usually_spaced(previous, form))) paragraph.text += ' ';
+        if (!paragraph.text.empty() && space && (version == 0 || usually_spaced(previous, form)))
+          paragraph.text += ' ';
         paragraph.text += previous = form;
         paragraph.breaks.resize(paragraph.text.size(), Break::kNone);
-        paragraph.breaks.back() = &token == &surface.tokens.back() ? Break::kSentence : Break::kToken;
+        paragraph.breaks.back() =
+            &token == &surface.tokens.back() ? Break::kSentence : Break::kToken;
         space = token.space_after;
       }
       paragraph.words += version == 0 ? corpus.ids(sentence).size() : 0;
@@ -109,7 +112,8 @@ void learn_multiwords(const Sample& sample, Archive& archive) {
 
 }  // namespace
 
-Archive train_tokenizer(const Archive& classes, const Sample& sample, std::string_view templates, const Schedule& schedule) {
+Archive train_tokenizer(const Archive& classes, const Sample& sample, std::string_view templates,
+                        const Schedule& schedule) {
   const std::vector<Paragraph> paragraphs = write_paragraphs(sample);
   Archive archive = classes;
   archive.put("tokenizer.style", find_style(paragraphs));
@@ -120,7 +124,7 @@ Archive train_tokenizer(const Archive& classes, const Sample& sample, std::strin
   });
 
   TokenizerModel model(archive);
-  Learners learners(model.groups, kBoundaryGroup, KNOB(BLR,0.2f));
+  Learners learners(model.groups, kBoundaryGroup, KNOB(BLR, 0.2f));
   Tokenizer tokenizer(model);
   const Paragraph* paragraph = nullptr;
   ChoiceTrainer trainer(learners, [&](int word) {
@@ -128,11 +132,12 @@ Archive train_tokenizer(const Archive& classes, const Sample& sample, std::strin
   });
   tokenizer.chooser().set_observer(&trainer);
   std::vector<Token> tokens;
-  archive.update(learners.run(paragraphs.size(), schedule, KNOB(BDO,0.2), [&](size_t number, Random&) {
-    paragraph = &paragraphs[number];
-    tokenizer.tokenize(paragraph->text, tokens, ChoiceTrainer::kMargin);
-    return paragraph->words;
-  }));
+  archive.update(
+      learners.run(paragraphs.size(), schedule, KNOB(BDO, 0.2), [&](size_t number, Random&) {
+        paragraph = &paragraphs[number];
+        tokenizer.tokenize(paragraph->text, tokens, ChoiceTrainer::kMargin);
+        return paragraph->words;
+      }));
   return archive;
 }
 

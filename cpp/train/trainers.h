@@ -6,8 +6,10 @@
 namespace pydfs {
 
 // Each returns a whole component, with the word classes that it was given.
-Archive train_tokenizer(const Archive& classes, const Sample& sample, std::string_view templates, const Schedule& schedule);
-Archive train_tagger(const Archive& classes, const Sample& sample, std::string_view templates, const Schedule& schedule);
+Archive train_tokenizer(const Archive& classes, const Sample& sample, std::string_view templates,
+                        const Schedule& schedule);
+Archive train_tagger(const Archive& classes, const Sample& sample, std::string_view templates,
+                     const Schedule& schedule);
 
 // Each trains the parser's tables of one kind from zero, and returns them.
 Archive train_arcs(const Model& model, const Sample& sample, const Schedule& schedule);

@@ -2,7 +2,8 @@
 
 namespace pydfs {
 
-std::vector<Part> load_untagged(const Corpus& corpus, size_t sentence, const WordClasses& classes, Context& context) {
+std::vector<Part> load_untagged(const Corpus& corpus, size_t sentence, const WordClasses& classes,
+                                Context& context) {
   std::vector<WordCode> codes;
   std::vector<Part> parts;
   for (const Corpus::Ids& word : corpus.ids(sentence)) {
@@ -15,9 +16,11 @@ std::vector<Part> load_untagged(const Corpus& corpus, size_t sentence, const Wor
   return parts;
 }
 
-std::vector<uint32_t> word_features(const Sample& sample, const WordClasses& classes, std::string_view templates) {
+std::vector<uint32_t> word_features(const Sample& sample, const WordClasses& classes,
+                                    std::string_view templates) {
   constexpr int kBits = 31;  // No table is made, so collisions can be rare.
-  const Group group(parse_templates(templates, "templates").at(0).templates, kBits, kClassesPerVector);
+  const Group group(parse_templates(templates, "templates").at(0).templates, kBits,
+                    kClassesPerVector);
   Context context;
   IndexScratch scratch;
   std::vector<uint32_t> features;

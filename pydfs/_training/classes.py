@@ -30,7 +30,9 @@ def no_classes() -> _core.Archive:
 
 def learn_classes(texts: Sequence[tuple[_core.Corpus, Numbers]], seed: int) -> _core.Archive:
     """From some sentences of each corpus."""
-    keys, capitals, first, short, stop = map(np.concatenate, zip(*(_read(*t) for t in texts), strict=True))
+    keys, capitals, first, stems, dotted = map(
+        np.concatenate, zip(*(_read(*t) for t in texts), strict=True)
+    )
     vocabulary, words, counts = np.unique(keys, return_inverse=True, return_counts=True)
     order = np.argsort(-counts, kind="stable")
     vocabulary, counts, words = vocabulary[order], counts[order], np.argsort(order)[words]
@@ -40,31 +42,51 @@ def learn_classes(texts: Sequence[tuple[_core.Corpus, Numbers]], seed: int) -> _
 
     vectors = _context_vectors(words, first, size)
     rng = np.random.default_rng(seed % 2**64)
-    fine, coarse = (1 + _cluster(vectors, counts[:size], k, rng) for k in (_CLASSES, _COARSE_CLASSES))
+    fine, coarse = (
+        1 + _cluster(vectors, counts[:size], k, rng) for k in (_CLASSES, _COARSE_CLASSES)
+    )
 
     def total(chosen: Numbers) -> Numbers:
         return np.bincount(words[chosen], minlength=size)[:size]
 
     inside = total(~first)
-    habits = np.where(inside, 1 + np.digitize(total(capitals & ~first) / inside.clip(1), _CAPITAL_SHARES), 0)
-    dotted = total(short & np.append(stop[1:], False))
-    habits += _ABBREVIATION * (dotted >= 0.85 * (counts[:size] + 1))
+    habits = np.where(
+        inside, 1 + np.digitize(total(capitals & ~first) / inside.clip(1), _CAPITAL_SHARES), 0
+    )
     class_bits, coarse_bits = _core.CLASS_BITS
-    entries = fine | coarse << class_bits | habits << (class_bits + coarse_bits)
+    habit_shift = class_bits + coarse_bits
+    entries = fine | coarse << class_bits | habits << habit_shift
     table = dict(zip(vocabulary[:size].tolist(), entries.tolist(), strict=True))
+    # An abbreviation is a short word that nearly always has a full stop after it.
+    candidates, stem_of, uses = np.unique(stems, return_inverse=True, return_counts=True)
+    for key in candidates[np.bincount(stem_of, dotted) >= 0.8 * (uses + 1)].tolist():
+        table[key] = table.get(key, 0) | _ABBREVIATION << habit_shift
     return _core.Archive({"classes": _core.hash_table(table)})
 
 
 def _read(corpus: _core.Corpus, sentences: Numbers) -> tuple[Numbers, ...]:
-    """For each word: its key, and whether it has a capital, starts a sentence, is short, is a stop."""
+    """For each word: its key, whether it has a capital and whether it starts a sentence. For each
+    short word: its key without a full stop, and whether one follows it.
+    """
     forms = corpus.forms()
     ids = _core.Sample(corpus, sentences.tolist(), False).form_ids()
     lengths = corpus.counts()[sentences, 0]
     first = np.zeros(len(ids), bool)
     first[lengths.cumsum() - lengths] = True
-    facts = [(f[:1].isupper(), f.isalpha() and len(f) <= 5, f == ".") for f in forms]
-    capitals, short, stop = np.array(facts, bool).reshape(-1, 3)[ids].T
-    return corpus.form_keys()[ids], capitals, first, short, stop
+    stems = [form.removesuffix(".") for form in forms]
+    facts = [
+        (f[:1].isupper(), s.isalpha() and len(s) <= 5, f != s, f == ".")
+        for f, s in zip(forms, stems, strict=True)
+    ]
+    capitals, short, dotted, stop = np.array(facts, bool).reshape(-1, 4)[ids].T
+    dotted = dotted | np.append(stop[1:], False)
+    return (
+        _core.form_keys(forms)[ids],
+        capitals,
+        first,
+        _core.form_keys(stems)[ids[short]],
+        dotted[short],
+    )
 
 
 def _context_vectors(words: Numbers, first: Numbers, size: int) -> Numbers:

@@ -21,19 +21,27 @@ _FOLDS, _FOLDS_WITH_MODEL_LABELS = 8, 3
 def train_tokenizer(job: Job, templates: str, classes: _core.Archive) -> _core.Archive:
     ids = job.treebank.train
     with job.progress.phase("Learning tokens", job.work("tokenizer", ids), "words"):
-        return _core.train_tokenizer(classes, job.treebank.sample(ids), templates, job.schedule("tokenizer", ids))
+        return _core.train_tokenizer(
+            classes, job.treebank.sample(ids), templates, job.schedule("tokenizer", ids)
+        )
 
 
 def train_tagger(job: Job, templates: str, classes: _core.Archive, ids: Ids) -> _core.Archive:
-    return _core.train_tagger(classes, job.treebank.sample(ids), templates, job.schedule("tagger", ids))
+    return _core.train_tagger(
+        classes, job.treebank.sample(ids), templates, job.schedule("tagger", ids)
+    )
 
 
-def train_front_end(job: Job, templates: str, raw_text: Sequence[StrPath], encoding: str | None) -> _core.Archive:
+def train_front_end(
+    job: Job, templates: str, raw_text: Sequence[StrPath], encoding: str | None
+) -> _core.Archive:
     treebank = job.treebank
     classes, crf_labelled = no_classes(), np.zeros(0, np.int32)
     if raw_text:
         raw = read_raw_text(train_tokenizer(job, templates, classes), raw_text, encoding)
-        classes = learn_classes([(treebank.corpus, treebank.train), (raw, np.arange(len(raw)))], job.seed)
+        classes = learn_classes(
+            [(treebank.corpus, treebank.train), (raw, np.arange(len(raw)))], job.seed
+        )
         tags = set(coarse_tags(treebank.corpus, treebank.train)) - {""}
         # Text that a neural teacher has labelled teaches more than the CRF could.
         if not len(treebank.model_labelled) and 1 < len(tags) <= _MOST_CRF_TAGS:
@@ -45,10 +53,14 @@ def train_front_end(job: Job, templates: str, raw_text: Sequence[StrPath], encod
     elif len(treebank.model_labelled):
         everything = np.concatenate([treebank.train, treebank.model_labelled])
         classes = learn_classes([(treebank.corpus, everything)], job.seed)
-    return train_tokenizer(job, templates, classes) | _jackknife(job, templates, classes, crf_labelled)
+    return train_tokenizer(job, templates, classes) | _jackknife(
+        job, templates, classes, crf_labelled
+    )
 
 
-def _jackknife(job: Job, templates: str, classes: _core.Archive, crf_labelled: Ids) -> _core.Archive:
+def _jackknife(
+    job: Job, templates: str, classes: _core.Archive, crf_labelled: Ids
+) -> _core.Archive:
     """Return the final tagger; give each sentence the tags of one that has not learned from it."""
     treebank = job.treebank
     gold, labelled = treebank.train, treebank.model_labelled
@@ -67,7 +79,11 @@ def _jackknife(job: Job, templates: str, classes: _core.Archive, crf_labelled: I
         return tagger
 
     treebank.corpus.reserve_codes()
-    with job.progress.phase("Learning tags", sum(job.work("tagger", ids) for ids, _ in tasks), "words"):
+    with job.progress.phase(
+        "Learning tags", sum(job.work("tagger", ids) for ids, _ in tasks), "words"
+    ):
         final, *_ = job.progress.run([functools.partial(run, *task) for task in tasks])
-    treebank.corpus.encode(final, treebank.sample(np.concatenate([gold, treebank.dev, labelled])), False)
+    treebank.corpus.encode(
+        final, treebank.sample(np.concatenate([gold, treebank.dev, labelled])), False
+    )
     return final

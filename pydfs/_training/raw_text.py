@@ -18,14 +18,18 @@ _SENTENCES_AT_ONCE = 5000
 _log = logging.getLogger("pydfs")
 
 
-def tokenized(tokenizer: _core.Archive, paths: Sequence[StrPath], encoding: str | None) -> Iterator[bytes]:
+def tokenized(
+    tokenizer: _core.Archive, paths: Sequence[StrPath], encoding: str | None
+) -> Iterator[bytes]:
     """Blocks of whole sentences, as untagged CoNLL-U."""
     for path in paths:
         with open_input(path, encoding) as read:
             yield from iter(_core.TokenizedText(tokenizer, read, source_name(path)).read, b"")
 
 
-def read_raw_text(tokenizer: _core.Archive, paths: Sequence[StrPath], encoding: str | None) -> _core.Corpus:
+def read_raw_text(
+    tokenizer: _core.Archive, paths: Sequence[StrPath], encoding: str | None
+) -> _core.Corpus:
     corpus = _core.Corpus(False)
     blocks, size = tokenized(tokenizer, paths, encoding), 0
 
@@ -65,6 +69,8 @@ def add_crf_labelled(job: Job, crf: Crf, raw: _core.Corpus, words: int) -> Ids:
             job.progress.advance()
         return "".join(rows).encode()
 
-    parts = (chosen[at : at + _SENTENCES_AT_ONCE] for at in range(0, len(chosen), _SENTENCES_AT_ONCE))
+    parts = (
+        chosen[at : at + _SENTENCES_AT_ONCE] for at in range(0, len(chosen), _SENTENCES_AT_ONCE)
+    )
     with job.progress.phase("Tagging raw text", len(chosen), "sentences"):
         return job.treebank.add(itertools.chain(map(label, parts), [b""]).__next__, "<raw text>")

@@ -89,7 +89,9 @@ def train(
         "notes": notes,
         **tuner.calibrate(order == 2),
     }
-    return Parser(front_end | tuner.models[0].archive | as_archive({"card": json.dumps(card).encode()}))
+    return Parser(
+        front_end | tuner.models[0].archive | as_archive({"card": json.dumps(card).encode()})
+    )
 
 
 def _listed(files: Files | None) -> list[StrPath]:

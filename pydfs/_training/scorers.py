@@ -24,7 +24,9 @@ _CHAINS = (("arcs", "siblings"), ("labels", "vine"))
 
 def as_archive(arrays: dict[str, Any]) -> _core.Archive:
     """From arrays or bytes."""
-    return _core.Archive({k: np.frombuffer(v, np.uint8) if isinstance(v, bytes) else v for k, v in arrays.items()})
+    return _core.Archive(
+        {k: np.frombuffer(v, np.uint8) if isinstance(v, bytes) else v for k, v in arrays.items()}
+    )
 
 
 def with_arrays(model: _core.Model, arrays: dict[str, Any]) -> _core.Model:

@@ -25,7 +25,9 @@ class Tuner:
         self._progress = job.progress
         self._stages = models[0].stages
 
-    def trials(self, part: slice = slice(None), guessed: bool = False, **changes: Any) -> list[Trial]:
+    def trials(
+        self, part: slice = slice(None), guessed: bool = False, **changes: Any
+    ) -> list[Trial]:
         return [
             (with_arrays(model, changes), self._treebank.sample(ids[part], guessed))
             for model, ids in zip(self.models, self._held_out, strict=True)
@@ -88,8 +90,10 @@ class Tuner:
                 "words": len(baseline.leads),
                 "uas": round(baseline.uas, 2),
                 "las": round(baseline.las, 2),
-"tags": round(100 * int(baseline.right_tags.sum()) / max(len(baseline.leads), 1), 2),
-"las_predicted_tags": round(guessed["none"].las, 2),
+                "tags": round(
+                    100 * int(baseline.right_tags.sum()) / max(len(baseline.leads), 1), 2
+                ),
+                "las_predicted_tags": round(guessed["none"].las, 2),
             },
             "calibration": {name: calibration.describe_curve(c) for name, c in curves.items()},
         }

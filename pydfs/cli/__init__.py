@@ -10,13 +10,14 @@ from collections.abc import Sequence
 import pydfs
 
 _COMMANDS = {
-    "parse": "give sentences their trees",
+    "parse": "give text or sentences their tags and trees",
     "train": "train a model on a treebank",
     "eval": "score a parse against a gold file",
     "info": "describe a model",
     "explain": "show how one sentence is parsed, as an HTML page",
     "curve": "plot accuracy against time for each way of selecting features",
     "neural": "train or run a slow, accurate neural parser",
+    "compile": "train a model on a treebank and on text that a neural parser labels",
 }
 
 

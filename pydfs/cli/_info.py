@@ -37,9 +37,13 @@ def _summarise(info: dict[str, Any]) -> dict[str, str]:
             ", ".join(info["trained_on"]), **info
         ),
         "Raw text": ", ".join(info["raw_text"]) or "none",
-        "Teacher": "{model_labelled_words:,} model-labelled words".format(**info) if info["model_labelled"] else "none",
+        "Teacher": "{model_labelled_words:,} model-labelled words".format(**info)
+        if info["model_labelled"]
+        else "none",
         "Credit": info["credit"] or "not recorded",
-        "Held out": "{words:,} words. With given tags, UAS {uas:.2f} and LAS {las:.2f}; tagger {tags:.2f}, and with its tags LAS {las_predicted_tags:.2f}".format(**info["held_out"]),
+        "Held out": "{words:,} words. With given tags, UAS {uas:.2f} and LAS {las:.2f}; tagger {tags:.2f}, and with its tags LAS {las_predicted_tags:.2f}".format(
+            **info["held_out"]
+        ),
         **({"Notes": info["notes"]} if info["notes"] else {}),
         "Trees": f"order {info['order']}, {info['trees']}, {roots}",
         "Templates": "; ".join(f"{kind} {' + '.join(counts)}" for kind, counts in sizes.items()),

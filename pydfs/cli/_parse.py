@@ -13,7 +13,9 @@ from pydfs.cli import _options
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
-    cli.add_argument("files", nargs="*", metavar="FILE", help="text or CoNLL-U (default: standard input)")
+    cli.add_argument(
+        "files", nargs="*", metavar="FILE", help="text or CoNLL-U (default: standard input)"
+    )
     _options.add_model(cli)
     cli.add_argument("-o", "--output", metavar="OUT", help="(default: standard output)")
     cli.add_argument("--from", dest="format", choices=FORMATS, default="auto")
@@ -46,7 +48,11 @@ def run(options: argparse.Namespace) -> None:
                 with open_input(path, options.encoding) as read:
                     kind, read = resolve_format(options.format, path, read)
                     layout = (kind, options.to == "jsonl", totals["sentences"] + 1)
-                    totals.update(parser._engine.parse_stream(read, source_name(path), *layout, output.write, threads))
+                    totals.update(
+                        parser._engine.parse_stream(
+                            read, source_name(path), *layout, output.write, threads
+                        )
+                    )
         if stats:
             unpruned = totals.pop("templates_unpruned")
             report = {

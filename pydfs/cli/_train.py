@@ -1,17 +1,32 @@
 import argparse
 import sys
+from collections.abc import Callable
+from typing import Any
 
 import pydfs
 from pydfs._output import open_atomically
 from pydfs.cli import _options
 
 
-def add_arguments(cli: argparse.ArgumentParser) -> None:
+def add_arguments(cli: argparse.ArgumentParser, needs_raw_text: bool = False) -> None:
     cli.add_argument("files", nargs="+", metavar="FILE", help="CoNLL-U with trees")
     cli.add_argument("-o", "--output", required=True, metavar="MODEL")
     cli.add_argument("--dev", metavar="FILE", help="held-out sentences to tune on")
-    cli.add_argument("--raw-text", nargs="+", action="extend", metavar="FILE", help="unlabelled text, for word classes and a better tagger")
-    cli.add_argument("--model-labelled", nargs="+", action="extend", metavar="FILE", help="CoNLL-U from a slower, better parser")
+    cli.add_argument(
+        "--raw-text",
+        required=needs_raw_text,
+        nargs="+",
+        action="extend",
+        metavar="FILE",
+        help="unlabelled text, for word classes and a better tagger",
+    )
+    cli.add_argument(
+        "--model-labelled",
+        nargs="+",
+        action="extend",
+        metavar="FILE",
+        help="CoNLL-U from a slower, better parser",
+    )
     cli.add_argument("--order", type=int, choices=(1, 2), default=1, help="2 also scores siblings")
     cli.add_argument("--trees", choices=("auto", "projective", "non-projective"), default="auto")
     cli.add_argument("--templates", default="default", metavar="default|mst|FILE")
@@ -25,10 +40,17 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    settings = {k: v for k, v in vars(options).items() if k not in ("output", "run", "refuse")}
+    write_model(options, lambda settings: pydfs.train(options.files, **settings))
+
+
+def write_model(
+    options: argparse.Namespace, make: Callable[[dict[str, Any]], pydfs.Parser]
+) -> None:
+    """Call ``make`` with the flags that `pydfs.train` has keywords for."""
+    keywords = pydfs.train.__kwdefaults__ or {}
     # Opened first, so that a wrong path fails before the work.
     with open_atomically(options.output) as output:
-        parser = pydfs.train(**settings)
+        parser = make({name: getattr(options, name) for name in keywords})
         output.write(parser._archive.to_bytes())
     held_out = parser.info()["held_out"]
     summary = "; UAS {uas:.1f} and LAS {las:.1f} on {words:,} held-out words".format(**held_out)

@@ -13,6 +13,11 @@ namespace {
 
 const std::string kRoot = PYDFS_ROOT;
 
+const Pipeline& english() {
+  static const Pipeline model = Pipeline::load(kRoot + "/pydfs/models/english.pydfs");
+  return model;
+}
+
 std::vector<WordCode> random_words(std::mt19937& random, int count) {
   const std::string tags[] = {"NOUN", "VERB", "DET", "ADP", "PUNCT", "SYM", "UNSEEN"};
   const std::string forms[] = {"the", "of", "Dog", "naïve", ",", "runs", "1984"};
@@ -24,9 +29,7 @@ std::vector<WordCode> random_words(std::mt19937& random, int count) {
   }
   Document document;
   read_conllu(chunk, document);
-  std::vector<WordCode> codes;
-  for (const Word& word : document.words) codes.push_back(Encoder().encode(word));
-  return codes;
+  return encode_sentence(english().tagger, document.sentences[0]);
 }
 
 uint32_t plain_index(const Template& source, int bits, uint32_t row, const Context& context,
@@ -73,7 +76,7 @@ int32_t plain_score(const Group& group, const Context& context, const Part& part
       total += found * group.weights()[index + tag];
     }
   }
-  return total;
+  return group.unit() * total;
 }
 
 // Runs `check` on random sentences whose context has read random heads.
@@ -102,7 +105,7 @@ TEST(hashes_are_those_of_saved_models) {
 
 TEST(groups_score_as_the_plain_formula_does) {
   for (const char* path : {"/pydfs/models/english.pydfs", "/tests/data/format-1.pydfs"}) {
-    const Model model = Model::load(kRoot + path);
+    const Model model = Pipeline::load(kRoot + path).parser;
     with_sentences(model, [&](const Context& context, auto&, std::mt19937& random) {
       std::vector<Part> parts;
       for (int word = 1; word <= context.words(); ++word) {
@@ -129,7 +132,7 @@ TEST(groups_score_as_the_plain_formula_does) {
 }
 
 TEST(the_labeller_picks_the_highest_plain_sum) {
-  const Model model = Model::load(kRoot + "/pydfs/models/english.pydfs");
+  const Model& model = english().parser;
   Labeller labeller;
   with_sentences(model, [&](const Context& context, const std::vector<int>& heads, auto&) {
     labeller.label(model, context, heads, Thresholds::kOff);
@@ -142,7 +145,7 @@ TEST(the_labeller_picks_the_highest_plain_sum) {
               plain_index(source, group.table_bits(), model.labels().row_size(kLabelGroup), context,
                           make_arc(heads[word], word));
           for (size_t label = 0; label < menu.size(); ++label)
-            sums[label] += group.weights()[row + label];
+            sums[label] += group.unit() * group.weights()[row + label];
         }
       }
       CHECK(labeller.labels()[word] ==
@@ -172,11 +175,39 @@ TEST(a_cover_finds_exactly_the_crossings) {
 }
 
 TEST(the_library_parses_without_python) {
-  const Model model = Model::load(kRoot + "/pydfs/models/english.pydfs");
-  const Options options{model.thresholds("dynamic", 0.2)};
-  std::string out;
-  ChunkParser(model).parse(
-      {"1\tDogs\t_\tNOUN\t_\t_\t_\t_\t_\t_\n2\tbark\t_\tVERB\t_\t_\t_\t_\t_\t_\n", "example"},
-      options, out);
-  CHECK(out == "1\tDogs\t_\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tbark\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n");
+  const Options options{english().parser.thresholds("dynamic", 0.2)};
+  Parsed out;
+  ChunkParser(english()).parse(
+      {"We won.", "example", 1, Format::kText}, options, [](size_t) { return 7; }, out);
+  CHECK(starts_with(out.text, "# newpar\n# sent_id = 7\n# text = We won.\n1\tWe\twe\tPRON\t"));
+  CHECK(out.text.find("\t2\tnsubj\t") != out.text.npos);
+}
+
+TEST(chunks_of_text_do_not_depend_on_how_bytes_arrive) {
+  std::mt19937 random(5);
+  std::string text;
+  while (text.size() < 1'500'000)
+    text += random() % 30'000 ? random() % 9 ? "wörd " : "ended. The " : "\n\n";
+  // The cuts that are not at blank lines.
+  const auto forced_cuts = [&](size_t block) {
+    std::string_view rest = text;
+    Chunker chunks(
+        [&](std::string& buffer) {
+          const std::string_view some = rest.substr(0, block);
+          buffer += some;
+          rest.remove_prefix(some.size());
+          return !some.empty();
+        },
+        "text", Format::kText);
+    std::vector<size_t> cuts;
+    std::string joined;
+    for (Chunk chunk; chunks.next(chunk); joined += chunk.text) {
+      if (!chunk.opens_paragraph) cuts.push_back(joined.size());
+    }
+    CHECK(joined == text);
+    return cuts;
+  };
+  const std::vector<size_t> wanted = forced_cuts(text.size());
+  CHECK(wanted.size() > 2 && starts_with(text.substr(wanted[0]), "The"));
+  for (size_t block : {1, 777, 65536, 200'001}) CHECK(forced_cuts(block) == wanted);
 }

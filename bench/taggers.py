@@ -1,0 +1,87 @@
+"""Rerun the tagging comparison of Liang, Daumé and Klein (2008) on a treebank.
+
+The figure is the accuracy of coarse tags on the gold words of TEST. Each time is the best of
+five passes taken in turns. The CRF's leaves out making its features; the others' includes that,
+and XPOS, FEATS and lemmas too.
+"""
+
+import argparse
+import functools
+import itertools
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+import pydfs
+from pydfs import _core
+from pydfs._templates import format_groups, load_groups
+from pydfs._training import crf
+from pydfs._training.classes import learn_classes, no_classes
+from pydfs._training.data import read_treebank
+from pydfs._training.front_end import train_tagger, train_tokenizer
+from pydfs._training.job import Job
+from pydfs._training.progress import Progress
+from pydfs._training.raw_text import add_crf_labelled, read_raw_text
+
+# Gives the tags and the seconds that they took.
+Run = Callable[[], tuple[list[str], float]]
+
+
+def run_tagger(tagger: _core.Archive, conllu: bytes) -> tuple[list[str], float]:
+    engine = pydfs.Parser(pydfs.load()._archive | tagger, _retag=True)._engine
+    output: list[bytes] = []
+    read = iter([conllu, b""]).__next__
+    stats = engine.parse_stream(read, "TEST", "conllu", False, 1, output.append, 1)
+    rows = (row.split("\t") for row in b"".join(output).decode().split("\n"))
+    return [row[3] for row in rows if row[0].isdigit()], stats["tag_seconds"]
+
+
+def main() -> None:
+    cli = argparse.ArgumentParser(description=__doc__)
+    cli.add_argument("train", metavar="TRAIN")
+    cli.add_argument("test", metavar="TEST")
+    cli.add_argument("raw_text", nargs="+", metavar="RAW_TEXT")
+    cli.add_argument("--words", type=int, nargs="+", default=[250_000, 1_000_000, 2_000_000])
+    options = cli.parse_args()
+    treebank = read_treebank([options.train], options.test, False, None)
+    job = Job(treebank, 0, Progress(1))
+    groups = load_groups("default", 1)
+    rich, plain = format_groups(groups), format_groups(load_groups(crf.TEMPLATES, 1))
+    raw = read_raw_text(train_tokenizer(job, rich, no_classes()), options.raw_text, None)
+    classes = learn_classes([(treebank.corpus, treebank.train), (raw, np.arange(len(raw)))], 0)
+    teacher = crf.Crf(classes, treebank.corpus, treebank.train)
+    features = list(teacher.features(treebank.corpus, treebank.dev))
+
+    def run_crf() -> tuple[list[str], float]:
+        start = time.process_time()
+        tags = [teacher.tag(sentence) for sentence in features]
+        seconds = time.process_time() - start
+        return list(itertools.chain.from_iterable(tags)), seconds
+
+    taggers = {
+        "Per word, the CRF's features": train_tagger(job, plain, classes, treebank.train),
+        "Per word, richer features, no classes": train_tagger(
+            job, rich, no_classes(), treebank.train
+        ),
+        "Per word, richer features": train_tagger(job, rich, classes, treebank.train),
+    }
+    for words in options.words:
+        lessons = job.mixed(treebank.train, add_crf_labelled(job, teacher, raw, words))
+        taggers[f"Compiled from {words:,} words"] = train_tagger(job, rich, classes, lessons)
+    conllu = "".join(s.to_conllu() for s in pydfs.read_conllu(options.test)).encode()
+    runs: dict[str, Run] = {"CRF": run_crf}
+    runs |= {
+        name: functools.partial(run_tagger, tagger, conllu) for name, tagger in taggers.items()
+    }
+    turns = [[run() for run in runs.values()] for _ in range(5)]
+
+    gold = np.array(crf.coarse_tags(treebank.corpus, treebank.dev))
+    seconds = np.min([[time for _, time in turn] for turn in turns], 0)
+    print("| Tagger | Accuracy | Speed against the CRF |\n| --- | ---: | ---: |")
+    for name, (tags, _), taken in zip(runs, turns[0], seconds, strict=True):
+        print(f"| {name} | {100 * np.mean(gold == tags):.2f} | {seconds[0] / taken:.1f} × |")
+
+
+if __name__ == "__main__":
+    main()
