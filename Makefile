@@ -3,11 +3,12 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 SOURCES := CMakeLists.txt pyproject.toml $(shell find cpp bindings pydfs -type f ! -name '*.pyc')
 CXX_FILES := $(shell find cpp bindings bench tests -name '*.cpp' -o -name '*.h')
-# The tests that need treebanks, a browser, PyTorch or more builds run with `make test-all`.
-MARKERS ?= not treebank and not browser and not packaging and not neural
+# The tests that need treebanks, a browser, an extra or more builds run with `make test-all`.
+MARKERS ?= not treebank and not browser and not packaging and not neural and not spacy and not spark
+EXTRAS := $(addprefix $(VENV)/extra-,neural plot spacy spark)
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: demo test test-all lint bench
+.PHONY: demo test test-all sanitize lint bench
 
 demo: $(VENV)/installed
 	$(BIN)/pydfs parse docs/example.txt
@@ -18,14 +19,22 @@ test: $(VENV)/installed $(VENV)/extra-test
 	$(BIN)/ctest --test-dir build/tests --output-on-failure
 	$(BIN)/pytest -m "$(MARKERS)"
 
-test-all: $(VENV)/extra-neural
+test-all: $(EXTRAS)
 	$(MAKE) test MARKERS=
 
-lint: $(VENV)/extra-neural $(VENV)/extra-lint $(VENV)/extra-plot
+lint: $(EXTRAS) $(VENV)/extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 	$(BIN)/mypy
+
+# The C++ tests under the address and undefined-behaviour sanitizers, then the thread sanitizer.
+sanitize: $(VENV)/extra-test
+	set -e; for kinds in address,undefined thread; do \
+	  $(BIN)/cmake -S . -B build/$${kinds%,*} -DPYDFS_TESTS=ON -DPYDFS_SANITIZE=$$kinds; \
+	  $(BIN)/cmake --build build/$${kinds%,*} --parallel $(JOBS) --target pydfs_tests; \
+	  setarch -R build/$${kinds%,*}/tests/cpp/pydfs_tests; \
+	done
 
 # Needs Google Benchmark: libbenchmark-dev on Debian.
 bench: $(VENV)/extra-test $(VENV)/extra-bench

@@ -6,7 +6,9 @@ and XPOS, FEATS and lemmas too.
 """
 
 import argparse
+import contextlib
 import functools
+import io
 import itertools
 import time
 from collections.abc import Callable
@@ -15,6 +17,7 @@ import numpy as np
 
 import pydfs
 from pydfs import _core
+from pydfs._runs import Meter, Output
 from pydfs._templates import format_groups, load_groups
 from pydfs._training import crf
 from pydfs._training.classes import learn_classes, no_classes
@@ -28,13 +31,14 @@ from pydfs._training.raw_text import add_crf_labelled, read_raw_text
 Run = Callable[[], tuple[list[str], float]]
 
 
-def run_tagger(tagger: _core.Archive, conllu: bytes) -> tuple[list[str], float]:
-    engine = pydfs.Parser(pydfs.load()._archive | tagger, _retag=True)._engine
-    output: list[bytes] = []
-    read = iter([conllu, b""]).__next__
-    stats = engine.parse_stream(read, "TEST", "conllu", False, 1, output.append, 1)
-    rows = (row.split("\t") for row in b"".join(output).decode().split("\n"))
-    return [row[3] for row in rows if row[0].isdigit()], stats["tag_seconds"]
+def run_tagger(tagger: _core.Archive, path: str) -> tuple[list[str], float]:
+    parser = pydfs.Parser(pydfs.load()._archive | tagger, _retag=True)
+    file, meter = io.BytesIO(), Meter(False)
+    Output(file, meter, jsonl=False, threads=1, skipped=None, files=contextlib.ExitStack()).parse(
+        parser, path, "conllu", None
+    )
+    rows = (row.split("\t") for row in file.getvalue().decode().split("\n"))
+    return [row[3] for row in rows if row[0].isdigit()], meter.totals["tag_seconds"]
 
 
 def main() -> None:
@@ -69,10 +73,10 @@ def main() -> None:
     for words in options.words:
         lessons = job.mixed(treebank.train, add_crf_labelled(job, teacher, raw, words))
         taggers[f"Compiled from {words:,} words"] = train_tagger(job, rich, classes, lessons)
-    conllu = "".join(s.to_conllu() for s in pydfs.read_conllu(options.test)).encode()
     runs: dict[str, Run] = {"CRF": run_crf}
     runs |= {
-        name: functools.partial(run_tagger, tagger, conllu) for name, tagger in taggers.items()
+        name: functools.partial(run_tagger, tagger, options.test)
+        for name, tagger in taggers.items()
     }
     turns = [[run() for run in runs.values()] for _ in range(5)]
 

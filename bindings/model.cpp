@@ -47,6 +47,7 @@ py::list describe_templates(const std::string& text, const std::string& source) 
 void register_model(py::module_& module) {
   module.attr("FORMAT_VERSION") = kFormatVersion;
   module.attr("MAX_WORDS") = kMaxWords;
+  module.attr("MAX_WHOLE_WORDS") = kMaxWholeWords;
   module.attr("SCORE_UNIT") = kScoreUnit;
   module.attr("OFF") = Thresholds::kOff;
   module.attr("CONFIDENCE_START") = kConfidenceStart;
@@ -60,6 +61,7 @@ void register_model(py::module_& module) {
       .def_static("load", &Archive::map_file, WithoutGil())
       .def_static("from_bytes", &Archive::from_bytes)
       .def("to_bytes", [](const Archive& archive) { return py::bytes(archive.to_bytes()); })
+      .def("checksum", &Archive::checksum)
       .def("array", copy_array)
       .def("text", [](const Archive& archive,
                       const std::string& name) { return py::bytes(archive.text(name)); })

@@ -3,9 +3,16 @@
 #include "bindings.h"
 #include "pipeline/stream.h"
 #include "pipeline/trace.h"
+#include "train/names.h"
 
 namespace pydfs::bindings {
 namespace {
+
+Chunk clean_chunk(std::string text, std::string source = "<sentence>", size_t first_line = 1) {
+  Chunk chunk{std::move(text), std::move(source), first_line};
+  chunk.clean = true;
+  return chunk;
+}
 
 Format format_named(std::string_view name) {
   return name == "text"         ? Format::kText
@@ -29,15 +36,16 @@ class Engine {
   std::string parse(std::string text, std::string source, size_t first_line) {
     Parsed out;
     with_workspace([&](ChunkParser& parser) {
-      parser.parse({std::move(text), std::move(source), first_line}, options_, {}, out);
+      parser.parse(clean_chunk(std::move(text), std::move(source), first_line), options_, {}, out);
     });
     return std::move(out.text);
   }
 
-  // For each text, its CoNLL-U and its words' spans as pairs of 64-bit numbers.
-  py::list parse_texts(const std::vector<std::string>& texts) {
+  // For each text, its JSON lines, or its CoNLL-U and its words' spans as pairs of 64-bit numbers.
+  py::list parse_texts(const std::vector<std::string>& texts, bool jsonl) {
     Options options = options_;
-    options.spans = true;
+    options.spans = !jsonl;
+    options.jsonl = jsonl;
     std::vector<Parsed> results(texts.size());
     with_workspace([&](ChunkParser& parser) {
       Chunk chunk;
@@ -56,7 +64,7 @@ class Engine {
       }
     });
     py::list all;
-    for (const auto& [text, spans, stats] : results) {
+    for (const auto& [text, spans, stats, skipped] : results) {
       const py::bytes packed(reinterpret_cast<const char*>(spans.data()),
                              spans.size() * sizeof(CharSpan));
       all.append(py::make_tuple(text, packed));
@@ -64,31 +72,41 @@ class Engine {
     return all;
   }
 
+  // `output` is a `pydfs._runs.Output`.
   py::dict parse_stream(const py::function& read, const std::string& source,
-                        std::string_view format, bool jsonl, uint64_t first_id,
-                        const py::function& write, int threads) const {
+                        std::string_view format, const py::object& output) const {
     Chunker chunks = chunks_of(read, source, format_named(format));
     Options options = options_;
-    options.jsonl = jsonl;
+    options.jsonl = output.attr("jsonl").cast<bool>();
+    options.skip_faults = output.attr("skip_faults").cast<bool>();
+    const auto threads = output.attr("threads").cast<int>();
+    const auto first_id = output.attr("next_id").cast<uint64_t>();
+    const auto write = [&](const Parsed& parsed) {
+      const py::gil_scoped_acquire gil;
+      for (const auto& [message, text] : parsed.skipped)
+        output.attr("skip")(py::bytes(message), py::bytes(text));
+      output.attr("write")(py::memoryview::from_memory(parsed.text), parsed.stats.sentences,
+                           parsed.stats.words);
+    };
+    const auto input_is_ready = [&] {
+      const py::gil_scoped_acquire gil;
+      return output.attr("input_is_ready")().cast<bool>();
+    };
     Stats stats;
     {
       const py::gil_scoped_release released;
-      stats = pydfs::parse_stream(
-          model_, options, threads, first_id, [&](Chunk& chunk) { return chunks.next(chunk); },
-          [&](std::string_view text) {
-            const py::gil_scoped_acquire gil;
-            write(py::bytes(text));
-          });
+      stats =
+          pydfs::parse_stream(model_, options, threads, first_id, chunks, {write, input_is_ready});
     }
     return py::dict("sentences"_a = stats.sentences, "words"_a = stats.words,
-                    "tokenize_seconds"_a = stats.tokenize_seconds,
-                    "tag_seconds"_a = stats.tag_seconds, "parse_seconds"_a = stats.parse_seconds,
+                    "read_seconds"_a = stats.read_seconds, "tag_seconds"_a = stats.tag_seconds,
+                    "parse_seconds"_a = stats.parse_seconds,
                     "templates_evaluated"_a = stats.cost.spent,
                     "templates_unpruned"_a = stats.cost.unpruned);
   }
 
   py::dict trace(std::string text) const {
-    const Chunk chunk{std::move(text), "<sentence>"};
+    const Chunk chunk = clean_chunk(std::move(text));
     Document document;
     read_conllu(chunk, document);
     if (document.words.empty()) throw InputError("the sentence has no words");
@@ -121,6 +139,26 @@ class Engine {
   const Options options_;
   std::vector<std::unique_ptr<ChunkParser>> idle_;
 };
+
+// Columns of clean CoNLL-U as numbers; each word has a head, then a name for its label and tags.
+py::tuple read_columns(std::string text) {
+  const Chunk chunk = clean_chunk(std::move(text));
+  Names names;
+  std::vector<int32_t> words, lengths;
+  {
+    const py::gil_scoped_release released;
+    Document document;
+    read_conllu(chunk, document);
+    for (const Sentence& sentence : document.sentences)
+      lengths.push_back(static_cast<int32_t>(sentence.words.size()));
+    for (const Word& word : document.words) {
+      words.push_back(word.head);
+      for (const Column column : {kDeprel, kUpos, kXpos})
+        words.push_back(names.add(word.value(column)));
+    }
+  }
+  return py::make_tuple(to_array(words), to_array(lengths), names.all());
+}
 
 // Yields, chunk by chunk, each sentence's clean text and the line of its first row.
 class SentenceReader {
@@ -156,6 +194,7 @@ void register_parsing(py::module_& module) {
       .def("parse", &Engine::parse)
       .def("parse_stream", &Engine::parse_stream)
       .def("trace", &Engine::trace);
+  module.def("read_columns", read_columns);
   py::class_<SentenceReader>(module, "SentenceReader")
       .def(py::init<py::function, const std::string&>())
       .def("next", &SentenceReader::next, WithoutGil());

@@ -17,11 +17,13 @@ from pydfs._sentence import Sentence, Word, read_conllu
 
 if TYPE_CHECKING:
     from pydfs import decode
+    from pydfs._arrays import Arrays, to_arrays
     from pydfs._evaluation import Scores, evaluate
     from pydfs._training.recipe import train
 
 __version__ = "0.1.0"
 __all__ = [
+    "Arrays",
     "Document",
     "InputError",
     "ModelError",
@@ -33,16 +35,23 @@ __all__ = [
     "evaluate",
     "load",
     "read_conllu",
+    "to_arrays",
     "train",
 ]
 
 # Imported on first use, which keeps numpy and the training libraries out of start-up.
-_HOMES = {"Scores": "_evaluation", "evaluate": "_evaluation", "train": "_training.recipe"}
+_HOMES = {
+    "Arrays": "_arrays",
+    "to_arrays": "_arrays",
+    "Scores": "_evaluation",
+    "evaluate": "_evaluation",
+    "train": "_training.recipe",
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name == "decode":
-        return importlib.import_module("pydfs.decode")
+    if name in ("decode", "spark"):
+        return importlib.import_module(f"pydfs.{name}")
     if name in _HOMES:
         return getattr(importlib.import_module(f"pydfs.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'pydfs' has no attribute {name!r}")

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from typing import Any
 
 from pydfs._sentence import Sentence
 
@@ -34,6 +35,15 @@ class Document:
 
     def to_conllu(self) -> str:
         return self._conllu
+
+    def to_spacy(self, vocab: Any = None) -> Any:
+        """A spaCy ``Doc`` with exactly this text. Pass ``nlp.vocab`` for its language's features."""
+        from pydfs._spacy import to_spacy
+
+        return to_spacy(self, vocab)
+
+    def _sentence_starts(self) -> set[int]:
+        return {memoryview(sentence._spans).cast("Q")[0] for sentence in self.sentences}
 
     def __iter__(self) -> Iterator[Sentence]:
         return iter(self.sentences)

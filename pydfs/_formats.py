@@ -3,12 +3,15 @@
 import os
 import re
 
-from pydfs._input import Read, StrPath
+from pydfs._input import Input, StrPath
 
 FORMATS = ("auto", "conllu", "text", "horizontal", "vertical")
 
 _NAME = re.compile(r"\.conll\w*(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
+_ENOUGH = 1 << 15
+_SENTENCE_END = re.compile(rb"^[^#\r\n].*\n\s*\n", re.MULTILINE)
 _SIGNS = (
+    rb'ID"?[\t,;]"?FORM',
     rb"# *(sent_id|text|newdoc id|global\.columns) *=",
     rb'\d+([-.]\d+)?"? *(\t[^\t\n]*){4}',  # a row, even if it has lost columns
     rb"1\t[^ \t\n]+(\t.*)?\n2\t[^ \t\n]+(\t.*)?$",  # or nearly all of them
@@ -19,12 +22,18 @@ _SIGNS = (
 _CONLLU = re.compile(rb'^(\xef\xbb\xbf)?[ \t]{0,8}"?(' + b"|".join(_SIGNS) + b")", re.MULTILINE)
 
 
-def resolve_format(name: str, path: StrPath, read: Read) -> tuple[str, Read]:
-    """The format that ``auto`` stands for, and a reader that starts from the beginning again."""
+def resolve_format(name: str, path: StrPath, read: Input) -> str:
+    """The format that ``auto`` stands for. On a pipe, this waits for one sentence at most."""
     if name != "auto":
-        return name, read
+        return name
     if _NAME.search(os.fspath(path)):
-        return "conllu", read
-    unread = [read()]
-    found = "conllu" if _CONLLU.search(unread[0]) else "text"
-    return found, lambda: unread.pop() if unread else read()
+        return "conllu"
+    start = b""
+    while (
+        len(start) < _ENOUGH
+        and (read.is_ready() or not _SENTENCE_END.search(start))
+        and (block := read())
+    ):
+        start += block
+    read.unread(start)
+    return "conllu" if _CONLLU.search(start[:_ENOUGH]) else "text"

@@ -5,6 +5,7 @@ import contextlib
 import importlib
 import io
 import os
+import select
 import sys
 import zlib
 from collections.abc import Callable, Iterator
@@ -16,6 +17,7 @@ StrPath = str | os.PathLike[str]
 Read = Callable[[], bytes]
 
 _BLOCK_BYTES = 1 << 17
+_PIPE_PATIENCE = 0.01  # seconds
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\0": "lzma"}
 # UTF-32's little-endian mark starts with UTF-16's, so it must be tried first.
 _MARKS = {
@@ -43,7 +45,7 @@ def check_encoding(encoding: str) -> str:
 
 
 @contextlib.contextmanager
-def open_input(path: StrPath, encoding: str | None = None) -> Iterator[Read]:
+def open_input(path: StrPath, encoding: str | None = None) -> Iterator["Input"]:
     """Give a function that returns the next block, and no bytes at the end. ``-`` is stdin."""
     name = source_name(path)
     encoding = encoding and check_encoding(encoding)
@@ -55,20 +57,35 @@ def open_input(path: StrPath, encoding: str | None = None) -> Iterator[Read]:
         except OSError as error:
             raise InputError(f"{name}: {error.strerror}") from None
         blocks = _with_line_feeds(_as_utf8(_decompressed(file), encoding))
-        yield _Reader(blocks, name).read
+        yield Input(blocks, name, file)
 
 
 class _UnreadableError(Exception):
-    """The cause of a failure, which `_Reader` gives its place."""
+    """The cause of a failure, which `Input` gives its place."""
 
 
-class _Reader:
-    def __init__(self, blocks: Iterator[bytes], name: str) -> None:
+class Input:
+    def __init__(self, blocks: Iterator[bytes], name: str, file: IO[bytes]) -> None:
         self._blocks = filter(None, blocks)
         self._name = name
+        self._file = file
         self._line = 1
+        self._unread = b""
 
-    def read(self) -> bytes:
+    def unread(self, block: bytes) -> None:
+        self._unread = block
+
+    def is_ready(self) -> bool:
+        """Whether a read would return soon; on a pipe, it may wait for the other end."""
+        try:
+            return bool(select.select([self._file], [], [], _PIPE_PATIENCE)[0])
+        except (OSError, ValueError):
+            return True
+
+    def __call__(self) -> bytes:
+        if self._unread:
+            block, self._unread = self._unread, b""
+            return block
         try:
             block = next(self._blocks, b"")
         except _UnreadableError as error:
@@ -88,20 +105,27 @@ class _Rejoined(io.RawIOBase):
         return self._start.read(size) or self._rest.read(size)
 
 
+def _first_line(file: Any) -> bytes:
+    """At least that: enough to tell the encoding by, and no more than a pipe has ready."""
+    start = b""
+    while b"\n" not in start and len(start) < _BLOCK_BYTES and (more := file.read1(_BLOCK_BYTES)):
+        start += more
+    return start
+
+
 def _decompressed(file: Any) -> Iterator[bytes]:
     failures: tuple[type[Exception], ...] = (OSError, EOFError, zlib.error)
     try:
-        start = file.read(8)
+        start = _first_line(file)
         module = next((m for magic, m in _COMPRESSIONS.items() if start.startswith(magic)), None)
         if module:
             library = importlib.import_module(module)
             failures += (getattr(library, "LZMAError", OSError),)
             file = library.open(_Rejoined(start, file))
-            start = b""
-        block = start + file.read(_BLOCK_BYTES)
-        while block:
-            yield block
-            block = file.read(_BLOCK_BYTES)
+            start = file.read(_BLOCK_BYTES)
+        read = file.read if module else file.read1
+        yield start
+        yield from iter(lambda: read(_BLOCK_BYTES), b"") if start else ()
     except failures as error:
         raise _UnreadableError(f"cannot read on; is the file cut or damaged? ({error})") from None
 

@@ -11,7 +11,18 @@ from typing import IO, Any
 
 from pydfs._input import StrPath
 
+_DESCRIPTORS = "/proc/self/fd"
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+
+
+def _open_nameless(folder: Path) -> IO[bytes] | None:
+    """Where the system has them: such a file leaves nothing behind, even if the process is killed."""
+    if not hasattr(os, "O_TMPFILE") or not Path(_DESCRIPTORS).is_dir():
+        return None
+    try:
+        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
+    except OSError:
+        return None
 
 
 @contextlib.contextmanager
@@ -24,10 +35,15 @@ def open_atomically(path: StrPath) -> Iterator[IO[bytes]]:
     target = Path(path).resolve()
     temporary = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
     try:
-        with temporary.open("xb") as file:
+        nameless = _open_nameless(target.parent)
+        with nameless or temporary.open("xb") as file:
             if target.exists():
-                temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+                os.fchmod(file.fileno(), stat.S_IMODE(target.stat().st_mode))
             yield file
+            file.flush()
+            if nameless:
+                # Any directory descriptor makes Python call linkat, which follows the link.
+                os.link(f"{_DESCRIPTORS}/{file.fileno()}", temporary, src_dir_fd=file.fileno())
         temporary.replace(target)
     except OSError as error:
         if error.filename in (None, str(temporary)):

@@ -53,7 +53,7 @@ class Parser:
         return map_batches(self._parse_texts, texts, _text_size, thread_count(threads))
 
     def _parse_texts(self, texts: list[str]) -> list[Document]:
-        results = zip(texts, self._engine.parse_texts(texts), strict=True)
+        results = zip(texts, self._engine.parse_texts(texts, False), strict=True)
         return [Document(text, *result) for text, result in results]
 
     def parse(

@@ -5,7 +5,7 @@ from typing import NamedTuple, overload
 
 from pydfs import _core
 from pydfs._errors import InputError
-from pydfs._input import StrPath, open_input, source_name
+from pydfs._input import Read, StrPath, open_input, source_name
 
 
 class Word(NamedTuple):
@@ -42,7 +42,7 @@ def _is_word(row: str) -> bool:
 
 
 def _read_word(row: str, start: int | None, end: int | None) -> Word:
-    number, form, *rest = row.split("\t")
+    number, form, *rest = row.split("\t")[:10]
     lemma, upos, xpos, feats, head, deprel, deps, misc = (
         None if cell in ("_", "") else cell for cell in map(str.strip, rest)
     )
@@ -127,13 +127,23 @@ def with_words(sentence: Sentence, words: Iterable[Word]) -> Sentence:
     """The sentence with these words in place of its own, and its other rows as they were."""
     rows = ("\t".join("_" if cell is None else str(cell) for cell in word[:10]) for word in words)
     lines = sentence._text.split("\n")
-    text = "\n".join(next(rows) if _is_word(line) else line for line in lines)
+    text = "\n".join(
+        "\t".join([next(rows), *line.split("\t")[10:]]) if _is_word(line) else line
+        for line in lines
+    )
     return sentence._rewritten(text)
 
 
-def sentence_from_columns(**columns: Sequence[str | None] | None) -> Sentence:
-    """Build a sentence from words, lemmas, upos, xpos and feats, given in that order."""
-    count = len(columns["words"] or ())
+def sentence_from_columns(
+    words: Sequence[str], **given_columns: Sequence[str | None] | None
+) -> Sentence:
+    """Build a sentence from words, and any of lemmas, upos, xpos and feats."""
+    columns = {
+        "words": words,
+        **dict.fromkeys(("lemmas", "upos", "xpos", "feats")),
+        **given_columns,
+    }
+    count = len(words)
     if not 0 < count <= _core.MAX_WORDS:
         raise InputError(f"a sentence needs from 1 to {_core.MAX_WORDS} words, not {count}")
     cells = []
@@ -162,9 +172,12 @@ def _cell(column: str, index: int, value: str | None) -> str:
 
 def read_conllu(path: StrPath, *, encoding: str | None = None) -> Iterator[Sentence]:
     """Read a CoNLL-U file lazily. It may be compressed, and ``-`` is standard input."""
-    source = source_name(path)
     with open_input(path, encoding) as read:
-        reader = _core.SentenceReader(read, source)
-        while batch := reader.next():
-            for text, line in batch:
-                yield Sentence(text, source, line)
+        yield from read_stream(read, source_name(path))
+
+
+def read_stream(read: Read, source: str) -> Iterator[Sentence]:
+    reader = _core.SentenceReader(read, source)
+    while batch := reader.next():
+        for text, line in batch:
+            yield Sentence(text, source, line)

@@ -64,13 +64,16 @@ def test_missing_files_and_folders(tmp_path):
         pydfs.load(tmp_path)
 
 
-def test_a_changed_header_is_refused(tmp_path):
+def test_a_thousand_damaged_copies_are_refused(tmp_path):
     data = RELEASED.read_bytes()
     rng = random.Random(0)
-    for at in rng.sample(range(data.index(b"]}}")), 150):
-        (tmp_path / "bad").write_bytes(
-            data[:at] + bytes([data[at] ^ 1 << rng.randrange(8)]) + data[at + 1 :]
+    for _ in range(1000):
+        at = rng.randrange(rng.choice([data.index(b"]}}"), len(data)]))
+        flipped = bytes([data[at] ^ 1 << rng.randrange(8)])
+        middle, rest = rng.choice(
+            [(flipped, at + 1), (b"", at + 1), (b"", len(data)), (flipped * 9, at)]
         )
+        (tmp_path / "bad").write_bytes(data[:at] + middle + data[rest:])
         with pytest.raises(pydfs.ModelError):
             pydfs.load(tmp_path / "bad")
 

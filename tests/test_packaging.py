@@ -51,4 +51,4 @@ def test_installs_and_parses(tmp_path, repository, form):
             call("venv/bin/pydfs", command, EXAMPLE, cwd=tmp_path) == run(command, EXAMPLE).stdout
         )
     (installed,) = tmp_path.glob("venv/lib/*/site-packages/pydfs")
-    assert (installed / "models/LICENSE.md").exists() and (installed / "templates/mst.txt").exists()
+    assert (installed / "models/README.md").exists() and (installed / "templates/mst.txt").exists()

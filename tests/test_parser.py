@@ -1,5 +1,6 @@
 import concurrent.futures
 import itertools
+import multiprocessing
 import pickle
 import random
 import subprocess
@@ -39,8 +40,18 @@ def test_the_harshest_pruning_still_leaves_a_tree(model_file, selection):
 
 
 def test_the_longest_sentence_gets_one_tree(english):
-    words, upos = word_salad(random.Random(1), 5000)
+    words, upos = word_salad(random.Random(1), 100_000)
     assert is_tree(english.parse(words, upos=upos).heads)
+
+
+def test_windows_of_a_long_sentence_join_into_one_sensible_tree(english):
+    sentence = english.parse(["The", "old", "dog", "saw", "a", "bird", "in", "the", "garden", ";"] * 200)
+    assert (
+        is_tree(sentence.heads)
+        and is_projective(sentence.heads)
+        and sentence.deprels.count("root") == 1
+    )
+    assert all(word.head == word.id + 1 for word in sentence if word.form in ("old", "a", "the"))
 
 
 @pytest.mark.parametrize("selection", SELECTIONS)
@@ -117,8 +128,8 @@ def test_confidence_is_lower_where_the_grammar_is_noisy(model_file, test_file):
 @pytest.mark.parametrize(
     ("words", "options", "message"),
     [
-        ([], {}, "from 1 to 5000 words"),
-        (["a"] * 5001, {}, "from 1 to 5000 words"),
+        ([], {}, "from 1 to 100000 words"),
+        (["a"] * 100_001, {}, "from 1 to 100000 words"),
         (["a", "b"], {"upos": ["X"]}, "upos has 1 values for 2 words"),
         (["a\tb"], {}, "tab or line break"),
         ([""], {}, "empty"),
@@ -147,3 +158,25 @@ import sys, pydfs.cli
 assert pydfs.cli.main(["parse", {str(EXAMPLE)!r}, "-o", "out"]) == 0
 assert not {{"numpy", "scipy", "liblinear", "tqdm", "matplotlib", "torch"}} & set(sys.modules)"""
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=False).returncode == 0
+
+
+def test_a_parser_reaches_a_spawned_process_without_its_file(tmp_path, model_file):
+    pydfs.load(model_file).save(tmp_path / "copy")
+    parser = pydfs.load(tmp_path / "copy")
+    (tmp_path / "copy").unlink()
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        (document,) = pool.map(parser, ["dea noa vea nob pua"])
+    assert document.sentences[0].words == parser(document.text).sentences[0].words
+
+
+def test_arrays_hold_what_the_words_do(english):
+    documents = list(english.pipe(["Dogs don't purr. Cats do.", "", "Café!"]))
+    sentences = [sentence for document in documents for sentence in document]
+    arrays = pydfs.to_arrays(documents)
+    columns = (arrays.heads, arrays.deprels, arrays.upos, arrays.xpos)
+    assert list(zip(*columns, strict=True)) == [
+        (w.head, w.deprel, w.upos, w.xpos) for s in sentences for w in s
+    ]
+    assert arrays.starts.tolist() == [0, 5, 8, 10]
+    assert set(pydfs.to_arrays(pydfs.read_conllu(EXAMPLE)).heads) == {-1}
+    assert pydfs.to_arrays([]).starts.tolist() == [0]

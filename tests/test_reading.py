@@ -1,10 +1,12 @@
 import bz2
+import csv
 import gzip
+import io
 import lzma
 import re
 
 import pytest
-from helpers import EXAMPLE
+from helpers import EXAMPLE, run
 
 import pydfs
 
@@ -22,7 +24,21 @@ def read(tmp_path, content, **options):
     return list(pydfs.read_conllu(path, **options))
 
 
+def exported(**dialect):
+    """As a spreadsheet saves it, with every row padded to ten cells."""
+    sheet = io.StringIO()
+    rows = (row.split("\t") for row in CLEAN.splitlines())
+    csv.writer(sheet, **dialect).writerows(row + [""] * (10 - len(row)) for row in rows)
+    return sheet.getvalue()
+
+
 SAME_TEXT = {
+    "sheet with tabs": exported(delimiter="\t"),
+    "sheet with commas": exported(),
+    "sheet with semicolons": exported(delimiter=";"),
+    "sheet with all cells quoted": exported(delimiter="\t", quoting=csv.QUOTE_ALL)
+    .replace('""\t', "\t")
+    .replace('\t""\r', "\t\r"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "marks after cat": "\ufeff" + CLEAN.replace("\n\n#", "\n\n\ufeff#"),
@@ -76,14 +92,16 @@ FAULTS = [
     ("1\t\t_\tX\t_\t_\t_\t_\t_\t_\n", "1: FORM is empty"),
     ("1\ta\t_\tX\t_\t_\t-1\t_\t_\t_\n", "1: HEAD is '-1'"),
     ("Dogs bark.\n", "1: 1 column, expected 10"),
-    ('"# text = a, b"\n', "1: a row starts with a quotation mark"),
-    ("# global.columns = ID FORM\n1\ta\n", "1: CoNLL-U Plus"),
+    ('"# text = a, b\n', "1: a comment starts with a quotation mark"),
+    ("# global.columns = ID UPOS\n1\ta\n", "1: the columns must include ID and FORM"),
+    ("# global.columns = ID FORM\n1\ta\tb\n", "2: 3 columns, but 2 are declared"),
+    (ROW.format(1).replace("\n", "\tmore\n"), "1: 11 columns, expected 10"),
     (b"# ok\n# caf\xe9\n", "2: not UTF-8"),
     (b"# \xed\xa0\x80\n", "1: not UTF-8"),
     (b"# \xc0\x80\n", "1: not UTF-8"),
     (gzip.compress(CLEAN.encode())[:-30], "1: cannot read on"),
     ((ROW.format(1) + "\n") * 20_000 + ROW.format(5), "40001: ID 5 starts"),
-    ("".join(map(ROW.format, range(1, 5002))), "5001: the sentence has over 5000 words"),
+    ("".join(map(ROW.format, range(1, 100_002))), "100001: the sentence has over 100000 words"),
     ("x" * (17 << 20), "1: no blank line in the next 16 MiB"),
 ]
 
@@ -100,3 +118,30 @@ def test_words_expose_their_columns(tmp_path):
     )
     assert sentence[0] == (1, "_", "l", "U", "X", "F=1", 0, "root", "0:root", "M", None, None)
     assert (sentence.heads, sentence.deprels, len(sentence)) == ([0, None], ["root", None], 2)
+
+
+def test_quotes_are_a_sheets_unless_the_text_has_them(tmp_path):
+    rows = ROW.format(1).replace("word", '""""') + ROW.format(2).replace("word", '"a"')
+    assert [word.form for word in read(tmp_path, rows)[0]] == ['"', '"a"']
+    assert read(tmp_path, '# text = """" "a"\n' + rows)[0][0].form == '""""'
+
+
+@pytest.mark.parametrize("header", ["# global.columns = ID NER UPOS FORM", "ID\tNER\tUPOS\tFORM"])
+def test_declared_columns_are_put_in_order_and_extra_ones_kept(tmp_path, english, header):
+    sentences = read(tmp_path, header + "\n" + "1\tB-PER\tPROPN\tAnna\n2\tO\tVERB\tleft\n\n" * 9000)
+    parsed = "".join(sentence.to_conllu() for sentence in english.parse_all(sentences))
+    assert parsed.encode() == run("parse", tmp_path / "in.conllu", "--threads", 2).stdout
+    assert parsed.startswith(
+        "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC NER\n"
+    )
+    assert parsed.count("\t2\tnsubj\t_\t_\tB-PER\n") == 9000
+    assert run("parse", stdin=parsed.encode()).stdout == parsed.encode()
+
+
+def test_conll_2009_keeps_its_other_columns_in_misc(tmp_path):
+    rows = "1 Dogs _ dog NNS NN _ _ 2 2 SBJ SBJ _ _ A0\n2 bark bark bark VERB VERB _ _ 0 1 ROOT ROOT Y bark.01 _\n"
+    (sentence,) = read(tmp_path, rows.replace(" ", "\t"))
+    assert [word[2:10] for word in sentence] == [
+        ("dog", None, "NNS", None, 2, "SBJ", None, "PPOS=NN|APRED1=A0"),
+        ("bark", "VERB", None, None, 0, "ROOT", None, "PHEAD=1|FILLPRED=Y|PRED=bark.01"),
+    ]

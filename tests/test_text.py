@@ -259,8 +259,7 @@ def test_json_lines_hold_all_that_conllu_does(english):
 ROWS = "".join(row for row in EXAMPLE.read_text("utf-8").splitlines(True) if row[0] != "#")
 DAMAGED = {
     "a stray first line": "Exported today\n" + ROWS,
-    "commas": ROWS.replace("\t", ","),
-    "semicolons": ROWS.replace("\t", ";"),
+    "commas, with a cell lost": ROWS.replace("\t", ",").replace(",_", "", 1),
     "two columns": "".join("\t".join(row.split("\t")[:2]) + "\n" for row in ROWS.splitlines()),
     "no IDs": "".join(row.partition("\t")[2] + "\n" for row in ROWS.splitlines()),
     "one line": ROWS.replace("\n", " "),

@@ -29,6 +29,7 @@ class Archive {
   static Archive map_file(const std::string& path);
   static Archive from_bytes(std::string_view bytes);
   std::string to_bytes() const;
+  std::string checksum() const;
 
   const std::map<std::string, Array>& arrays() const { return arrays_; }
   bool has(const std::string& name) const { return arrays_.count(name) != 0; }
@@ -68,7 +69,6 @@ class Archive {
  private:
   static Archive read(std::string_view file, const std::shared_ptr<const void>& owner);
   const Array& find(const std::string& name, size_t item_size) const;
-  std::string checksum() const;
 
   std::map<std::string, Array> arrays_;
 };

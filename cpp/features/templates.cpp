@@ -26,8 +26,7 @@ class TemplateReader {
   std::vector<TemplateGroup> read(std::string_view text) {
     size_t count = 0;
     for (line_ = 1; !text.empty(); ++line_) {
-      std::string_view line = take_until(text, '\n');
-      if (starts_with(line, "\xEF\xBB\xBF")) line.remove_prefix(3);
+      std::string_view line = without_marks(take_until(text, '\n'));
       line = trim(take_until(line, '#'));
       if (find_invalid_utf8(line) != line.npos) fail("not UTF-8; save the file as UTF-8");
       if (line.empty()) continue;

@@ -24,7 +24,7 @@ class Observer {
 };
 
 struct Request {
-  Span<const WordCode> words;  // at least one, at most kMaxWords
+  Span<const WordCode> words;  // at least one, at most kMaxWholeWords
   Span<const int> given = {};  // heads to keep, from entry 1, free of faults; or empty
   Oracle oracle = {};
   Observer* observer = nullptr;

@@ -34,7 +34,8 @@ std::pair<int, int> VinePruner::places_of(int head, int modifier) {
 
 void VinePruner::score(const Model& model, const Context& context) {
   const int words = context.words(), nobody = context.nobody();
-  const uint16_t rightward = distance_code(0, kMaxWords), leftward = distance_code(kMaxWords, 0);
+  const uint16_t rightward = distance_code(0, kMaxWholeWords),
+                 leftward = distance_code(kMaxWholeWords, 0);
   parts_.clear();
   places_.clear();
   for (int word = 1; word <= words; ++word) {

@@ -17,23 +17,35 @@ struct Options {
   Span<const int16_t> confidence_knots = {};  // empty for no confidences
   bool keep_heads = false;
   bool retag = false;
+  bool skip_faults = false;  // in place of throwing
   bool jsonl = false;
   bool spans = false;  // JSON lines always have them
 };
 
 struct Stats {
   uint64_t sentences = 0, words = 0;
-  // CPU time to find tokens, to encode and tag words, and from there to labelled trees.
-  double tokenize_seconds = 0, tag_seconds = 0, parse_seconds = 0;
+  // CPU time to read or tokenize, to encode and tag words, and from there to labelled trees.
+  double read_seconds = 0, tag_seconds = 0, parse_seconds = 0;
   FeatureCost cost;
 
   void add(const Stats& other);
+};
+
+struct Skipped {
+  std::string message, text;
 };
 
 struct Parsed {
   std::string text;
   std::vector<CharSpan> spans;  // for each word, unless the input was CoNLL-U
   Stats stats;
+  std::vector<Skipped> skipped;
+
+  // Keeps the buffers.
+  void clear() {
+    text.clear(), spans.clear(), skipped.clear();
+    stats = {};
+  }
 };
 
 // Reserves that many sentence IDs, and returns the first.
@@ -48,6 +60,9 @@ class ChunkParser {
         tagger_(model.tagger),
         parser_(model.parser) {}
 
+  // Longer sentences are parsed in windows, so that time and memory grow linearly.
+  static constexpr size_t kWindowWords = 300;
+
   // Appends to `out`. Throws InputError.
   void parse(const Chunk& chunk, const Options& options, const Numbering& numbering, Parsed& out);
 
@@ -55,8 +70,11 @@ class ChunkParser {
   size_t first_word(const Sentence& sentence) const {
     return sentence.words.data() - document_.words.data();
   }
+  size_t read(const Chunk& chunk, const Options& options);
+  Chunk without_faults(const Chunk& chunk, const Options& options, std::vector<Skipped>& skipped);
   void tag(const Options& options);
-  void parse_sentence(size_t number, const Chunk& chunk, const Options& options);
+  void parse_sentence(size_t number, const Options& options);
+  size_t window_end(size_t start, size_t end) const;
   void write(const Options& options, Parsed& out);
 
   const Model& model_;
@@ -66,7 +84,7 @@ class ChunkParser {
   Chunk tokens_;
   Document document_;
   std::vector<Analysis> analyses_;
-  std::vector<WordCode> codes_;
+  std::vector<WordCode> codes_, window_;
   std::vector<Tagger::Outcome> outcomes_;
   std::vector<int> given_;
   std::vector<Attachment> tree_;

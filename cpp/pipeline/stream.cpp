@@ -86,40 +86,44 @@ class Workers {
 }  // namespace
 
 Stats parse_stream(const Pipeline& model, const Options& options, int threads, uint64_t first_id,
-                   const std::function<bool(Chunk&)>& next,
-                   const std::function<void(std::string_view)>& write) {
+                   Chunker& chunks, const Sink& sink) {
   Stats total;
+  const auto write = [&](const Parsed& parsed) {
+    total.add(parsed.stats);
+    sink.write(parsed);
+  };
   Chunk chunk;
   if (threads <= 1) {
     ChunkParser parser(model);
     const auto numbering = [&](size_t count) { return std::exchange(first_id, first_id + count); };
-    Parsed parsed;
-    for (; next(chunk); parsed.text.clear()) {
+    for (Parsed parsed; chunks.next(chunk); parsed.clear()) {
       parser.parse(chunk, options, numbering, parsed);
-      write(parsed.text);
+      write(parsed);
     }
-    return parsed.stats;
+    return total;
   }
 
   Workers workers(model, options, threads, first_id);
   std::deque<std::future<Parsed>> pending;
   const auto finish_all_but = [&](size_t count) {
-    for (; pending.size() > count; pending.pop_front()) {
-      const Parsed parsed = pending.front().get();
-      total.add(parsed.stats);
-      write(parsed.text);
-    }
+    for (; pending.size() > count; pending.pop_front()) write(pending.front().get());
   };
-  while (true) {
+  // Earlier sentences come before a fault in reading, and so do earlier faults.
+  const auto in_order = [&](auto step) {
     try {
-      if (!next(chunk)) break;
+      return step();
     } catch (...) {
-      finish_all_but(0);  // Earlier sentences come first, and so do earlier errors.
+      finish_all_but(0);
       throw;
     }
-    pending.push_back(workers.submit(std::move(chunk)));
-    finish_all_but(3 * threads);
-  }
+  };
+  do {
+    while (in_order([&] { return chunks.take(chunk); })) {
+      pending.push_back(workers.submit(std::move(chunk)));
+      finish_all_but(3 * threads);
+    }
+    if (!pending.empty() && !sink.input_is_ready()) finish_all_but(0);
+  } while (in_order([&] { return chunks.read_more(); }));
   finish_all_but(0);
   return total;
 }

@@ -8,10 +8,15 @@
 
 namespace pydfs {
 
-// Calls `next` and `write` on this thread alone, and `write` in the order of the input. Memory is
-// a few chunks a thread, however long the stream is. New sentences are numbered from `first_id`.
+struct Sink {
+  std::function<void(const Parsed&)> write;
+  // Whether more input has arrived. If not, all that came before is written first.
+  std::function<bool()> input_is_ready = [] { return true; };
+};
+
+// Reads and writes on this thread alone, in the order of the input. Memory is a few chunks a
+// thread, however long the stream is. New sentences are numbered from `first_id`.
 Stats parse_stream(const Pipeline& model, const Options& options, int threads, uint64_t first_id,
-                   const std::function<bool(Chunk&)>& next,
-                   const std::function<void(std::string_view)>& write);
+                   Chunker& chunks, const Sink& sink);
 
 }  // namespace pydfs

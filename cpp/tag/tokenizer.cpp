@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kWindow = 256;  // segments classified together
 // The classes of the chooser. Joining is last, so that a shorter list rules it out.
 constexpr Break kBreaks[] = {Break::kToken, Break::kSentence, Break::kNone};
-constexpr size_t kMaxWordsInToken = kMaxWords / Tokenizer::kMaxSentenceTokens;
+constexpr size_t kMaxWordsInToken = 16;
 
 }  // namespace
 

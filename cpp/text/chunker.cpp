@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/simd.h"
 #include "base/strings.h"
+#include "text/row_repair.h"
 #include "text/unicode.h"
 
 namespace pydfs {
@@ -14,16 +15,16 @@ size_t count_lines(std::string_view text) {
   return vectorised([&] { return std::count(text.begin(), text.end(), '\n'); });
 }
 
-bool ends_blank_line(std::string_view text, size_t end) {
+bool ends_blank_line(std::string_view text, size_t end, Format format) {
   if (text[end] != '\n') return false;
-  const size_t before = text.substr(0, end).find_last_not_of(" \t\r");
+  const size_t before = text.substr(0, end).find_last_not_of(blanks_of(format));
   return before == text.npos || text[before] == '\n';
 }
 
 // The offset just past the last blank line that ends at or after `from`, or 0.
-size_t end_of_last_blank_line(std::string_view text, size_t from) {
+size_t end_of_last_blank_line(std::string_view text, size_t from, Format format) {
   for (size_t end = text.size(); end-- > from;) {
-    if (ends_blank_line(text, end)) return end + 1;
+    if (ends_blank_line(text, end, format)) return end + 1;
   }
   return 0;
 }
@@ -54,18 +55,18 @@ void Chunk::fail(size_t at, const std::string& cause) const {
   throw InputError(source, first_line + count_lines(std::string_view(text).substr(0, at)), cause);
 }
 
-size_t Chunker::find_cut(size_t searched) const {
+size_t Chunker::find_cut() const {
   const std::string_view text = pending_;
   if (format_ == Format::kText) {
     const std::string_view window = text.substr(0, kParagraphBytes);
-    const size_t end = end_of_last_blank_line(window, searched);
+    const size_t end = end_of_last_blank_line(window, searched_, format_);
     return end || window.size() < kParagraphBytes ? end : cut_long_paragraph(window);
   }
   const bool by_line = format_ == Format::kHorizontal;
-  const size_t last_line = by_line ? text.substr(searched).rfind('\n') : text.npos;
-  const size_t end = !by_line                 ? end_of_last_blank_line(text, searched)
+  const size_t last_line = by_line ? text.substr(searched_).rfind('\n') : text.npos;
+  const size_t end = !by_line                 ? end_of_last_blank_line(text, searched_, format_)
                      : last_line == text.npos ? 0
-                                              : searched + last_line + 1;
+                                              : searched_ + last_line + 1;
   if (end == 0 && text.size() > kMaxSentenceBytes) {
     throw InputError(source_, line_,
                      std::string(by_line ? "no line break" : "no blank line") +
@@ -74,22 +75,40 @@ size_t Chunker::find_cut(size_t searched) const {
   return end;
 }
 
-bool Chunker::next(Chunk& chunk) {
-  size_t end = find_cut(0);
-  while (end == 0 && !finished_) {
-    const size_t searched = pending_.size();
-    finished_ = !read_(pending_);
-    end = find_cut(searched);
+std::string declared_columns(const Chunk& chunk) {
+  const std::string_view text = chunk.text;
+  std::string_view line = text.substr(0, chunk.first_line == 1 ? text.find('\n') : 0);
+  for (size_t at = 0; (at = text.find("global.columns", at)) != text.npos; ++at) {
+    std::string_view rest = text.substr(text.rfind('\n', at) + 1);
+    const std::string_view found = take_until(rest, '\n');
+    if (RowRepair::declares_columns(without_marks(found))) line = found;
+    at = text.size() - rest.size() - 1;
   }
-  if (end == 0) end = pending_.size();
+  line = without_marks(line);
+  return RowRepair::declares_columns(line) ? std::string(line) : chunk.columns;
+}
+
+bool Chunker::read_more() {
+  if (finished_) return false;
+  searched_ = pending_.size();
+  finished_ = !read_(pending_);
+  return true;
+}
+
+bool Chunker::take(Chunk& chunk) {
+  size_t end = find_cut();
+  if (end == 0 && finished_) end = pending_.size();
   if (end == 0) return false;
+  searched_ = 0;
   chunk.text.assign(pending_, 0, end);
   chunk.source = source_;
   chunk.format = format_;
+  chunk.columns = columns_;
   chunk.first_line = line_;
   chunk.first_char = char_;
+  if (format_ == Format::kConllu) columns_ = declared_columns(chunk);
   chunk.opens_paragraph = opens_paragraph_;
-  opens_paragraph_ = ends_blank_line(pending_, end - 1);
+  opens_paragraph_ = ends_blank_line(pending_, end - 1, format_);
   pending_.erase(0, end);
   line_ += count_lines(chunk.text);
   if (format_ != Format::kConllu) char_ += count_chars(chunk.text);

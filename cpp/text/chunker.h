@@ -8,6 +8,11 @@ namespace pydfs {
 
 enum class Format { kConllu, kText, kHorizontal, kVertical };
 
+// What a blank line may hold; a spreadsheet fills one with separators.
+constexpr std::string_view blanks_of(Format format) {
+  return format == Format::kConllu ? " \t\r,;" : " \t\r";
+}
+
 constexpr char kNotUtf8[] = "not UTF-8; name the file's encoding with --encoding, such as cp1252";
 
 // Whole sentences of a file, and where they came from.
@@ -18,10 +23,15 @@ struct Chunk {
   Format format = Format::kConllu;
   size_t first_char = 0;  // in code points; not counted for CoNLL-U
   bool opens_paragraph = true;
+  std::string columns = {};  // the line that declared them, if an earlier chunk had one
+  bool clean = false;        // Rows that pydfs itself wrote need no repair.
 
   // Throws InputError, naming the line of `text[at]`.
   [[noreturn]] void fail(size_t at, const std::string& cause) const;
 };
+
+// The last line that has declared the columns by the end of the chunk; empty if none has.
+std::string declared_columns(const Chunk& chunk);
 
 // Appends some more bytes to its argument, or returns false at the end of the input.
 using ByteSource = std::function<bool(std::string&)>;
@@ -37,15 +47,23 @@ class Chunker {
   Chunker(ByteSource read, std::string source, Format format = Format::kConllu)
       : read_(std::move(read)), source_(std::move(source)), format_(format) {}
 
-  bool next(Chunk& chunk);
+  bool next(Chunk& chunk) {
+    while (!take(chunk)) {
+      if (!read_more()) return false;
+    }
+    return true;
+  }
+  // The two halves of `next`, for a caller with work to do before it waits for input.
+  bool take(Chunk& chunk);
+  bool read_more();
 
  private:
-  size_t find_cut(size_t searched) const;
+  size_t find_cut() const;
 
   ByteSource read_;
-  std::string source_, pending_;
+  std::string source_, pending_, columns_;
   Format format_;
-  size_t line_ = 1, char_ = 0;
+  size_t line_ = 1, char_ = 0, searched_ = 0;
   bool finished_ = false, opens_paragraph_ = true;
 };
 

@@ -3,29 +3,33 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "text/row_repair.h"
 #include "text/unicode.h"
 
 namespace pydfs {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr std::string_view kColumnsComment = "# global.columns";
-constexpr size_t kShortConllxColumns = 8;
-
-// Finds the columns of a row, unless it does not have ten.
-bool find_columns(std::string_view row, Word& word) {
-  uint32_t starts[16];
+// Finds where the first ten columns start and end, and returns how many there are.
+size_t find_columns(std::string_view row, Word& word) {
+  uint32_t starts[kColumns + 2];
   size_t found = 1;
   for (size_t at = 0; at < row.size(); ++at) {
-    starts[found & 15] = static_cast<uint32_t>(at + 1);
+    starts[std::min<size_t>(found, kColumns + 1)] = static_cast<uint32_t>(at + 1);
     found += row[at] == '\t';
   }
-  if (found != kColumns) return false;
+  if (found < kColumns) return found;
   starts[0] = 0;
-  starts[kColumns] = static_cast<uint32_t>(row.size() + 1);
+  if (found == kColumns) starts[kColumns] = static_cast<uint32_t>(row.size() + 1);
   word.row = row.data();
   std::copy_n(starts, kColumns + 1, word.starts);
-  return true;
+  return found;
+}
+
+bool may_be_quoted(const Word& word) {
+  return word.row[0] == '"' ||
+         (word.row[word.starts[kForm]] == '"' && word.raw(kForm).size() > 1) ||
+         (word.row[word.starts[kLemma]] == '"' && word.raw(kLemma).size() > 1) ||
+         starts_with(word.raw(kFeats), "\"") || starts_with(word.raw(kMisc), "\"");
 }
 
 class Reader {
@@ -34,13 +38,14 @@ class Reader {
       : chunk_(chunk), document_(document), line_(chunk.first_line) {}
 
   void read() {
+    if (!chunk_.columns.empty()) repaired([&] { return repair_.declare(chunk_.columns); });
     const size_t invalid = find_invalid_utf8(chunk_.text);
     for (std::string_view rest = chunk_.text; !rest.empty(); ++line_) {
       std::string_view line = take_until(rest, '\n');
       if (invalid < chunk_.text.size() - rest.size()) {
         fail(kNotUtf8);
       }
-      while (starts_with(line, kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+      line = without_marks(line);
       while (!line.empty() && line.back() == '\r') line.remove_suffix(1);
       read_line(line);
     }
@@ -64,51 +69,49 @@ class Reader {
     throw InputError(chunk_.source, line_, cause);
   }
 
+  template <class Repair>
+  std::string_view repaired(Repair repair) {
+    try {
+      return document_.repaired_rows.emplace_back(repair());
+    } catch (const InputError& error) {
+      fail(error.what());
+    }
+  }
+
   void read_line(std::string_view line) {
     const std::string_view content = trim(line);
-    if (content.empty()) {
+    const bool numbered = !line.empty() && line[0] >= '0' && line[0] <= '9';
+    if (!numbered && read_other_line(line, content)) return;
+    Word word;
+    const size_t columns = find_columns(line, word);
+    const bool standard = columns == kColumns && line[0] != '\t' && !repair_.has_declaration() &&
+                          !may_be_quoted(word);
+    if (!standard && !(chunk_.clean && columns >= kColumns)) {
+      line = repaired([&] { return repair_.row(content, text_); });
+      find_columns(line, word);
+    }
+    read_row(line, word);
+  }
+
+  // Reads a blank line or a comment, or returns false.
+  bool read_other_line(std::string_view line, std::string_view content) {
+    if (content.find_first_not_of(blanks_of(Format::kConllu)) == content.npos) {
       end_sentence(document_.rows.size());
-    } else if (content.front() == '#') {
-      if (starts_with(content, kColumnsComment)) check_declared_columns(content);
-      document_.rows.push_back({line.substr(content.data() - line.data()), false, line_});
-    } else if (content.front() == '"') {
-      fail("a row starts with a quotation mark; export the sheet without quoting its cells");
+      text_ = {};
+      return true;
+    }
+    if (!chunk_.clean && RowRepair::declares_columns(content)) {
+      line = repaired([&] { return repair_.declare(content); });
+    } else if (!chunk_.clean && RowRepair::is_sheet_comment(content)) {
+      line = repaired([&] { return RowRepair::sheet_comment(content); });
+    } else if (content[0] == '#') {
+      line = line.substr(0, line.find_last_not_of('\t') + 1).substr(content.data() - line.data());
     } else {
-      Word word;
-      if (!find_columns(line, word) || line.front() == '\t') {
-        line = with_ten_columns(content);
-        find_columns(line, word);
-      }
-      read_row(line, word);
+      return false;
     }
-  }
-
-  void check_declared_columns(std::string_view comment) const {
-    if (split(comment.substr(kColumnsComment.size()), "= \t") !=
-        split("ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC", " ")) {
-      fail("CoNLL-U Plus columns are not supported; convert the file to the ten standard ones");
-    }
-  }
-
-  // Accepts rows aligned with spaces or padded with tabs, and CoNLL-X without its last columns.
-  std::string_view with_ten_columns(std::string_view row) {
-    const bool tabbed = row.find('\t') != row.npos;
-    const std::vector<std::string_view> cells = split(row, tabbed ? "\t" : " ");
-    const size_t count = tabbed ? std::count(row.begin(), row.end(), '\t') + 1 : cells.size();
-    // A space may be a mistyped tab, and eight words may be prose.
-    const bool short_conllx = count == kShortConllxColumns && cells.size() == count &&
-                              std::none_of(cells.begin() + kUpos, cells.end(), [](auto cell) {
-                                return trim(cell).find(' ') != cell.npos;
-                              });
-    if (cells.size() != kColumns && !short_conllx) {
-      fail(std::to_string(tabbed ? count : 1) + (tabbed ? " columns" : " column") +
-           ", expected 10 separated by tabs; if this is running text, use --from text");
-    }
-    std::string& repaired = document_.repaired_rows.emplace_back(cells[0]);
-    for (size_t column = 1; column < kColumns; ++column) {
-      repaired.append("\t").append(column < cells.size() ? cells[column] : "_");
-    }
-    return repaired;
+    if (const std::string_view text = comment_value(line, "text"); !text.empty()) text_ = text;
+    document_.rows.push_back({line, false, line_});
+    return true;
   }
 
   void read_row(std::string_view row, Word& word) {
@@ -135,7 +138,8 @@ class Reader {
     const int first = to_number(id.substr(0, mark));
     const int second = mark == id.npos ? -1 : to_number(id.substr(mark + 1));
     if (first < 0 || second < 0 || (id[mark] == '-' && second < first)) {
-      fail("ID is " + quote(id) + ", not a number, a range or an empty node");
+      fail("ID is " + quote(id) +
+           ", not a number, a range or an empty node; has a spreadsheet made a date of it?");
     }
     if (id[mark] == '.') {
       if (first != words_) fail_order(id);
@@ -170,6 +174,8 @@ class Reader {
 
   const Chunk& chunk_;
   Document& document_;
+  RowRepair repair_;
+  std::string_view text_;  // of the open sentence
   std::vector<End> ends_;
   size_t line_;
   size_t rows_with_ids_ = 0;

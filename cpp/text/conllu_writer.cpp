@@ -38,7 +38,8 @@ void write_conllu(const Sentence& sentence, const Attachment* tree, std::string&
   const Word* word = sentence.words.begin();
   for (const Row& row : sentence.rows) {
     if (row.is_word && tree) {
-      write_word(*word++, *tree++, out);
+      write_word(*word, *tree++, out);
+      out += row.text.substr(word++->starts[kColumns] - 1);  // CoNLL-U Plus's own columns
     } else {
       out += row.text;
     }

@@ -12,11 +12,13 @@
 
 namespace pydfs {
 
-constexpr int kMaxWords = 5000;  // in one sentence
+constexpr int kMaxWords = 100'000;  // in one sentence
+// In one that is taken whole, not in windows: to learn from it, or to keep its heads.
+constexpr int kMaxWholeWords = 5000;
 constexpr int kNoHead = -1;
 
-inline std::string too_many_words() {
-  return "the sentence has over " + std::to_string(kMaxWords) + " words; split it";
+inline std::string too_many_words(int limit = kMaxWords) {
+  return "the sentence has over " + std::to_string(limit) + " words; split it";
 }
 
 // The value in a row such as `# key = value`; empty for any other row.

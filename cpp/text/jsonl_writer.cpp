@@ -39,6 +39,10 @@ void write_row(std::string_view row, bool is_word, std::string& out) {
       write_string(cell, out);
     }
   }
+  if (row.empty()) return;
+  for (const char* before = ",\"extra\":["; !row.empty(); before = ",")
+    write_string(take_until(row, '\t'), out += before);
+  out += ']';
 }
 
 }  // namespace

@@ -40,6 +40,11 @@ inline CharInfo next_char(std::string_view text, size_t& at) {
 }
 
 inline bool is_continuation_byte(char byte) { return (byte & 0xC0) == 0x80; }
+// A line without the byte-order marks that joining files leaves at its start.
+inline std::string_view without_marks(std::string_view line) {
+  while (line.substr(0, 3) == "\xEF\xBB\xBF") line.remove_prefix(3);
+  return line;
+}
 size_t count_chars(std::string_view text);
 void append_char(uint32_t code, std::string& out);
 uint32_t to_upper(uint32_t lower);

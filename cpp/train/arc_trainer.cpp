@@ -1,11 +1,10 @@
 #include "parse/parser.h"
-#include "train/knob.h"
 #include "train/trainers.h"
 
 namespace pydfs {
 namespace {
 
-constexpr float kRate = 0.12f;
+constexpr float kRate = 0.1f;
 constexpr double kDropout = 0.1;
 constexpr int32_t kMargin = 6 * kScoreUnit;  // Later groups learn only on the arcs within it.
 
@@ -34,7 +33,7 @@ class ArcTrainer : public Observer {
                        &gradients_[begin]);
       // A soft target: the teacher's second choice takes its share.
       if (const int rival = place_of(example.rivals[word].head); rival != end) {
-        const float share = KNOB(SOFT, 1) * example.rivals[word].percent / 100.0f;
+        const float share = example.rivals[word].percent / 100.0f;
         gradients_[place] += share;
         gradients_[rival] -= share;
       }
@@ -53,12 +52,12 @@ Archive train_arcs(const Model& blank, const Sample& sample, const Schedule& sch
   size_t templates = 0;
   for (const Group& group : blank.groups(kArcGroup)) templates += group.size();
   Model model = blank.with_first_templates(templates);
-  Learners learners(model.mutable_groups(kArcGroup), kArcGroup, KNOB(LR, kRate));
+  Learners learners(model.mutable_groups(kArcGroup), kArcGroup, kRate);
   ArcTrainer trainer(learners);
   Parser parser(model);
   Thresholds thresholds(model.groups(kArcGroup).size());
   std::fill(thresholds.margins.begin(), thresholds.margins.end(), kMargin);
-  return learners.run(sample, schedule, KNOB(DO, kDropout), [&](const Example& example) {
+  return learners.run(sample, schedule, kDropout, [&](const Example& example) {
     trainer.example = example;
     parser.find_heads({example.words, {}, {}, &trainer}, thresholds);
   });

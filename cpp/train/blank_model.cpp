@@ -6,7 +6,6 @@
 #include <set>
 
 #include "parse/model.h"
-#include "train/knob.h"
 #include "train/learner.h"
 #include "train/tables.h"
 
@@ -66,7 +65,7 @@ void count_labels(const Sample& sample, const TagSet& tags, Archive& archive) {
     size_t total = 0;
     for (const auto& entry : if_guessed[menu]) total += entry.second;
     for (const auto& [name, count] : if_guessed[menu]) {
-      if (count >= 3 && count * KNOB(MENU, 200) >= total) by_menu[menu].try_emplace(name, 0);
+      if (count >= 3 && count * 200 >= total) by_menu[menu].try_emplace(name, 0);
     }
   }
   if (on_root[true].empty()) everywhere["root"] += ++on_root[true]["root"];
@@ -129,12 +128,15 @@ void rank_markers(const Sample& sample, const TagSet& tags, Span<uint8_t> ranks)
 // The longest arc seen for each pair of tags and direction, with slack for what was not seen.
 void measure_lengths(const Sample& sample, const TagSet& tags, Archive& archive) {
   std::vector<int16_t> lengths(2 * kTagClasses * kTagClasses, 0);
+  int arcs = 0;
   for_each_arc(sample, [&](const Example& example, int head, int word) {
+    ++arcs;
     const size_t row = Model::length_row(class_of(tags, example, word), head > word);
     int16_t& longest = lengths[row + class_of(tags, example, head)];
     if (head != 0) longest = std::max(longest, static_cast<int16_t>(std::abs(head - word)));
   });
-  for (int16_t& length : lengths) length = static_cast<int16_t>(length + length / 4 + 2);
+  const int slack = 2 + std::min(4, 50'000 / (arcs + 1));
+  for (int16_t& length : lengths) length = static_cast<int16_t>(length + length / 4 + slack);
   archive.put("lengths", std::move(lengths));
 }
 

@@ -12,6 +12,8 @@ namespace pydfs {
 // Watches a chooser, and trains each group on top of those before it by a softmax over classes.
 class ChoiceTrainer : public Chooser::Observer {
  public:
+  static constexpr float kRate = 0.2f;
+  static constexpr double kDropout = 0.2;
   static constexpr int32_t kMargin = 9 * kScoreUnit;  // Later groups learn only within it.
 
   // `right_class(word)` may be out of range for a word that has nothing to teach.

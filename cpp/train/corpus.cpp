@@ -53,6 +53,10 @@ void Corpus::add(const Chunk& chunk, bool model_labelled) {
     const bool broken = !faults.empty() && !tree_faults(sentence, chunk.source, false).empty();
     broken_ += broken;
     if (sentence.words.empty() || broken) continue;
+    if (sentence.words.size() > kMaxWholeWords) {
+      throw InputError(chunk.source, sentence.words[kMaxWholeWords].line,
+                       too_many_words(kMaxWholeWords));
+    }
     heads_.push_back(kNoHead);
     labels_.push_back(kNoLabel);
     rivals_.emplace_back();

@@ -7,7 +7,6 @@ namespace pydfs {
 // On gold trees.
 Archive train_labels(const Model& blank, const Sample& sample, const Schedule& schedule) {
   constexpr float kRate = 0.15f;
-  constexpr double kDropout = 0.2;
   Model model = blank;
   Learners learners(model.mutable_groups(kLabelGroup), kLabelGroup, kRate);
   const std::vector<int> places = sample.label_places(model.labels().names());
@@ -22,7 +21,7 @@ Archive train_labels(const Model& blank, const Sample& sample, const Schedule& s
   });
   Labeller labeller;
   labeller.chooser().set_observer(&trainer);
-  return learners.run(sample, schedule, kDropout, [&](const Example& example) {
+  return learners.run(sample, schedule, ChoiceTrainer::kDropout, [&](const Example& example) {
     heads = heads_or_root(example);
     labels = example.labels;
     context.load(example.words, model.tags());

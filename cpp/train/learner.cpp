@@ -2,11 +2,12 @@
 
 #include <numeric>
 
-#include "train/knob.h"
-
 namespace pydfs {
 namespace {
 
+// How often a sentence comes with predicted tags. More would cost a small treebank accuracy on
+// given tags, and gain it next to nothing on predicted ones.
+constexpr double kGuessedIfGold = 0.2, kGuessedIfModelLabelled = 0.7;
 constexpr size_t kWordsPerReport = 4096;
 
 // The templates of a large arc group overlap, so each takes smaller steps. Tree templates see
@@ -107,7 +108,8 @@ Archive Learners::run(const Sample& sample, const Schedule& schedule, double dro
   const std::vector<Example> examples = sample.examples();
   return run(examples.size(), schedule, dropout, [&](size_t number, Random& random) {
     Example example = examples[number];
-    if (random.chance(KNOB(GS, 0.5))) example.words = example.guessed;
+    if (random.chance(example.model_labelled ? kGuessedIfModelLabelled : kGuessedIfGold))
+      example.words = example.guessed;
     learn(example);
     return example.words.size();
   });

@@ -2,21 +2,20 @@
 
 #include <cmath>
 
-#include "train/knob.h"
 #include "train/word_features.h"
 
 namespace pydfs {
 namespace {
 
 // Small treebanks leave more of their features unseen, and can afford the room.
-constexpr double kSmallTable = 1 << 18, kSmallTableGrowth = 3;
+constexpr double kSmallTable = 1 << 20, kSmallTableGrowth = 8;
 
 struct Room {
   double slots_per_feature;
-  int most_bits;  // These keep the largest model under 40 MB.
+  int most_bits;  // These keep a model with the default templates under 40 MB.
 };
 // By kind of group.
-#define KROOM const Room kRoom[kGroupKinds] = {{3, int(KNOB(AB,22))}, {3, 22}, {4, int(KNOB(LB,21))}, {3, 19}, {6, 19}, {8, int(KNOB(TB,21))}, {6, 19}};
+constexpr Room kRoom[kGroupKinds] = {{3, 22}, {3, 22}, {4, 21}, {3, 19}, {6, 19}, {8, 20}, {6, 19}};
 
 }  // namespace
 
@@ -31,14 +30,16 @@ void FeatureCounter::show(const Context& context, Span<const Part> parts) {
   }
 }
 
-void show_words(const Sample& sample, const WordClasses& classes, std::vector<FeatureCounter>& counters) {
+void show_words(const Sample& sample, const WordClasses& classes,
+                std::vector<FeatureCounter>& counters) {
   const Corpus& corpus = sample.corpus();
   Context context;
   size_t words = 0;
   for (const int32_t sentence : sample.sentences()) {
     const std::vector<Part> parts = load_untagged(corpus, sentence, classes, context);
     int word = 0;
-    for (const Corpus::Ids& ids : corpus.ids(sentence)) context.row(++word)[kAtomUpos] = hash_text(corpus.analysis(ids).coarse_tag());
+    for (const Corpus::Ids& ids : corpus.ids(sentence))
+      context.row(++word)[kAtomUpos] = hash_text(corpus.analysis(ids).coarse_tag());
     for (FeatureCounter& counter : counters) counter.show(context, parts);
     if ((words += parts.size()) > kWordsToCount) break;
   }
@@ -53,13 +54,13 @@ void add_tables(std::string_view templates, GroupKind kind, uint32_t row_size, A
   std::vector<FeatureCounter> counters(sources.begin(), sources.end());
   if (!counters.empty()) show_data(counters);
 
-  KROOM
   std::string text;
   std::vector<uint8_t> all_bits;
   for (size_t number = 0; number < sources.size(); ++number) {
     double slots = counters[number].count() * kRoom[kind].slots_per_feature;
     slots = std::max(slots, std::min(slots * kSmallTableGrowth, kSmallTable));
-    const int bits = std::clamp(static_cast<int>(std::ceil(std::log2(slots + 1))), kMinTableBits + 2, kRoom[kind].most_bits);
+    const int bits = std::clamp(static_cast<int>(std::ceil(std::log2(slots + 1))),
+                                kMinTableBits + 2, kRoom[kind].most_bits);
     const size_t size = Group(sources[number].templates, bits, row_size).table_size();
     archive.put(table_name(kind, number), std::vector<Weight>(size));
     all_bits.push_back(static_cast<uint8_t>(bits));

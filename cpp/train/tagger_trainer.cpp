@@ -1,5 +1,4 @@
 #include "train/choice_trainer.h"
-#include "train/knob.h"
 #include "train/rule_learner.h"
 #include "train/tables.h"
 #include "train/trainers.h"
@@ -8,6 +7,8 @@ namespace pydfs {
 namespace {
 
 constexpr int kNoTag = -1;
+// A rarer word's guess would be far more often right in training than in use.
+constexpr size_t kUsesToGuess = 15, kUsesToBeSure = 30, kUsesToBeSureOfFeatures = 10;
 
 // How often each form, lemma and tag come together.
 using Entry = std::tuple<int, int, int>;
@@ -106,11 +107,11 @@ void learn_lexicon(const Sample& sample, const TagInventory& inventory, const Pl
 
   std::map<uint32_t, int32_t> guesses, sure_tags;
   keep_majorities(coarse_counts, [&](uint32_t key, int best, size_t count, size_t total) {
-    const bool sure = count >= KNOB(SURE, 30) && 500 * (total - count) < total;
-    if (total >= KNOB(GUESS, 15)) guesses[key] = 2 * best + sure;
+    const bool sure = count >= kUsesToBeSure && 500 * (total - count) < total;
+    if (total >= kUsesToGuess) guesses[key] = 2 * best + sure;
   });
   keep_majorities(full_counts, [&](uint32_t key, int best, size_t count, size_t total) {
-    if (count >= KNOB(SUREF, 10) && 200 * (total - count) < total) sure_tags[key] = best;
+    if (count >= kUsesToBeSureOfFeatures && 200 * (total - count) < total) sure_tags[key] = best;
   });
   archive.put("tagger.guesses", HashTable::build(guesses));
   archive.put("tagger.sure_tags", HashTable::build(sure_tags));
@@ -132,10 +133,10 @@ class TaggerTrainer {
   }
 
   Archive train_coarse_tags(const Schedule& schedule) {
-    Learners learners(model_.tag_groups, kTagGroup, KNOB(TLR, 0.2f));
+    Learners learners(model_.tag_groups, kTagGroup, ChoiceTrainer::kRate);
     ChoiceTrainer trainer(learners, [&](int word) { return places_.coarse[ids_[word - 1].tag]; });
     tagger_.chooser().set_observer(&trainer);
-    return learners.run(sample_.sentences().size(), schedule, KNOB(TDO, 0.2),
+    return learners.run(sample_.sentences().size(), schedule, ChoiceTrainer::kDropout,
                         [&](size_t number, Random&) {
                           load(number);
                           tagger_.choose_coarse_tags(words_, codes_, ChoiceTrainer::kMargin);
@@ -145,13 +146,13 @@ class TaggerTrainer {
 
   // Under the right coarse tags.
   Archive train_full_tags(const Schedule& schedule) {
-    Learners learners(model_.morphology_groups, kMorphologyGroup, KNOB(MLR, 0.2f));
+    Learners learners(model_.morphology_groups, kMorphologyGroup, ChoiceTrainer::kRate);
     ChoiceTrainer trainer(learners, [&](int word) {
       return places_.full[ids_[word - 1].tag] - model_.inventory.first(tagger_.coarse_tag(word));
     });
     tagger_.chooser().set_observer(&trainer);
     return learners.run(
-        sample_.sentences().size(), schedule, KNOB(MDO, 0.2), [&](size_t number, Random&) {
+        sample_.sentences().size(), schedule, ChoiceTrainer::kDropout, [&](size_t number, Random&) {
           load(number);
           for (size_t at = 0; at < ids_.size(); ++at) {
             if (places_.full[ids_[at].tag] == kNoTag) return ids_.size();

@@ -1,7 +1,6 @@
 #include "tag/tokenizer.h"
 #include "text/unicode.h"
 #include "train/choice_trainer.h"
-#include "train/knob.h"
 #include "train/rule_learner.h"
 #include "train/tables.h"
 #include "train/trainers.h"
@@ -124,7 +123,7 @@ Archive train_tokenizer(const Archive& classes, const Sample& sample, std::strin
   });
 
   TokenizerModel model(archive);
-  Learners learners(model.groups, kBoundaryGroup, KNOB(BLR, 0.2f));
+  Learners learners(model.groups, kBoundaryGroup, ChoiceTrainer::kRate);
   Tokenizer tokenizer(model);
   const Paragraph* paragraph = nullptr;
   ChoiceTrainer trainer(learners, [&](int word) {
@@ -132,12 +131,12 @@ Archive train_tokenizer(const Archive& classes, const Sample& sample, std::strin
   });
   tokenizer.chooser().set_observer(&trainer);
   std::vector<Token> tokens;
-  archive.update(
-      learners.run(paragraphs.size(), schedule, KNOB(BDO, 0.2), [&](size_t number, Random&) {
-        paragraph = &paragraphs[number];
-        tokenizer.tokenize(paragraph->text, tokens, ChoiceTrainer::kMargin);
-        return paragraph->words;
-      }));
+  archive.update(learners.run(paragraphs.size(), schedule, ChoiceTrainer::kDropout,
+                              [&](size_t number, Random&) {
+                                paragraph = &paragraphs[number];
+                                tokenizer.tokenize(paragraph->text, tokens, ChoiceTrainer::kMargin);
+                                return paragraph->words;
+                              }));
   return archive;
 }
 

@@ -65,8 +65,6 @@ def _parts(raw: _core.Corpus, chosen: Ids) -> Iterator[Sequence[Sentence]]:
         part = chosen[start : start + _SENTENCES_IN_PART]
         words = _core.Sample(raw, part.tolist(), False).form_ids()
         yield [
-            sentence_from_columns(
-                words=[forms[form] for form in ids], lemmas=None, upos=None, xpos=None, feats=None
-            )
+            sentence_from_columns(words=[forms[form] for form in ids])
             for ids in np.split(words, lengths[part].cumsum()[:-1])
         ]

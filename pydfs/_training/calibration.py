@@ -16,8 +16,8 @@ from pydfs._training.winners import winner_stages
 
 # Each runs from careful to eager.
 _MARGINS = (9, 7.5, 6.5, 6, 5.5, 5.25, 5, 4.75, 4.5, 4.25, 4, 3.75, 3.5, 3, 2.5, 2, 1.5, 1, 0.5)
-_WINNER_LOG_ODDS = (7, 5.5, 4.5, 4, 3.5, 3.25, 3, 2.75, 2.5, 2.25, 2, 1.5, 1, 0)
-_VINE_ALPHAS = (-1, -0.5, -0.25, 0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.75)
+_WINNER_LOG_ODDS = (6, 4.5, 4, 3.5, 3, 2.5, 2.25, 2, 1.5, 1, 0)
+_VINE_ALPHAS = (-0.5, -0.1, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.75)
 _LABEL_MARGINS = (7, 5, 4, 3, 2.5, 2, 1.5, 1)
 _LABEL_SHARE = 0.25  # Labels may lose this share of the heads' loss on top.
 _TAPERS = (0.3, 0.7)  # Late groups change scores less, so margins may shrink by this share.

@@ -15,7 +15,7 @@ from pydfs._training.raw_text import add_crf_labelled, read_raw_text
 
 _CRF_LABELLED_WORDS = 2_000_000
 _MOST_CRF_TAGS = 100  # Its time grows with their square.
-_FOLDS, _FOLDS_WITH_MODEL_LABELS = 8, 3
+_FOLDS, _FOLDS_WITH_MODEL_LABELS = 5, 3
 
 
 def train_tokenizer(job: Job, templates: str, classes: _core.Archive) -> _core.Archive:

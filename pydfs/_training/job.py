@@ -9,12 +9,9 @@ from pydfs import _core
 from pydfs._training.data import Ids, Treebank
 from pydfs._training.progress import Progress
 
-_PASSES = {"tokenizer": 8, "tagger": 8, "arcs": 6, "siblings": 4, "labels": 4, "vine": 3}
+_PASSES = {"tokenizer": 8, "tagger": 8, "arcs": 8, "siblings": 4, "labels": 6, "vine": 3}
 _PLENTY = 500_000  # Past this many words, passes and dropout shrink.
-_GOLD_SHARE = 1 / 6  # Gold sentences are repeated until they are this share of model-labelled ones.
-import os
-
-K = lambda n, d: float(os.environ.get(n, d))
+_GOLD_SHARE = 1 / 4  # Gold sentences are repeated until they are this share of model-labelled ones.
 
 
 @dataclasses.dataclass
@@ -25,14 +22,14 @@ class Job:
 
     def mixed(self, gold: Ids, model_labelled: Ids) -> Ids:
         count = self.treebank.count_words
-        copies = round(K("GSH", _GOLD_SHARE) * count(model_labelled) / max(count(gold), 1))
+        copies = round(_GOLD_SHARE * count(model_labelled) / max(count(gold), 1))
         return np.concatenate([*[gold] * min(max(copies, 1), 10), model_labelled])
 
     def _restraint(self, ids: Ids) -> float:
         return math.sqrt(_PLENTY / max(self.treebank.count_words(ids), _PLENTY))
 
     def _passes(self, step: str, ids: Ids) -> int:
-        return math.ceil(K("P_" + step, _PASSES[step]) * self._restraint(ids))
+        return math.ceil(_PASSES[step] * self._restraint(ids))
 
     def work(self, step: str, ids: Ids) -> int:
         """How many words the step will report to the progress bar."""
@@ -42,5 +39,5 @@ class Job:
     def schedule(self, step: str, ids: Ids) -> _core.Schedule:
         passes = self._passes(step, ids)
         return _core.Schedule(
-            self.seed % 2**64, passes, K("DS", self._restraint(ids)), self.progress.advance
+            self.seed % 2**64, passes, self._restraint(ids), self.progress.advance
         )

@@ -1,14 +1,18 @@
 import argparse
+from collections.abc import Iterator
 
 import pydfs
-from pydfs._input import source_name
+from pydfs import _core
+from pydfs._formats import resolve_format
+from pydfs._input import open_input, source_name
 from pydfs._output import open_output
 from pydfs._pictures.explain import explain
+from pydfs._sentence import read_stream
 from pydfs.cli import _options
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
-    cli.add_argument("file", nargs="?", default="-", metavar="FILE", help="CoNLL-U")
+    cli.add_argument("file", nargs="?", default="-", metavar="FILE", help="text or CoNLL-U")
     _options.add_model(cli)
     cli.add_argument("-o", "--output", metavar="OUT.html", help="(default: standard output)")
     cli.add_argument("--sentence", type=_options.positive, default=1, metavar="N", help="from 1")
@@ -16,10 +20,19 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
     _options.add_selection(cli)
 
 
+def _sentences(parser: pydfs.Parser, path: str, encoding: str | None) -> Iterator[pydfs.Sentence]:
+    with open_input(path, encoding) as read:
+        source = source_name(path)
+        if resolve_format("auto", path, read) == "text":
+            yield from read_stream(_core.TokenizedText(parser._archive, read, source).read, source)
+        else:
+            yield from read_stream(read, source)
+
+
 def run(options: argparse.Namespace) -> None:
     parser = pydfs.load(options.model, selection=options.selection, max_loss=options.max_loss)
     count = 0
-    for sentence in filter(len, pydfs.read_conllu(options.file, encoding=options.encoding)):
+    for sentence in filter(len, _sentences(parser, options.file, options.encoding)):
         count += 1
         if count == options.sentence:
             with open_output(options.output) as output:

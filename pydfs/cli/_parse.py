@@ -1,23 +1,52 @@
 import argparse
-import collections
 import contextlib
 import json
+import os
+import sys
 import time
+from pathlib import Path
 
 import pydfs
-from pydfs._formats import FORMATS, resolve_format
-from pydfs._input import open_input, source_name
+from pydfs._formats import FORMATS
 from pydfs._output import open_atomically, open_output
+from pydfs._plan import PLACEHOLDER, SKIPPED_SUFFIX, Task, plan
+from pydfs._runs import Meter, Output
 from pydfs._threads import thread_count
 from pydfs.cli import _options
+
+_TOTALS = (
+    "sentences",
+    "words",
+    "skipped",
+    "read_seconds",
+    "tag_seconds",
+    "parse_seconds",
+    "templates_evaluated",
+    "templates_unpruned",
+)
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
     cli.add_argument(
-        "files", nargs="*", metavar="FILE", help="text or CoNLL-U (default: standard input)"
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="text or CoNLL-U, or a folder of them (default: standard input)",
     )
     _options.add_model(cli)
-    cli.add_argument("-o", "--output", metavar="OUT", help="(default: standard output)")
+    cli.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="with {} in it, one file for each input (default: standard output)",
+    )
+    cli.add_argument("--resume", action="store_true", help="skip the outputs that exist")
+    cli.add_argument(
+        "--on-error",
+        choices=("stop", "skip"),
+        default="stop",
+        help="skip saves bad sentences to OUT.skipped",
+    )
     cli.add_argument("--from", dest="format", choices=FORMATS, default="auto")
     cli.add_argument("--to", choices=("conllu", "jsonl"), default="conllu")
     cli.add_argument("--retag", action="store_true", help="replace the input's lemmas and tags")
@@ -31,6 +60,8 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     start = time.perf_counter()
+    if options.resume and options.output in (None, "-"):
+        options.refuse("--resume needs -o, such as -o 'out/{}.conllu'")
     parser = pydfs.load(
         options.model,
         selection=options.selection,
@@ -40,20 +71,14 @@ def run(options: argparse.Namespace) -> None:
         retag=options.retag,
     )
     threads = thread_count(options.threads)
-    totals: collections.Counter[str] = collections.Counter()
-    # Both files are opened first, so that a wrong path fails before the work.
+    tasks = plan(options.files, options.output)
+    meter = Meter(sys.stderr.isatty() and (options.output is not None or not sys.stdout.isatty()))
+    # It is opened first, so that a wrong path fails before the work.
     with open_atomically(options.stats) if options.stats else contextlib.nullcontext() as stats:
-        with open_output(options.output) as output:
-            for path in options.files or ["-"]:
-                with open_input(path, options.encoding) as read:
-                    kind, read = resolve_format(options.format, path, read)
-                    layout = (kind, options.to == "jsonl", totals["sentences"] + 1)
-                    totals.update(
-                        parser._engine.parse_stream(
-                            read, source_name(path), *layout, output.write, threads
-                        )
-                    )
+        with contextlib.closing(meter):
+            failures = sum(not _finish(task, parser, options, meter) for task in tasks)
         if stats:
+            totals = dict.fromkeys(_TOTALS, 0) | meter.totals
             unpruned = totals.pop("templates_unpruned")
             report = {
                 **totals,
@@ -62,3 +87,45 @@ def run(options: argparse.Namespace) -> None:
                 "threads": threads,
             }
             stats.write(json.dumps(report, indent=2).encode() + b"\n")
+    if failures:
+        raise pydfs.InputError(
+            f"{failures} of {len(tasks)} files could not be read, and have no output"
+        )
+
+
+def _finish(task: Task, parser: pydfs.Parser, options: argparse.Namespace, meter: Meter) -> bool:
+    """False if the task's one file failed, and the run may go on to the next."""
+    each_apart = PLACEHOLDER in (options.output or "")
+    if task.output and options.resume and Path(task.output).is_file():
+        return True
+    if task.output and each_apart:
+        Path(task.output).parent.mkdir(parents=True, exist_ok=True)
+    skipped = _skipped_path(task.output) if options.on_error == "skip" else None
+    try:
+        # The side file is finished first, so that a finished output always has it.
+        with open_output(task.output) as file, contextlib.ExitStack() as files:
+            output = Output(
+                file,
+                meter,
+                jsonl=options.to == "jsonl",
+                threads=thread_count(options.threads),
+                skipped=skipped,
+                files=files,
+            )
+            for path in task.inputs:
+                output.parse(parser, path, options.format, options.encoding)
+    except pydfs.InputError as error:
+        if not (each_apart and skipped):
+            raise
+        meter.say(str(error))
+        return False
+    if output.skipped_count:
+        meter.totals["skipped"] += output.skipped_count
+        meter.say(f"skipped {output.skipped_count} bad sentences or lines; they are in {skipped}")
+    return True
+
+
+def _skipped_path(output: str | None) -> str:
+    if output is None or output == "-" or (Path(output).exists() and not Path(output).is_file()):
+        return f"pydfs-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}{SKIPPED_SUFFIX}"
+    return f"{output}{SKIPPED_SUFFIX}"

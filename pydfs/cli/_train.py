@@ -1,6 +1,8 @@
 import argparse
+import contextlib
+import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pydfs
@@ -43,13 +45,25 @@ def run(options: argparse.Namespace) -> None:
     write_model(options, lambda settings: pydfs.train(options.files, **settings))
 
 
+@contextlib.contextmanager
+def _instant_interrupt() -> Iterator[None]:
+    """Python would hear Ctrl-C only between library calls, some of which take many seconds."""
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
 def write_model(
     options: argparse.Namespace, make: Callable[[dict[str, Any]], pydfs.Parser]
 ) -> None:
     """Call ``make`` with the flags that `pydfs.train` has keywords for."""
     keywords = pydfs.train.__kwdefaults__ or {}
     # Opened first, so that a wrong path fails before the work.
-    with open_atomically(options.output) as output:
+    with open_atomically(options.output) as output, _instant_interrupt():
         parser = make({name: getattr(options, name) for name in keywords})
         output.write(parser._archive.to_bytes())
     held_out = parser.info()["held_out"]

@@ -1,0 +1,6 @@
+foreach(reader conllu text templates model)
+  add_executable(fuzz_${reader} ${reader}.cpp)
+  target_link_libraries(fuzz_${reader} PRIVATE pydfs)
+  target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+  target_compile_definitions(fuzz_${reader} PRIVATE PYDFS_ROOT="${PROJECT_SOURCE_DIR}")
+endforeach()

@@ -1,0 +1,54 @@
+// What the fuzz targets share. A target may refuse its input, but all that it writes must be
+// CoNLL-U with trees.
+#pragma once
+
+#include <cstdlib>
+
+#include "pipeline/stream.h"
+#include "text/tree_faults.h"
+
+inline const pydfs::Archive& tiny_archive() {
+  static const auto archive = pydfs::Archive::map_file(PYDFS_ROOT "/tests/data/format-1.pydfs");
+  return archive;
+}
+
+// The bits of `flags` choose the options.
+inline void parse_and_check(const pydfs::Pipeline& model, std::string_view input,
+                            pydfs::Format format, unsigned flags) {
+  using namespace pydfs;
+  const std::string_view selection = kSelections[flags & 3];
+  const Options options{model.parser.thresholds(selection, 1),
+                        model.parser.confidence_knots(selection),
+                        (flags & 4) != 0,
+                        (flags & 8) != 0,
+                        (flags & 16) != 0,
+                        (flags & 32) != 0};
+  const auto read = [&](std::string& buffer) {
+    const std::string_view block = input.substr(0, 64);
+    buffer += block;
+    input.remove_prefix(block.size());
+    return !block.empty();
+  };
+  Chunk output;
+  output.clean = true;
+  Chunker chunks(read, "input", format);
+  try {
+    parse_stream(model, options, 1, 1, chunks,
+                 {[&](const Parsed& parsed) { output.text += parsed.text; }});
+  } catch (const InputError&) {
+    return;
+  }
+  if (options.jsonl) return;
+  Document document;
+  read_conllu(output, document);
+  for (const Sentence& sentence : document.sentences) {
+    if (!tree_faults(sentence, "output", model.parser.style().single_root).empty()) std::abort();
+    for (const Word& word : sentence.words) {
+      if (word.head == kNoHead) std::abort();
+    }
+  }
+}
+
+inline std::string_view as_text(const uint8_t* data, size_t size) {
+  return {reinterpret_cast<const char*>(data), size};
+}

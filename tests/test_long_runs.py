@@ -1,0 +1,164 @@
+"""Many files, bad sentences, pipes and interruptions."""
+
+import gzip
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+import termios
+import time
+
+import pytest
+from helpers import EXAMPLE, EXAMPLE_TEXT, invent_treebank, run
+
+GOOD = EXAMPLE.read_bytes()
+
+
+def start(*arguments, **options):
+    return subprocess.Popen([sys.executable, "-m", "pydfs", *map(str, arguments)], **options)
+
+
+def contents(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    (tmp_path / "corpus/deep").mkdir(parents=True)
+    (tmp_path / "corpus/a.v2.conllu.gz").write_bytes(gzip.compress(GOOD))
+    (tmp_path / "corpus/deep/b.txt").write_bytes(EXAMPLE_TEXT.read_bytes())
+    (tmp_path / "corpus/.hidden").write_bytes(b"\xff")
+    return tmp_path / "corpus"
+
+
+def test_a_folder_gives_one_output_or_one_for_each_file(tmp_path, corpus):
+    a, b = (run("parse", path).stdout for path in (EXAMPLE, EXAMPLE_TEXT))
+    assert run("parse", corpus).stdout.startswith(a + b"# newpar\n# sent_id = 4\n")
+    run("parse", corpus, "-o", tmp_path / "out/{}.conllu")
+    assert contents(tmp_path / "out") == {"a.v2.conllu": a, "deep/b.conllu": b}
+
+
+@pytest.mark.parametrize("output", ["out/{}.conllu", "{}.conllu", "{}.parsed.conllu", "all.conllu"])
+def test_outputs_inside_the_folder_are_not_read_again(corpus, output):
+    run("parse", corpus, "-o", corpus / output)
+    first = contents(corpus)
+    run("parse", corpus, "-o", corpus / output)
+    assert contents(corpus) == first
+
+
+def test_two_inputs_never_share_an_output(tmp_path, corpus):
+    (corpus / "deep/b.md").write_text("Hello.")
+    assert b"is also that of" in run("parse", corpus, "-o", tmp_path / "out/{}", status=1).stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_killed_run_resumes_to_the_same_bytes(tmp_path):
+    (tmp_path / "in").mkdir()
+    for name in "ac":
+        (tmp_path / "in" / name).write_bytes(GOOD * 50)
+    os.mkfifo(tmp_path / "in/b")
+    with (
+        start("parse", tmp_path / "in", "-o", tmp_path / "cut/{}") as job,
+        (tmp_path / "in/b").open("wb") as pipe,
+    ):
+        pipe.write(GOOD * 500)  # More than a pipe holds, so the job is well into this file.
+        pipe.flush()
+        job.kill()
+    assert set(contents(tmp_path / "cut")) == {"a"}
+    (tmp_path / "in/b").unlink()
+    (tmp_path / "in/b").write_bytes(GOOD * 500)
+    run(
+        "parse",
+        tmp_path / "in",
+        "-o",
+        tmp_path / "cut/{}",
+        "--resume",
+        "--stats",
+        tmp_path / "stats",
+    )
+    run("parse", tmp_path / "in", "-o", tmp_path / "whole/{}")
+    assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
+    assert json.loads((tmp_path / "stats").read_text())["sentences"] == 3 * 550
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_bad_sentences_are_reported_counted_and_saved(tmp_path, threads):
+    bad = [b"1\tDogs\t_\n", b"# caf\xe9\n1\ta" + b"\t_" * 8 + b"\n", b"2\tb" + b"\t_" * 8 + b"\n"]
+    (tmp_path / "in").write_bytes(b"".join(GOOD * 100 + block + b"\n" for block in bad) + GOOD)
+    flags = ("--on-error", "skip", "--threads", threads, "--stats", tmp_path / "stats")
+    messages = run("parse", tmp_path / "in", "-o", tmp_path / "out", *flags).stderr.decode()
+    assert (tmp_path / "out").read_bytes() == run("parse", EXAMPLE).stdout * 301
+    saved = [
+        block.partition(b"\n")
+        for block in (tmp_path / "out.skipped").read_bytes().split(b"\n\n")[:-1]
+    ]
+    assert [text + b"\n" for _, _, text in saved] == bad
+    lines = 100 * len(GOOD.splitlines())
+    for line, (note, _, _) in zip((lines + 1, 2 * lines + 3, 3 * lines + 6), saved, strict=True):
+        assert f"in:{line}: " in messages and f"in:{line}: ".encode() in note
+    assert "skipped 3 " in messages and json.loads((tmp_path / "stats").read_text())["skipped"] == 3
+
+
+def test_a_bad_line_of_text_costs_that_line_alone(tmp_path):
+    text = b"Dogs bark.\nCaf\xe9 au lait.\nCats purr."
+    run("parse", "--on-error", "skip", "--to", "jsonl", "-o", tmp_path / "out", stdin=text)
+    records = [json.loads(line) for line in (tmp_path / "out").read_text().splitlines()]
+    assert [(r["id"], r["text"], r["words"][0]["start_char"]) for r in records] == [
+        ("1", "Dogs bark.", 0),
+        ("2", "Cats purr.", 25),
+    ]
+
+
+def test_an_unreadable_file_spares_the_others_when_skipping(tmp_path, corpus):
+    (corpus / "broken.gz").write_bytes(gzip.compress(GOOD)[:-20])
+    result = run("parse", corpus, "-o", tmp_path / "out/{}", "--on-error", "skip", status=1)
+    assert b"broken.gz:1: cannot read" in result.stderr and b"1 of 3 files" in result.stderr
+    assert set(contents(tmp_path / "out")) == {"a.v2", "deep/b"}
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize(
+    ("kind", "sentence", "rest"),
+    [
+        ("auto", b"Hi.\n\n", b"And"),
+        ("auto", GOOD.split(b"\n\n")[0] + b"\n\n", b"# more"),
+        ("horizontal", b"Hi .\n", b"And"),
+    ],
+)
+def test_a_pipe_is_answered_sentence_by_sentence(kind, sentence, rest, threads):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with start("parse", "--from", kind, "--threads", threads, **pipes) as job:
+        for piece in (sentence, sentence + rest):
+            job.stdin.write(piece)
+            signal.alarm(60)  # A hang fails the run instead of blocking it.
+            assert b"\troot\t" in b"".join(iter(job.stdout.readline, b"\n"))
+            signal.alarm(0)
+        job.stdin.close()
+        job.stdout.read()
+    assert job.returncode == 0
+
+
+@pytest.mark.parametrize("command", ["parse", "train"])
+def test_ctrl_c_ends_quietly_and_leaves_no_file(tmp_path, command):
+    data = invent_treebank(tmp_path / "data", 2000, 1).read_bytes()
+    (tmp_path / "data").unlink()
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with start(command, "-", "-o", tmp_path / "out", **pipes) as job:
+        job.stdin.write(data)
+        job.stdin.flush()
+        job.send_signal(signal.SIGINT)
+        assert job.wait(60) in (130, -signal.SIGINT) and job.stderr.read() == b""
+    assert not contents(tmp_path)
+
+
+def test_a_long_run_shows_words_a_second_on_a_terminal(tmp_path):
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    with start("parse", "-o", tmp_path / "out", stdin=subprocess.PIPE, stderr=terminal) as job:
+        job.stdin.write(GOOD * 300)
+        job.stdin.flush()
+        time.sleep(0.6)
+        job.communicate(GOOD)
+    assert b" words/s" in os.read(screen, 4096)

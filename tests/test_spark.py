@@ -1,0 +1,105 @@
+import json
+import os
+import re
+import shutil
+import sys
+
+import pytest
+from helpers import DATA, EXAMPLE_TEXT, ROOT, run
+
+import pydfs
+
+pytestmark = pytest.mark.spark
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    """Two executors, each a process of its own."""
+    import pyspark
+    from pyspark.sql import SparkSession
+
+    folder = tmp_path_factory.mktemp("spark")
+    # A local cluster writes its logs under SPARK_HOME, so that is a copy made of links.
+    shutil.copytree(pyspark.__path__[0], folder / "home", copy_function=os.symlink)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_HOME", str(folder / "home"))
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        patch.chdir(folder)
+        builder = SparkSession.builder.master("local-cluster[2,1,1024]")
+        with builder.config("spark.ui.enabled", "false").getOrCreate() as session:
+            yield session
+
+
+def command_line_words(text, *flags):
+    lines = run("parse", "--from", "text", "--to", "jsonl", *flags, stdin=text.encode()).stdout
+    return [
+        [
+            {k: v for k, v in word.items() if k not in ("deps", "misc")}
+            for word in json.loads(line)["words"]
+        ]
+        for line in lines.splitlines()
+    ]
+
+
+def spark_words(row):
+    return [[word.asDict() for word in sentence.words] for sentence in row.sentences]
+
+
+def test_each_row_gets_the_trees_of_the_command_line(spark):
+    texts = [
+        EXAMPLE_TEXT.read_text("utf-8"),
+        "",
+        'Café "日本"\u2028\\ \x00 _',
+        None,
+        "Dogs bark. " * 60_000,
+    ]
+    frame = spark.createDataFrame(list(enumerate(texts)), "n int, text string").repartition(3)
+    rows = sorted(pydfs.spark.parse(frame, "text").collect(), key=lambda row: row.n)
+    assert [(row.text, row.sentences_error) for row in rows] == [(text, None) for text in texts]
+    assert rows[3].sentences is None and rows[0].sentences[2].text == "Have you ever seen a puffin?"
+    for row in (*rows[:3], rows[4]):
+        assert spark_words(row) == command_line_words(row.text)
+
+
+def test_a_bad_row_does_not_fail_the_job(spark):
+    frame = spark.createDataFrame([(b"Caf\xe9",), (b"Fine.",)], "raw binary").selectExpr(
+        "cast(raw as string) text"
+    )
+    rows = pydfs.spark.parse(frame, "text", output="s").selectExpr("s[0].text", "s_error").collect()
+    assert [tuple(row) for row in rows] == [(None, "not UTF-8 at byte 3"), ("Fine.", None)]
+
+
+def test_a_custom_model_is_sent_to_the_executors(spark, tmp_path):
+    shutil.copy(DATA / "format-1.pydfs", tmp_path / "model")
+    text = "dea noas vea nob prax nocs."
+    frame = pydfs.spark.parse(
+        spark.createDataFrame([(text,)] * 12, "text string").repartition(6),
+        "text",
+        model=tmp_path / "model",
+    )
+    (tmp_path / "model").unlink()
+    wanted = command_line_words(text, "-m", DATA / "format-1.pydfs")
+    assert [spark_words(row) for row in frame.collect()] == [wanted] * 12
+
+
+def test_wrong_arguments_fail_on_the_driver(spark):
+    frame = spark.createDataFrame([(1, "a")], "n int, sentences string")
+    for column, options, message in (
+        ("n", {}, "not a column of strings"),
+        ("sentences", {}, "already"),
+        ("sentences", {"output": "x", "model": "absent"}, "No such file"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            pydfs.spark.parse(frame, column, **options)
+
+
+def test_the_manuals_example_runs(spark, tmp_path, capsys):
+    (example,) = re.findall(
+        r"```python\n(from pyspark.*?)```",
+        (ROOT / "docs/integrations.md").read_text("utf-8"),
+        re.DOTALL,
+    )
+    shutil.copy(EXAMPLE_TEXT, tmp_path)
+    exec(example.replace('"corpus"', repr(str(tmp_path))), {"spark": spark})
+    assert re.search(r"ferry\| +1", capsys.readouterr().out)
