@@ -37,7 +37,7 @@ class Document:
         return self._conllu
 
     def to_spacy(self, vocab: Any = None) -> Any:
-        """A spaCy ``Doc`` with exactly this text. Pass ``nlp.vocab`` for its language's features."""
+        """A spaCy ``Doc`` with exactly this text. ``nlp.vocab`` gives it a language."""
         from pydfs._spacy import to_spacy
 
         return to_spacy(self, vocab)

@@ -11,7 +11,7 @@ _NAME = re.compile(r"\.conll\w*(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
 _ENOUGH = 1 << 15
 _SENTENCE_END = re.compile(rb"^[^#\r\n].*\n\s*\n", re.MULTILINE)
 _SIGNS = (
-    rb'ID"?[\t,;]"?FORM',
+    rb'ID"?[\t,;].{0,200}FORM',
     rb"# *(sent_id|text|newdoc id|global\.columns) *=",
     rb'\d+([-.]\d+)?"? *(\t[^\t\n]*){4}',  # a row, even if it has lost columns
     rb"1\t[^ \t\n]+(\t.*)?\n2\t[^ \t\n]+(\t.*)?$",  # or nearly all of them

@@ -16,7 +16,7 @@ _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
 def _open_nameless(folder: Path) -> IO[bytes] | None:
-    """Where the system has them: such a file leaves nothing behind, even if the process is killed."""
+    """Such a file leaves nothing behind even after a kill, but not every system has them."""
     if not hasattr(os, "O_TMPFILE") or not Path(_DESCRIPTORS).is_dir():
         return None
     try:

@@ -54,7 +54,7 @@ class Output:
         skipped: str | None,
         files: contextlib.ExitStack,
     ) -> None:
-        """``skipped`` is the file for bad sentences, which ``files`` keeps open; None stops at one."""
+        """``skipped`` is for bad sentences, and ``files`` keeps it open; None stops at one."""
         self.jsonl = jsonl
         self.threads = threads
         self.skip_faults = skipped is not None

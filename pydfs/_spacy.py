@@ -103,7 +103,7 @@ class Component:
 
 
 def _annotate(doc: Doc, sentences: Iterable[tuple[Sequence[int], Sequence[Word]]]) -> None:
-    """Tokens that are no word's are white space, which hangs on the word before it, or the first."""
+    """The other tokens are white space, which hangs on the word before it, or the first."""
     heads: list[int | None] = [None] * len(doc)
     rows = [(token.text, "SPACE", "_SP", "", "dep") for token in doc]
     for tokens, words in sentences:

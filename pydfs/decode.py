@@ -40,7 +40,7 @@ def _decode(
         raise ValueError(f"scores must be real numbers, not {matrix.dtype}")
     if matrix.ndim != 2 or not 0 < matrix.shape[0] == matrix.shape[1] <= _core.MAX_WHOLE_WORDS + 1:
         raise ValueError(
-            f"scores must be a square matrix over the root and up to {_core.MAX_WHOLE_WORDS} words, "
+            f"scores must be a square matrix of a root and up to {_core.MAX_WHOLE_WORDS} words, "
             f"not of shape {matrix.shape}"
         )
     mask = np.ones(matrix.shape, bool) if allowed is None else np.asarray(allowed, bool)

@@ -154,11 +154,11 @@ def test_the_oracle_agrees_with_exhaustive_search():
             for h in itertools.product(range(words + 1), repeat=words)
             if is_tree(h) and is_projective(h)
         ]
-        gold = np.array([[-100, *rng.choice(trees)]])
+        tree = rng.choice(trees)
 
         @functools.cache
-        def most_right(moves, words=words, gold=gold.tobytes()):
-            state, heads = after(moves, words), np.frombuffer(gold, int)[None]
+        def most_right(moves, words=words, tree=tree):
+            state, heads = after(moves, words), np.array([[-100, *tree]])
             legal = np.flatnonzero(state.legal()[0])
             if not len(legal):
                 assert is_tree(state.heads[0, 1:].tolist())

@@ -45,7 +45,8 @@ def test_the_longest_sentence_gets_one_tree(english):
 
 
 def test_windows_of_a_long_sentence_join_into_one_sensible_tree(english):
-    sentence = english.parse(["The", "old", "dog", "saw", "a", "bird", "in", "the", "garden", ";"] * 200)
+    words = ["The", "old", "dog", "saw", "a", "bird", "in", "the", "garden", ";"]
+    sentence = english.parse(words * 200)
     assert (
         is_tree(sentence.heads)
         and is_projective(sentence.heads)

@@ -139,7 +139,8 @@ def test_declared_columns_are_put_in_order_and_extra_ones_kept(tmp_path, english
 
 
 def test_conll_2009_keeps_its_other_columns_in_misc(tmp_path):
-    rows = "1 Dogs _ dog NNS NN _ _ 2 2 SBJ SBJ _ _ A0\n2 bark bark bark VERB VERB _ _ 0 1 ROOT ROOT Y bark.01 _\n"
+    rows = "1 Dogs _ dog NNS NN _ _ 2 2 SBJ SBJ _ _ A0\n"
+    rows += "2 bark bark bark VERB VERB _ _ 0 1 ROOT ROOT Y bark.01 _\n"
     (sentence,) = read(tmp_path, rows.replace(" ", "\t"))
     assert [word[2:10] for word in sentence] == [
         ("dog", None, "NNS", None, 2, "SBJ", None, "PPOS=NN|APRED1=A0"),

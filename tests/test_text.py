@@ -239,18 +239,18 @@ def test_given_tokens_past_the_limits_are_refused():
     assert b":2: a tab" in run("parse", "--from", "vertical", stdin=b"a\nb\tNN\n", status=1).stderr
     assert (
         b":2: the sentence has over"
-        in run("parse", "--from", "horizontal", stdin=b"a\n" + b"a " * 5001, status=1).stderr
+        in run("parse", "--from", "horizontal", stdin=b"a\n" + b"a " * 100_001, status=1).stderr
     )
 
 
 def test_json_lines_hold_all_that_conllu_does(english):
-    text = 'She said "don\'t" \\ twice.\n\nCafé 日本.'
+    text = 'She said "don\'t" \\ twice.\n\nCafé au lait.'
     lines = run("parse", "--to", "jsonl", stdin=text.encode()).stdout.decode().splitlines()
     records = [json.loads(line) for line in lines]
     assert [record["words"] for record in records] == [
         [w._asdict() for w in s] for s in english(text)
     ]
-    assert (records[1]["id"], records[1]["text"]) == ("2", "Café 日本.")
+    assert (records[1]["id"], records[1]["text"]) == ("2", "Café au lait.")
     assert (
         records[0]["multiword_tokens"][0]["id"] == "4-5" and records[0]["comments"][0] == "# newpar"
     )
@@ -286,7 +286,7 @@ def test_text_that_resembles_conllu_is_text(text):
 
 
 def test_the_name_or_the_flag_settles_the_format(tmp_path):
-    (tmp_path / "a.conllu").write_text("Dogs bark.")
+    (tmp_path / "a.conllu").write_text("We left.")
     assert b"--from text" in run("parse", tmp_path / "a.conllu", status=1).stderr
     assert b"\tnsubj\t" in run("parse", tmp_path / "a.conllu", "--from", "text").stdout
 

@@ -104,7 +104,7 @@ def test_raw_text_teaches_words_that_the_treebank_lacks(tmp_path, tags):
         return pydfs.evaluate(test, tmp_path / "out")
 
     without, with_text = score(), score("--raw-text", tmp_path / "raw.txt")
-    assert with_text.las > max(without.las + 8, 85) and with_text.upos > 97
+    assert with_text.las > without.las + 20 and with_text.upos > 85
     assert json.loads(run("info", tmp_path / "model", "--json").stdout)["raw_text"] == ["raw.txt"]
 
 

@@ -1,7 +1,9 @@
 """Accuracy on real treebanks. Speeds are for the benchmarks."""
 
+import functools
 import gzip
 import json
+import runpy
 import subprocess
 import sys
 
@@ -9,10 +11,12 @@ import numpy as np
 import pytest
 from helpers import ROOT, run
 from test_evaluation import assert_agrees_with_official
+from test_text import validate
 
 import pydfs
 from pydfs._training.scorers import as_archive
 
+raw_text = runpy.run_path(str(ROOT / "bench" / "accuracy.py"))["raw_text"]
 pytestmark = pytest.mark.treebank
 
 # Test LAS of the prototype that the design was measured on.
@@ -36,6 +40,7 @@ def score(parser, gold):
     return pydfs.evaluate(gold, parser.parse_all(pydfs.read_conllu(gold)))
 
 
+@functools.cache
 def train(folder, **options):
     return pydfs.train(folder / "train.conllu.gz", dev=folder / "dev.conllu.gz", **options)
 
@@ -51,9 +56,37 @@ def test_the_shipped_model_under_each_selection(tmp_path, english_test):
         assert full - score(pydfs.load(selection=selection), english_test).uas <= 0.3
 
 
-def test_confidence_is_calibrated(english_test):
+def test_full_annotation_comes_back_untouched(english, english_test):
     gold = list(pydfs.read_conllu(english_test))
-    words = [word for sentence in pydfs.load(confidence=True).parse_all(gold) for word in sentence]
+    for before, after in zip(gold, english.parse_all(gold), strict=True):
+        assert [word[:6] + word[8:] for word in before] == [word[:6] + word[8:] for word in after]
+
+
+def test_the_shipped_model_with_less_and_less_given(tmp_path, english, english_test):
+    gold = list(pydfs.read_conllu(english_test))
+    upos_only = (english.parse([w.form for w in s], upos=[w.upos for w in s]) for s in gold)
+    from_upos = pydfs.to_arrays(upos_only).heads == pydfs.to_arrays(gold).heads
+    assert score(english, english_test).uas - 100 * from_upos.mean() < 1
+    from_tokens = score(pydfs.load(retag=True), english_test)
+    assert from_tokens.upos >= 96.3 and from_tokens.las >= 85.5
+    (tmp_path / "out").write_text(english(raw_text(gold)).to_conllu(), "utf-8")
+    validate(tmp_path / "out")
+    from_text = pydfs.evaluate(gold, tmp_path / "out")
+    assert from_text.tokens >= 99 and from_text.lemmas >= 96 and from_text.upos >= 94.7
+    assert from_text.las >= 82.5
+
+
+def test_portuguese_from_raw_text(treebanks):
+    gold = list(pydfs.read_conllu(treebanks / "pt_bosque" / "test.conllu.gz"))
+    scores = pydfs.evaluate(gold, train(treebanks / "pt_bosque")(raw_text(gold)))
+    assert scores.words >= 99.3 and scores.las >= 79
+
+
+@pytest.mark.parametrize("retag", [False, True])
+def test_confidence_is_calibrated(english_test, retag):
+    gold = list(pydfs.read_conllu(english_test))
+    parser = pydfs.load(confidence=True, retag=retag)
+    words = [word for sentence in parser.parse_all(gold) for word in sentence]
     claimed = np.array([word.confidence for word in words])
     right = np.array([word.head for word in words]) == [h for s in gold for h in s.heads]
     bins = np.minimum(claimed * 15, 14).astype(int)

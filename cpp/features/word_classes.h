@@ -20,6 +20,11 @@ class WordClasses {
   bool empty() const { return table_.empty(); }
   void prefetch(const uint32_t* atoms) const { table_.prefetch(atoms[kAtomForm]); }
 
+  bool is_abbreviation(const uint32_t* atoms) const {
+    return std::max(table_.find(atoms[kAtomForm]), 0) >>
+           (kClassBits + kCoarseBits + kHabitBits - 1);
+  }
+
   void annotate(uint32_t* atoms) const {
     const uint32_t entry = std::max(table_.find(atoms[kAtomForm]), 0);
     atoms[kAtomClass] = small_atom(entry & ((1 << kClassBits) - 1));

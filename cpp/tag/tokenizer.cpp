@@ -19,6 +19,7 @@ TokenizerModel::TokenizerModel(const Archive& archive)
     : single_letters(archive.get<uint8_t>("tokenizer.style", 2)[0]),
       spaces_in_tokens(archive.get<uint8_t>("tokenizer.style", 2)[1]),
       classes(archive),
+      abbreviations(archive, "tokenizer.abbreviations", 1),
       multiwords(archive, "multiwords"),
       groups(load_groups(archive, kBoundaryGroup, kClassesPerVector)) {}
 
@@ -40,6 +41,15 @@ void Tokenizer::encode(std::string_view text) {
   for (size_t at = 0; at < segments_.size(); ++at) model_.classes.annotate(codes[at].atoms);
 }
 
+// Whether the segment is one, with its full stop next.
+bool Tokenizer::is_abbreviation(size_t at) const {
+  const std::string_view next = text_.substr(segments_[at].end, 3);
+  const uint32_t* atoms = codes_[at].atoms;
+  return next[0] == '.' && next != "..." &&
+         (model_.abbreviations.find(TokenizerModel::abbreviation_key(atoms)) == 0 ||
+          model_.classes.is_abbreviation(atoms));
+}
+
 // Decides the breaks after segments `first` to `last`, exclusive, in sight of their neighbours.
 void Tokenizer::classify(size_t first, size_t last, size_t paragraph, size_t paragraph_end,
                          int32_t margin) {
@@ -49,6 +59,10 @@ void Tokenizer::classify(size_t first, size_t last, size_t paragraph, size_t par
   chooser_.start(size, kClassesPerVector);
   for (size_t at = first; at < last; ++at) {
     const Gap gap = segments_[at].gap;
+    if (gap == Gap::kNone && is_abbreviation(at)) {
+      breaks_[at] = Break::kNone;
+      continue;
+    }
     const bool may_join =
         (gap == Gap::kNone || (gap == Gap::kOneSpace && model_.spaces_in_tokens)) &&
         !segments_[at].stands_alone() && !segments_[at + 1].stands_alone();
@@ -60,7 +74,7 @@ void Tokenizer::classify(size_t first, size_t last, size_t paragraph, size_t par
 
 void Tokenizer::tokenize(std::string_view text, std::vector<Token>& tokens, int32_t margin) {
   find_segments(text, model_.single_letters, segments_);
-  encode(text);
+  encode(text_ = text);
   breaks_.assign(segments_.size(), Break::kParagraph);
   for (size_t last = 0, paragraph = 0; last < segments_.size(); ++last) {
     if (segments_[last].gap != Gap::kParagraph) continue;

@@ -16,10 +16,14 @@ namespace pydfs {
 struct TokenizerModel {
   // Throws ModelError.
   explicit TokenizerModel(const Archive& archive);
+  static uint32_t abbreviation_key(const uint32_t* atoms) {
+    return atoms[kAtomForm] + atoms[kAtomShape];
+  }
 
   bool single_letters;    // whether the treebank's tokens often end inside a run of letters
   bool spaces_in_tokens;  // and whether they often hold a space
   WordClasses classes;
+  HashTable abbreviations;  // the treebank's, without their full stops
   EditRules multiwords;
   std::vector<Group> groups;
 };
@@ -45,9 +49,11 @@ class Tokenizer {
 
  private:
   void encode(std::string_view text);
+  bool is_abbreviation(size_t at) const;
   void classify(size_t first, size_t last, size_t paragraph, size_t paragraph_end, int32_t margin);
 
   const TokenizerModel& model_;
+  std::string_view text_;
   std::vector<Segment> segments_;
   std::vector<WordCode> codes_;
   std::vector<Break> breaks_;

@@ -131,8 +131,8 @@ Cells in_standard_order(Cells cells, char separator) {
 bool RowRepair::declares_columns(std::string_view line) {
   if (starts_with(line, "\"")) line.remove_prefix(1);
   if (starts_with(line, "#")) return !comment_value(line, "global.columns").empty();
-  const std::vector<std::string_view> names = split(line.substr(0, 24), "\t ,;\"");
-  return names.size() > 1 && names[0] == "ID" && names[1] == "FORM";
+  const std::vector<std::string_view> names = split(line.substr(0, 200), "\t ,;\"\r");
+  return !names.empty() && names[0] == "ID" && std::count(names.begin(), names.end(), "FORM");
 }
 
 std::string RowRepair::declare(std::string_view line) {

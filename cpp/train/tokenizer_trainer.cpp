@@ -37,9 +37,11 @@ bool usually_spaced(std::string_view token, std::string_view next) {
 // Without recorded spacing, each paragraph comes twice: plainly spaced, and as usually written.
 std::vector<Paragraph> write_paragraphs(const Sample& sample) {
   const Corpus& corpus = sample.corpus();
-  size_t spaced = 0, marked = 0;
+  size_t spaced = 0, marked = 0, tokens = 0, spaces = 0;
   for (const int32_t sentence : sample.sentences()) {
     spaced += corpus.surface(sentence).has_spacing;
+    tokens += corpus.surface(sentence).tokens.size();
+    for (const auto& token : corpus.surface(sentence).tokens) spaces += token.space_after;
     marked += corpus.surface(sentence).opens_paragraph;
   }
   const bool recorded = 10 * spaced > sample.sentences().size();
@@ -65,6 +67,8 @@ std::vector<Paragraph> write_paragraphs(const Sample& sample) {
             &token == &surface.tokens.back() ? Break::kSentence : Break::kToken;
         space = token.space_after;
       }
+      // `# text` does not tell what follows a sentence; a script without spaces may have none.
+      space &= 2 * spaces > tokens || sentence % 2 == 0;
       paragraph.words += version == 0 ? corpus.ids(sentence).size() : 0;
     }
   }
@@ -85,6 +89,29 @@ std::vector<uint8_t> find_style(const std::vector<Paragraph>& paragraphs) {
     }
   }
   return {between_letters > kCommon * tokens, with_spaces > kOccasional * tokens};
+}
+
+// Words that have a full stop in their token more often than not.
+std::vector<int32_t> find_abbreviations(const Sample& sample) {
+  std::map<uint32_t, int> leads;
+  for (const int32_t sentence : sample.sentences()) {
+    for (const Corpus::Surface::Token& token : sample.corpus().surface(sentence).tokens) {
+      const std::string_view form = sample.corpus().forms()[token.form];
+      const bool dotted = ends_with(form, ".");
+      size_t second = 0;
+      if (form.empty() || next_char(form, second).kind > CharClass::kCaseless ||
+          second + dotted == form.size())
+        continue;
+      WordCode code;
+      encode_form(form.substr(0, form.size() - dotted), code.atoms);
+      leads[TokenizerModel::abbreviation_key(code.atoms)] += dotted ? 1 : -1;
+    }
+  }
+  std::map<uint32_t, int32_t> found;
+  for (const auto& [key, lead] : leads) {
+    if (lead > 0) found[key] = 0;
+  }
+  return HashTable::build(found);
 }
 
 void learn_multiwords(const Sample& sample, Archive& archive) {
@@ -116,6 +143,7 @@ Archive train_tokenizer(const Archive& classes, const Sample& sample, std::strin
   const std::vector<Paragraph> paragraphs = write_paragraphs(sample);
   Archive archive = classes;
   archive.put("tokenizer.style", find_style(paragraphs));
+  archive.put("tokenizer.abbreviations", find_abbreviations(sample));
   learn_multiwords(sample, archive);
   add_tables(templates, kBoundaryGroup, kClassesPerVector, archive, [&](auto& counters) {
     // Segments are not words, but have about as many features.

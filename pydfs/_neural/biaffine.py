@@ -1,4 +1,4 @@
-"""A biaffine parser (Dozat and Manning 2017) that reads words alone, and predicts their tags too."""
+"""A biaffine parser (Dozat and Manning 2017) that reads words alone and predicts their tags too."""
 
 import torch
 from torch import nn

@@ -36,7 +36,7 @@ class Embeddings(nn.Module):
 
 
 class BiLstm(nn.Module):
-    """Each direction is its own LSTM over padded rows, which is much faster than packing on a CPU."""
+    """Each direction is its own LSTM over padded rows, which on a CPU is faster than packing."""
 
     def __init__(self, words: nn.Module, inputs: int, hidden: int, dropout: float) -> None:
         super().__init__()

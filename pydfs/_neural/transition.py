@@ -16,7 +16,7 @@ _BARRED = -1e4
 
 
 class TransitionParser(Network):
-    """An action is a move with a label; its score is one MLP's for the move plus another's for both."""
+    """An action is a move with a label. One MLP scores the move, and another the pair."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__(vocabulary)

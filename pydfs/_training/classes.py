@@ -17,6 +17,7 @@ from pydfs import _core
 _CLASSES, _COARSE_CLASSES = 400, 29  # The coarse ones stand in for tags, of which there can be 30.
 _NEIGHBOURS = {-2: 200, -1: 600, 1: 600, 2: 200}  # how many of the commonest words count at each
 _DIMENSIONS = 64
+_WORDS_IN_CLASS = 12  # at least, on average
 _LEAST_COUNT, _MOST_WORDS = 3, 120_000
 _CAPITAL_SHARES = (0.05, 0.3, 0.7, 0.95)
 _ABBREVIATION = 8
@@ -112,10 +113,13 @@ def _context_vectors(words: Numbers, first: Numbers, size: int) -> Numbers:
 def _cluster(vectors: Numbers, counts: Numbers, classes: int, rng: np.random.Generator) -> Numbers:
     """k-means on a sample in which common words, whose vectors are surer, come more often."""
     odds = np.sqrt(counts) / np.sqrt(counts).sum()
-    starts = rng.choice(len(vectors), min(classes, len(vectors)), replace=False, p=odds)
     sample = vectors[rng.choice(len(vectors), min(40_000, 20 * len(vectors)), p=odds)]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # An empty class does no harm.
-        centres, _ = vq.kmeans2(sample, vectors[starts], iter=20, minit="matrix")
+        count = min(
+            classes, len(vectors) // _WORDS_IN_CLASS + 1, len(np.unique(sample[:4000], axis=0))
+        )
+        starts, _ = vq.kmeans2(sample[:4000], count, iter=1, minit="++", seed=rng)
+        centres, _ = vq.kmeans2(sample, starts, iter=20, minit="matrix")
     found: Numbers = vq.vq(vectors, centres)[0]
     return found.astype(np.int64)

@@ -29,7 +29,7 @@ class Job:
         return math.sqrt(_PLENTY / max(self.treebank.count_words(ids), _PLENTY))
 
     def _passes(self, step: str, ids: Ids) -> int:
-        return math.ceil(_PASSES[step] * self._restraint(ids))
+        return math.ceil(_PASSES[step] * math.sqrt(self._restraint(ids)))
 
     def work(self, step: str, ids: Ids) -> int:
         """How many words the step will report to the progress bar."""

@@ -41,7 +41,8 @@ def _summarise(info: dict[str, Any]) -> dict[str, str]:
         if info["model_labelled"]
         else "none",
         "Credit": info["credit"] or "not recorded",
-        "Held out": "{words:,} words. With given tags, UAS {uas:.2f} and LAS {las:.2f}; tagger {tags:.2f}, and with its tags LAS {las_predicted_tags:.2f}".format(
+        "Held out": "{words:,} words. With given tags, UAS {uas:.2f} and LAS {las:.2f}; "
+        "tagger {tags:.2f}, and with its tags LAS {las_predicted_tags:.2f}".format(
             **info["held_out"]
         ),
         **({"Notes": info["notes"]} if info["notes"] else {}),
