@@ -87,9 +87,8 @@ def main() -> None:
             theirs.append(words / udpipe_seconds(peer, conllu))
             for (model, name), rates in ours.items():
                 rates.append(pydfs_rate(Path(folder, name), models[model]))
-    print(
-        "| Parser | Input | Words a second | Against UDPipe | Range |\n| --- | --- | ---: | ---: | ---: |"
-    )
+    print("| Parser | Input | Words a second | Against UDPipe | Range |")
+    print("| --- | --- | ---: | ---: | ---: |")
     for (model, name), rates in ({("UDPipe", "tagged.conllu"): theirs} | ours).items():
         ratios = [rate / baseline for rate, baseline in zip(rates, theirs, strict=True)]
         medians = f"{statistics.median(rates):,.0f} | {statistics.median(ratios):.1f} ×"

@@ -1,4 +1,4 @@
-"""Words a second through `Parser.pipe` and through Spark, beside the command line, on one core each.
+"""Words a second through `Parser.pipe` and through Spark, beside the command, on one core each.
 
 TEXT has a short text on each line. The command line reads them as paragraphs of one file.
 """
@@ -59,8 +59,9 @@ def main() -> None:
             best[name] = min(best[name], time.perf_counter() - start)
         words = json.loads(Path(folder, "stats").read_text())["words"]
     print(
-        f"{len(texts):,} texts, {words:,} words\n\n| Caller | Words a second | Against the command |\n| --- | ---: | ---: |"
+        f"{len(texts):,} texts, {words:,} words\n\n| Caller | Words a second | Against the command |"
     )
+    print("| --- | ---: | ---: |")
     for name, seconds in best.items():
         print(f"| {name} | {words / seconds:,.0f} | {best['`pydfs parse`'] / seconds:.2f} × |")
 

@@ -28,7 +28,7 @@ PAPER = {
     "sv_talbanken": ((3.60, 40.4, 88.8, 89.0), (5.04, 47.1, 89.0, 89.3)),
 }
 SELECTIONS = ("dynamic", "winners", "vine")
-TURNS = 5
+TURNS = 3
 
 
 def command(*arguments: object) -> bytes:

@@ -22,9 +22,8 @@ def main() -> None:
     options.output.mkdir(parents=True, exist_ok=True)
     gold = list(pydfs.read_conllu(options.dev))
     rows = []
-    print(
-        "| Model-labelled words | LAS, gold tags | LAS, predicted tags | UPOS |\n| ---: | ---: | ---: | ---: |"
-    )
+    print("| Model-labelled words | LAS, gold tags | LAS, predicted tags | UPOS |")
+    print("| ---: | ---: | ---: | ---: |")
     for words in options.words:
         model, part = (options.output / f"{words}.{suffix}" for suffix in ("pydfs", "conllu"))
         if not model.exists():

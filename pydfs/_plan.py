@@ -59,7 +59,7 @@ def _files(argument: str, output: str | None) -> list[tuple[str, str]]:
         hidden = path.name.startswith(".") or path.suffix == SKIPPED_SUFFIX
         return not hidden and not (written and _same(path, written))
 
-    found = []
+    found: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if is_wanted(Path(parent, name))]
         found += filter(is_wanted, (Path(parent, name) for name in names))

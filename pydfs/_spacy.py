@@ -147,6 +147,7 @@ def _noun_chunks(span: Doc | Span) -> Iterator[tuple[int, int, int]]:
             continue
         starts = [child.left_edge.i for child in token.lefts if child.dep_ in _INSIDE_CHUNKS]
         start = max(min([token.i, *starts]), done)
+        start += span.doc[start].is_space
         done = 1 + max([token.i, *(child.i for child in token.rights if child.dep_ == "flat")])
         yield start, done, label
 

@@ -26,7 +26,7 @@ def parse(model, path, *flags):
 
 @pytest.fixture(scope="module")
 def teacher(folder, train_file):
-    assert neural("train", train_file, "-o", folder / "teacher", "--passes", 5) == 0
+    assert neural("train", train_file, "-o", folder / "teacher", "--passes", 10) == 0
     return folder / "teacher"
 
 

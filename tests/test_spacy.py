@@ -90,7 +90,7 @@ def test_a_saved_pipeline_needs_no_other_file_and_runs_in_processes(tmp_path):
     assert [annotations(doc) for doc in again.pipe(texts, n_process=2, batch_size=2)] == wanted
     assert wanted[0][1][1:3] == ("noa", "NOUN")
     assert (
-        annotations(spacy.Language.from_config(nlp.config).from_bytes(nlp.to_bytes())(texts[0]))
+        annotations(type(nlp).from_config(nlp.config).from_bytes(nlp.to_bytes())(texts[0]))
         == wanted[0]
     )
 

@@ -104,6 +104,7 @@ def _context_vectors(words: Numbers, first: Numbers, size: int) -> Numbers:
         shares = sparse.diags(1 / np.asarray(counts.sum(1)).ravel()) @ counts
         blocks.append(shares.sqrt() / abs(offset))
     matrix = sparse.hstack(blocks, format="csr")
+    matrix = matrix[:, np.unique(matrix.indices)]
     surest = matrix[:20_000]
     axes = np.linalg.eigh((surest.T @ surest).toarray())[1][:, -_DIMENSIONS:]
     vectors: Numbers = matrix @ axes
