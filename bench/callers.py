@@ -58,9 +58,8 @@ def main() -> None:
             runs[name]()
             best[name] = min(best[name], time.perf_counter() - start)
         words = json.loads(Path(folder, "stats").read_text())["words"]
-    print(
-        f"{len(texts):,} texts, {words:,} words\n\n| Caller | Words a second | Against the command |"
-    )
+    print(f"{len(texts):,} texts, {words:,} words\n")
+    print("| Caller | Words a second | Against the command |")
     print("| --- | ---: | ---: |")
     for name, seconds in best.items():
         print(f"| {name} | {words / seconds:,.0f} | {best['`pydfs parse`'] / seconds:.2f} × |")

@@ -41,10 +41,10 @@ def train(
     encoding: str | None,
 ) -> None:
     """Train into ``folder``, going on from its checkpoint if it has one."""
-    sentences, held_out = (
-        [sentence.words for sentence in part] for part in read_sentences(paths, dev, encoding)
-    )
-    digest = hashlib.sha256(repr((sentences, held_out)).encode()).hexdigest()
+    parts = read_sentences(paths, dev, encoding)
+    sentences, held_out = ([sentence.words for sentence in part] for part in parts)
+    texts = ("".join(sentence.to_conllu() for sentence in part) for part in parts)
+    digest = hashlib.sha256("\0".join(texts).encode()).hexdigest()
     recipe = files.Recipe(kind, encoder, passes or (20 if encoder == "bilstm" else 8), seed, digest)
     if (folder / files.DESCRIPTION).exists():
         if files.read_description(folder)[0] != recipe:
