@@ -31,7 +31,9 @@ def repository(tmp_path_factory):
 
 
 @pytest.mark.parametrize("form", ["wheel", "sdist", "git"])
-def test_installs_and_parses(tmp_path, repository, form):
+def test_installs_and_parses(tmp_path, repository, form, monkeypatch):
+    # Without optimisation it builds in half the time, and must still give the same trees.
+    monkeypatch.setenv("SKBUILD_CMAKE_BUILD_TYPE", "Plain")
     source = f"git+{repository.as_uri()}"
     if form != "git":
         call(

@@ -126,6 +126,12 @@ def test_what_belongs_together_stays_whole(english, token):
     assert token in tokens(english(f"We saw it ({token}), and left."))
 
 
+@pytest.mark.parametrize("inset", ["炯比捍非", "곗꽥궤 관낸", "مرحبا بك", "👨\u200d💻 ✅", "№ ℃"])
+def test_other_scripts_neither_end_a_sentence_nor_fall_apart(english, inset):
+    (sentence,) = english(f"Its keeper sells {inset} and postcards.")
+    assert tokens_of(sentence)[3:-3] == inset.split()
+
+
 def test_neighbouring_emoji_and_final_stops_come_apart(english):
     assert tokens(english("Go🇺🇳🇸🇪👍🏽 to http://a.io/b.")) == [
         "Go",

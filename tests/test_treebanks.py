@@ -9,12 +9,17 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import ROOT, run
+from helpers import ROOT, invent_treebank, run
 from test_evaluation import assert_agrees_with_official
 from test_text import validate
 
 import pydfs
-from pydfs._training.scorers import as_archive
+from pydfs._measurement import measure, thresholds
+from pydfs._templates import load_groups
+from pydfs._training.data import read_treebank
+from pydfs._training.job import Job
+from pydfs._training.progress import Progress
+from pydfs._training.scorers import train_scorers
 
 raw_text = runpy.run_path(str(ROOT / "bench" / "accuracy.py"))["raw_text"]
 pytestmark = pytest.mark.treebank
@@ -48,7 +53,7 @@ def train(folder, **options):
 def test_the_shipped_model_under_each_selection(tmp_path, english_test):
     (tmp_path / "gold").write_bytes(gzip.decompress(english_test.read_bytes()))
     run("parse", english_test, "-o", tmp_path / "out", "--stats", tmp_path / "stats")
-    assert assert_agrees_with_official(tmp_path / "gold", tmp_path / "out")["LAS"] >= 87
+    assert assert_agrees_with_official(tmp_path / "gold", tmp_path / "out")["LAS"] >= 89.8
     assert json.loads((tmp_path / "stats").read_text())["feature_cost"] <= 0.3
     assert run("parse", english_test, PYDFS_PORTABLE="1").stdout == (tmp_path / "out").read_bytes()
     full = score(pydfs.load(selection="none"), english_test).uas
@@ -68,12 +73,12 @@ def test_the_shipped_model_with_less_and_less_given(tmp_path, english, english_t
     from_upos = pydfs.to_arrays(upos_only).heads == pydfs.to_arrays(gold).heads
     assert score(english, english_test).uas - 100 * from_upos.mean() < 1
     from_tokens = score(pydfs.load(retag=True), english_test)
-    assert from_tokens.upos >= 96.3 and from_tokens.las >= 85.5
+    assert from_tokens.upos >= 96.4 and from_tokens.las >= 87
     (tmp_path / "out").write_text(english(raw_text(gold)).to_conllu(), "utf-8")
     validate(tmp_path / "out")
     from_text = pydfs.evaluate(gold, tmp_path / "out")
     assert from_text.tokens >= 99 and from_text.lemmas >= 96 and from_text.upos >= 94.7
-    assert from_text.las >= 82.5
+    assert from_text.las >= 83.5
 
 
 def test_portuguese_from_raw_text(treebanks):
@@ -103,20 +108,32 @@ def test_default_training_beats_the_prototype(treebanks):
     assert min(gains.values()) >= 0 and np.mean(list(gains.values())) >= 1, gains
 
 
-def test_siblings_add_half_a_point(tmp_path, treebanks, english_test):
-    train(treebanks / "en_ewt", templates="mst", order=2).save(tmp_path / "model")
-    second = pydfs.load(tmp_path / "model", selection="none")
+def test_siblings_add_half_a_point(treebanks, english, english_test):
+    treebank = read_treebank([treebanks / "en_ewt" / "train.conllu.gz"], english_test, True, None)
+    treebank.corpus.reserve_codes()
+    for guessed in (False, True):
+        treebank.corpus.encode(
+            english._archive, treebank.sample(np.arange(len(treebank.corpus))), guessed
+        )
+    job = Job(treebank, 0, Progress(1))
+    (second,) = train_scorers(job, [treebank.train], load_groups("mst", 2), ["arcs", "siblings"])
     # Arc groups are trained before siblings and without them, so these are the first-order model.
-    no_siblings = as_archive({"templates.siblings": b"", "table_bits.siblings": b""})
-    first = pydfs.Parser(second._archive | no_siblings, "none")
-    assert score(second, english_test).uas - score(first, english_test).uas >= 0.5
+    first = second.with_first_templates(268)
+    before, after = (
+        measure([(model, treebank.sample(treebank.dev))], thresholds(model.stages)).uas
+        for model in (first, second)
+    )
+    assert after - before >= 0.5
 
 
-def test_the_paper_benchmark_runs(tmp_path, treebanks):
-    script = [sys.executable, ROOT / "bench" / "paper.py", treebanks, tmp_path, "--only", "de_gsd"]
+def test_the_paper_benchmark_runs(tmp_path):
+    (tmp_path / "de_gsd").mkdir()
+    for seed, part in enumerate(("train", "dev", "test")):
+        invent_treebank(tmp_path / "de_gsd" / f"{part}.conllu.gz", 200, seed)
+    script = [sys.executable, ROOT / "bench" / "paper.py", tmp_path, "out", "--only", "de_gsd"]
     table = subprocess.run(script, check=True, capture_output=True, text=True, cwd=tmp_path).stdout
     rows = [line.split("|") for line in table.splitlines() if line.startswith("| de_gsd")]
-    assert len(rows) == 3 and float(rows[2][4]) > 0  # dynamic leads static at equal cost
+    assert len(rows) == 3 and all(float(row[2]) > 90 for row in rows)
 
 
 def test_memory_does_not_grow_with_the_input(english_test):

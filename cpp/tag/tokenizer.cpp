@@ -16,7 +16,7 @@ constexpr size_t kMaxWordsInToken = 16;
 }  // namespace
 
 TokenizerModel::TokenizerModel(const Archive& archive)
-    : single_letters(archive.get<uint8_t>("tokenizer.style", 2)[0]),
+    : splits(static_cast<Splits>(archive.get<uint8_t>("tokenizer.style", 2)[0])),
       spaces_in_tokens(archive.get<uint8_t>("tokenizer.style", 2)[1]),
       classes(archive),
       abbreviations(archive, "tokenizer.abbreviations", 1),
@@ -73,7 +73,7 @@ void Tokenizer::classify(size_t first, size_t last, size_t paragraph, size_t par
 }
 
 void Tokenizer::tokenize(std::string_view text, std::vector<Token>& tokens, int32_t margin) {
-  find_segments(text, model_.single_letters, segments_);
+  find_segments(text, model_.splits, segments_);
   encode(text_ = text);
   breaks_.assign(segments_.size(), Break::kParagraph);
   for (size_t last = 0, paragraph = 0; last < segments_.size(); ++last) {

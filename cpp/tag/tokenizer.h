@@ -20,8 +20,8 @@ struct TokenizerModel {
     return atoms[kAtomForm] + atoms[kAtomShape];
   }
 
-  bool single_letters;    // whether the treebank's tokens often end inside a run of letters
-  bool spaces_in_tokens;  // and whether they often hold a space
+  Splits splits;
+  bool spaces_in_tokens;  // whether the treebank has more than the odd one
   WordClasses classes;
   HashTable abbreviations;  // the treebank's, without their full stops
   EditRules multiwords;

@@ -24,8 +24,7 @@ bool among(uint32_t code, std::string_view ascii) {
 // Each method takes where something may start, and returns where it ends.
 class Scanner {
  public:
-  Scanner(std::string_view text, bool single_letters)
-      : text_(text), single_letters_(single_letters) {}
+  Scanner(std::string_view text, Splits splits) : text_(text), splits_(splits) {}
 
   size_t space(size_t at, Gap& gap) const {
     if (byte(at) == ' ' && byte(at + 1) > ' ' && byte(at + 1) < 0x7F) {
@@ -50,10 +49,15 @@ class Scanner {
   size_t segment(size_t start, Segment::Kind& kind) const {
     size_t end = start;
     while (is_letter(byte(end))) ++end;
-    if (byte(end) == ' ' && !single_letters_) return end;
+    if (byte(end) == ' ' && splits_ != Splits::kAllLetters) return end;
 
     size_t second = start;
     const CharInfo first = next_char(text_, second);
+    if (first.kind == CharClass::kCaseless && splits_ == Splits::kNoLetters) {
+      return run(start, [](CharInfo c) {
+        return c.kind == CharClass::kCaseless || c.kind == CharClass::kMark;
+      });
+    }
     if (!is_cased(first.kind) && first.kind != CharClass::kDigit) {
       return symbol(first, second, kind);
     }
@@ -69,7 +73,7 @@ class Scanner {
       kind = Segment::kNumber;
       return marks(number(start));
     }
-    if (single_letters_) return marks(second);
+    if (splits_ == Splits::kAllLetters) return marks(second);
     end = second;
     while (byte(end) == '.' && is_letter(byte(end + 1)) && letters(end + 1) == end + 2) end += 2;
     if (end == second) return letters(start);
@@ -171,13 +175,13 @@ class Scanner {
   }
 
   std::string_view text_;
-  bool single_letters_;
+  Splits splits_;
 };
 
 }  // namespace
 
-void find_segments(std::string_view text, bool single_letters, std::vector<Segment>& segments) {
-  const Scanner scanner(text, single_letters);
+void find_segments(std::string_view text, Splits splits, std::vector<Segment>& segments) {
+  const Scanner scanner(text, splits);
   segments.clear();
   Gap leading;
   for (size_t at = scanner.space(0, leading); at < text.size();) {

@@ -10,6 +10,9 @@ namespace pydfs {
 
 enum class Gap : uint8_t { kNone, kOneSpace, kOtherSpace, kParagraph };
 
+// Which letters a token may end after, with another letter next.
+enum class Splits : uint8_t { kNoLetters, kAllLetters, kCaselessLetters };
+
 struct Segment {
   enum Kind : uint8_t { kPlain, kNumber, kInitials, kAddress, kEmoji };
 
@@ -20,8 +23,8 @@ struct Segment {
   bool stands_alone() const { return kind >= kAddress; }
 };
 
-// Runs of letters, numbers, initials, URLs, e-mail addresses and graphemes stay whole. Letters
-// without case come one by one, as do all with `single_letters`. `text` must be valid UTF-8.
-void find_segments(std::string_view text, bool single_letters, std::vector<Segment>& segments);
+// Runs of letters, numbers, initials, URLs, e-mail addresses and graphemes stay whole, except
+// for the letters in `splits`. `text` must be valid UTF-8.
+void find_segments(std::string_view text, Splits splits, std::vector<Segment>& segments);
 
 }  // namespace pydfs

@@ -76,7 +76,7 @@ std::vector<Paragraph> write_paragraphs(const Sample& sample) {
 }
 
 std::vector<uint8_t> find_style(const std::vector<Paragraph>& paragraphs) {
-  double tokens = 0, between_letters = 0, with_spaces = 0;
+  double tokens = 0, between_letters = 0, between_caseless = 0, with_spaces = 0;
   for (const auto& [text, breaks, words] : paragraphs) {
     CharClass before = CharClass::kSpace;
     for (size_t at = 0, next = 0; at < text.size(); at = next) {
@@ -84,11 +84,15 @@ std::vector<uint8_t> find_style(const std::vector<Paragraph>& paragraphs) {
       const bool broken = at > 0 && breaks[at - 1] != Break::kNone;
       tokens += broken;
       between_letters += broken && before == CharClass::kLower && kind == CharClass::kLower;
+      between_caseless += broken && before == CharClass::kCaseless && kind == before;
       with_spaces += !broken && text[at] == ' ';
-      before = kind;
+      if (kind != CharClass::kMark) before = kind;
     }
   }
-  return {between_letters > kCommon * tokens, with_spaces > kOccasional * tokens};
+  const Splits splits = between_letters > kCommon * tokens        ? Splits::kAllLetters
+                        : between_caseless > kOccasional * tokens ? Splits::kCaselessLetters
+                                                                  : Splits::kNoLetters;
+  return {static_cast<uint8_t>(splits), with_spaces > kOccasional * tokens};
 }
 
 // Words that have a full stop in their token more often than not.
