@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import spacy
+from spacy.language import Language
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc, Span
 
@@ -28,7 +29,7 @@ _INSIDE_CHUNKS = (
 )
 
 
-@spacy.Language.factory(
+@Language.factory(
     "pydfs",
     default_config={"model": None, "selection": "dynamic", "max_loss": DEFAULT_MAX_LOSS},
     assigns=[
@@ -39,7 +40,7 @@ class Component:
     """Tags and parses spaCy's own tokens, within the sentences that are set or that pydfs finds."""
 
     def __init__(
-        self, nlp: spacy.Language, name: str, model: str | None, selection: str, max_loss: float
+        self, nlp: Language, name: str, model: str | None, selection: str, max_loss: float
     ) -> None:
         self._source = model
         self._settings = (selection, max_loss)
@@ -120,7 +121,7 @@ def _annotate(doc: Doc, sentences: Iterable[tuple[Sequence[int], Sequence[Word]]
             )
     anchor = next((at for at, head in enumerate(heads) if head is not None), 0)
     strings, morphology = doc.vocab.strings, doc.vocab.morphology
-    table = np.empty((len(doc), 6), np.uint64)
+    table: Any = np.empty((len(doc), 6), np.uint64)
     for at, (head, (lemma, upos, tag, feats, label)) in enumerate(zip(heads, rows, strict=True)):
         anchor = anchor if head is None else at
         offset = (anchor if head is None else head) - at
@@ -136,7 +137,7 @@ def _annotate(doc: Doc, sentences: Iterable[tuple[Sequence[int], Sequence[Word]]
         )
     doc.from_array(["LEMMA", "POS", "TAG", "MORPH", "DEP", "HEAD"], table)
     if doc.lang_ == "en":  # spaCy's own looks for labels such as dobj and pobj.
-        doc.noun_chunks_iterator = _noun_chunks
+        doc.noun_chunks_iterator = _noun_chunks  # type: ignore[attr-defined]
 
 
 def _noun_chunks(span: Doc | Span) -> Iterator[tuple[int, int, int]]:

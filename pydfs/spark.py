@@ -99,7 +99,8 @@ def _parse_batches(
 
 def _parse_texts(parser: Parser, texts: list[bytes | None]) -> tuple[Any, Any]:
     """Arrow reads the core's JSON lines, so Python makes no object for a word."""
-    readable, errors = [], []
+    readable = []
+    errors: list[str | None] = []
     for text in texts:
         try:
             readable.append((text or b"").decode())

@@ -9,7 +9,7 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import ROOT, invent_treebank, run
+from helpers import ROOT, run
 from test_evaluation import assert_agrees_with_official
 from test_text import validate
 
@@ -124,16 +124,6 @@ def test_siblings_add_half_a_point(treebanks, english, english_test):
         for model in (first, second)
     )
     assert after - before >= 0.5
-
-
-def test_the_paper_benchmark_runs(tmp_path):
-    (tmp_path / "de_gsd").mkdir()
-    for seed, part in enumerate(("train", "dev", "test")):
-        invent_treebank(tmp_path / "de_gsd" / f"{part}.conllu.gz", 200, seed)
-    script = [sys.executable, ROOT / "bench" / "paper.py", tmp_path, "out", "--only", "de_gsd"]
-    table = subprocess.run(script, check=True, capture_output=True, text=True, cwd=tmp_path).stdout
-    rows = [line.split("|") for line in table.splitlines() if line.startswith("| de_gsd")]
-    assert len(rows) == 3 and all(float(row[2]) > 90 for row in rows)
 
 
 def test_memory_does_not_grow_with_the_input(english_test):

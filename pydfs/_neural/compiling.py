@@ -41,10 +41,11 @@ def compile_teacher(
     if not len(chosen):
         raise InputError(f"{source_name(raw_text[0])}:1: every sentence is too long to label")
 
+    def train_with(**changes: Any) -> Parser:
+        return train(files, **settings | changes)
+
     def make_tagger() -> Tagger:
-        return train(files, **settings | {"raw_text": None, "model_labelled": None}).parse_all
+        return train_with(raw_text=None, model_labelled=None).parse_all
 
     labelled = label_text(raw, chosen, teacher, make_tagger, cache, device)
-    return train(
-        files, **settings | {"model_labelled": [*(settings["model_labelled"] or ()), labelled]}
-    )
+    return train_with(model_labelled=[*(settings["model_labelled"] or ()), labelled])

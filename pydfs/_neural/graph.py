@@ -29,7 +29,7 @@ class GraphParser(Network):
 
     @torch.no_grad()
     def _all_scores(self, heads: torch.Tensor, modifiers: torch.Tensor) -> NDArray[np.float32]:
-        strips = modifiers.split(_WORDS_AT_ONCE, 1)
+        strips = torch.split(modifiers, _WORDS_AT_ONCE, 1)
         scores = [self._arc_scores(heads[:, :, None], strip[:, None]) for strip in strips]
         return torch.cat(scores, 2).cpu().numpy()
 

@@ -90,7 +90,7 @@ class _Run:
         if (folder / files.CHECKPOINT).exists():
             self._resume()
 
-    def finish(self, sentences: list[Words], held_out: list[Words]) -> None:
+    def finish(self, sentences: Sequence[Words], held_out: Sequence[Words]) -> None:
         rng = random.Random(self._recipe.seed)
         passes = [group_by_length(sentences, _BATCH_WORDS, rng) for _ in range(self._recipe.passes)]
         total, done = sum(map(len, passes)), 0
@@ -127,7 +127,7 @@ class _Run:
         self._optimizer.step()
         self._step += 1
 
-    def _end_pass(self, number: int, held_out: list[Words]) -> None:
+    def _end_pass(self, number: int, held_out: Sequence[Words]) -> None:
         score = _las(self._network, held_out)
         figure = f": dev LAS {score:.2f}, with subtypes" if held_out else ""
         _log.info("pass %d of %d%s", number, self._recipe.passes, figure)
@@ -160,7 +160,7 @@ class _Run:
         _log.info("resuming after batch %d", self._step)
 
 
-def _las(network: Network, sentences: list[Words]) -> float:
+def _las(network: Network, sentences: Sequence[Words]) -> float:
     labels = network.vocabulary.labels
     right = [
         word.head == head and word.deprel in (None, labels[label])

@@ -43,13 +43,15 @@ class TransitionParser(Network):
         indices = torch.as_tensor(places, device=shares.device)
         summed = nn.functional.embedding_bag(indices, shares.flatten(0, 2), mode="sum")
         for_move, for_action = torch.tanh(summed).chunk(2, -1)
-        scores: torch.Tensor = self.action_output(for_action)
-        return scores + self.move_output(for_move)[:, self._moves]
+        scores: torch.Tensor = self.move_output(for_move)[:, self._moves]
+        scores = scores + self.action_output(for_action)
+        return scores
 
     def _legal_actions(self, state: Configurations) -> NDArray[np.bool_]:
         to_root = (state.features()[:, -1:] == 0) & (self._moves == LEFT)
         fits = np.where(to_root, self._allowed[1], self._allowed[0]) | (self._moves == SHIFT)
-        return state.legal()[:, self._moves] & fits
+        legal: NDArray[np.bool_] = state.legal()[:, self._moves] & fits
+        return legal
 
     @torch.no_grad()
     def _legal_scores(

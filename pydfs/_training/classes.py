@@ -108,7 +108,8 @@ def _context_vectors(words: Numbers, first: Numbers, size: int) -> Numbers:
     surest = matrix[:20_000]
     axes = np.linalg.eigh((surest.T @ surest).toarray())[1][:, -_DIMENSIONS:]
     vectors: Numbers = matrix @ axes
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+    return vectors
 
 
 def _cluster(vectors: Numbers, counts: Numbers, classes: int, rng: np.random.Generator) -> Numbers:
