@@ -43,9 +43,7 @@ class TransitionParser(Network):
         indices = torch.as_tensor(places, device=shares.device)
         summed = nn.functional.embedding_bag(indices, shares.flatten(0, 2), mode="sum")
         for_move, for_action = torch.tanh(summed).chunk(2, -1)
-        scores: torch.Tensor = self.move_output(for_move)[:, self._moves]
-        scores = scores + self.action_output(for_action)
-        return scores
+        return torch.add(self.move_output(for_move)[:, self._moves], self.action_output(for_action))
 
     def _legal_actions(self, state: Configurations) -> NDArray[np.bool_]:
         to_root = (state.features()[:, -1:] == 0) & (self._moves == LEFT)
