@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(pydfs LANGUAGES CXX)
 
-option(PYDFS_PYTHON "Build the Python extension" ${SKBUILD})
+option(PYDFS_PYTHON "Build the Python extension, as pip always does" OFF)
 option(PYDFS_TESTS "Build the C++ tests" OFF)
 option(PYDFS_BENCH "Build the Google Benchmark binaries" OFF)
 option(PYDFS_WERROR "Treat warnings as errors" OFF)
@@ -46,7 +46,7 @@ file(GLOB train_sources CONFIGURE_DEPENDS cpp/train/*.cpp)
 add_library(pydfs_train STATIC ${train_sources})
 target_link_libraries(pydfs_train PUBLIC pydfs)
 
-if(PYDFS_PYTHON)
+if(PYDFS_PYTHON OR SKBUILD)
   find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(pybind11 CONFIG REQUIRED)
   file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
