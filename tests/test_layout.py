@@ -69,5 +69,5 @@ def test_the_shell_examples_run(page):
 
 def test_links_in_the_manual_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("pydfs/models/*.md")]:
-        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8")):
+        for target in re.findall(r"[^[]\]\((?!http|#)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page, target)
