@@ -31,7 +31,7 @@ def no_classes() -> _core.Archive:
 
 def learn_classes(texts: Sequence[tuple[_core.Corpus, Numbers]], seed: int) -> _core.Archive:
     """From some sentences of each corpus."""
-    keys, capitals, first, stems, dotted = map(
+    keys, capitals, first, short, stems, dotted = map(
         np.concatenate, zip(*(_read(*t) for t in texts), strict=True)
     )
     vocabulary, words, counts = np.unique(keys, return_inverse=True, return_counts=True)
@@ -58,15 +58,19 @@ def learn_classes(texts: Sequence[tuple[_core.Corpus, Numbers]], seed: int) -> _
     habit_shift = class_bits + coarse_bits
     entries = fine | coarse << class_bits | habits << habit_shift
     table = dict(zip(vocabulary[:size].tolist(), entries.tolist(), strict=True))
-    # An abbreviation is a short word that nearly always has a full stop after it.
+    # An abbreviation is a short word that nearly always has a full stop after it. Titles need
+    # one only half the time, since British spelling leaves it out.
     candidates, stem_of, uses = np.unique(stems, return_inverse=True, return_counts=True)
-    for key in candidates[np.bincount(stem_of, dotted) >= 0.8 * (uses + 1)].tolist():
+    stops, titled = np.bincount(stem_of, dotted), np.bincount(stem_of, capitals[short]) > 0.9 * uses
+    for key in candidates[
+        (stops >= 0.8 * (uses + 1)) | (titled & (stops >= 0.5 * uses + 5))
+    ].tolist():
         table[key] = table.get(key, 0) | _ABBREVIATION << habit_shift
     return _core.Archive({"classes": _core.hash_table(table)})
 
 
 def _read(corpus: _core.Corpus, sentences: Numbers) -> tuple[Numbers, ...]:
-    """For each word: its key, whether it has a capital and whether it starts a sentence. For each
+    """For each word: its key, whether it has a capital, starts a sentence and is short. For each
     short word: its key without a full stop, and whether one follows it.
     """
     forms = corpus.forms()
@@ -85,6 +89,7 @@ def _read(corpus: _core.Corpus, sentences: Numbers) -> tuple[Numbers, ...]:
         _core.form_keys(forms)[ids],
         capitals,
         first,
+        short,
         _core.form_keys(stems)[ids[short]],
         dotted[short],
     )
