@@ -6,7 +6,8 @@ using namespace pydfs;
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const Pipeline model(tiny_archive());
   static const std::vector<WordCode> words = [] {
-    std::vector<Analysis> sentence{{"dea"}, {"noas"}, {"vea"}, {"prb"}, {"É"}};
+    std::vector<Analysis> sentence;
+    for (const char* form : {"dea", "noas", "vea", "prb", "É"}) sentence.emplace_back().form = form;
     std::vector<WordCode> codes(sentence.size());
     Tagger(model.tagger).tag(sentence, codes, false);
     return codes;
