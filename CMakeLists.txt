@@ -44,9 +44,8 @@ endif()
 
 find_package(Threads REQUIRED)
 
-file(GLOB core_sources CONFIGURE_DEPENDS
-  cpp/base/*.cpp cpp/text/*.cpp cpp/decode/*.cpp cpp/features/*.cpp cpp/tag/*.cpp
-  cpp/parse/*.cpp cpp/pipeline/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS cpp/*/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/cpp/train/[^/]*$")
 add_library(pydfs STATIC ${core_sources})
 target_include_directories(pydfs PUBLIC cpp)
 target_compile_features(pydfs PUBLIC cxx_std_17)

@@ -15,7 +15,7 @@ from pathlib import Path
 from pyspark.sql import SparkSession, functions
 
 import pydfs.spark
-from pydfs._input import open_input
+from pydfs._io.input import open_input
 
 
 def main() -> None:

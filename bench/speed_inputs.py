@@ -8,7 +8,7 @@ from pathlib import Path
 from accuracy import raw_text
 
 import pydfs
-from pydfs._input import open_input
+from pydfs._io.input import open_input
 
 LENGTHS = (40, 400)
 _BYTES_IN_WORD = 6  # at most, in most English

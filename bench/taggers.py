@@ -17,7 +17,6 @@ import numpy as np
 
 import pydfs
 from pydfs import _core
-from pydfs._runs import Meter, Output
 from pydfs._templates import format_groups, load_groups
 from pydfs._training import crf
 from pydfs._training.classes import learn_classes, no_classes
@@ -26,6 +25,7 @@ from pydfs._training.front_end import train_tagger, train_tokenizer
 from pydfs._training.job import Job
 from pydfs._training.progress import Progress
 from pydfs._training.raw_text import add_crf_labelled, read_raw_text
+from pydfs.cli._runs import Meter, Output
 
 # Gives the tags and the seconds that they took.
 Run = Callable[[], tuple[list[str], float]]

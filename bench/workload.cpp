@@ -5,7 +5,7 @@
 #include <iterator>
 #include <optional>
 
-#include "text/conllu_reader.h"
+#include "formats/conllu_reader.h"
 
 using namespace pydfs;
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "formats/conllu_reader.h"
 #include "parse/model.h"
-#include "text/conllu_reader.h"
 
 namespace pydfs::bindings {
 

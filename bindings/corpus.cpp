@@ -1,7 +1,7 @@
 #include "train/corpus.h"
 
+#include "annotate/text_reader.h"
 #include "bindings.h"
-#include "tag/text_reader.h"
 #include "train/word_features.h"
 
 namespace pydfs::bindings {

@@ -73,7 +73,7 @@ class Engine {
     return all;
   }
 
-  // `output` is a `pydfs._runs.Output`.
+  // `output` is a `pydfs.cli._runs.Output`.
   py::dict parse_stream(const py::function& read, const std::string& source,
                         std::string_view format, const py::object& output) const {
     Chunker chunks = chunks_of(read, source, format_named(format));

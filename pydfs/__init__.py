@@ -18,7 +18,7 @@ from pydfs._sentence import Sentence, Word, read_conllu
 if TYPE_CHECKING:
     from pydfs import decode
     from pydfs._arrays import Arrays, to_arrays
-    from pydfs._evaluation import Scores, evaluate
+    from pydfs._eval.scores import Scores, evaluate
     from pydfs._training.recipe import train
 
 __version__ = "0.1.0"
@@ -43,8 +43,8 @@ __all__ = [
 _HOMES = {
     "Arrays": "_arrays",
     "to_arrays": "_arrays",
-    "Scores": "_evaluation",
-    "evaluate": "_evaluation",
+    "Scores": "_eval.scores",
+    "evaluate": "_eval.scores",
     "train": "_training.recipe",
 }
 

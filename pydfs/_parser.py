@@ -10,8 +10,8 @@ from typing import Any
 from pydfs import _core
 from pydfs._document import Document
 from pydfs._errors import InputError, ModelError
-from pydfs._input import StrPath, source_name
-from pydfs._output import open_atomically
+from pydfs._io.input import StrPath, source_name
+from pydfs._io.output import open_atomically
 from pydfs._sentence import Sentence, sentence_from_columns
 from pydfs._threads import map_batches, thread_count
 

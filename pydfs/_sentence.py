@@ -5,7 +5,7 @@ from typing import NamedTuple, overload
 
 from pydfs import _core
 from pydfs._errors import InputError
-from pydfs._input import Read, StrPath, open_input, source_name
+from pydfs._io.input import Read, StrPath, open_input, source_name
 
 
 class Word(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pydfs import _core
 from pydfs._errors import InputError
-from pydfs._input import StrPath, open_input, source_name
+from pydfs._io.input import StrPath, open_input, source_name
 
 BUILT_IN = ("default", "mst")
 _FOLDER = Path(__file__).parent / "templates"

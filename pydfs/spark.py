@@ -11,7 +11,7 @@ from pyspark.sql import DataFrame, types
 from pyspark.sql.pandas.types import from_arrow_type
 
 from pydfs import _core
-from pydfs._input import StrPath
+from pydfs._io.input import StrPath
 from pydfs._parser import DEFAULT_MAX_LOSS, Parser, load
 
 __all__ = ["parse"]

@@ -5,8 +5,8 @@ import pytest
 
 import pydfs
 from pydfs import _core
-from pydfs._measurement import measure, thresholds
 from pydfs._training.data import read_treebank
+from pydfs._training.measurement import measure, thresholds
 from pydfs._training.scorers import with_arrays
 from pydfs._training.search import dynamic_knobs, search, winner_knobs
 

@@ -11,7 +11,7 @@ from helpers import EXAMPLE_TEXT, ROOT
 
 import pydfs
 
-LAYERS = ["base", "text", "decode", "features", "tag", "parse", "pipeline", "train"]
+LAYERS = ["base", "text", "formats", "decode", "features", "annotate", "parse", "pipeline", "train"]
 
 
 def test_each_layer_includes_only_those_below_it():

@@ -14,10 +14,10 @@ from test_evaluation import assert_agrees_with_official
 from test_text import validate
 
 import pydfs
-from pydfs._measurement import measure, thresholds
 from pydfs._templates import load_groups
 from pydfs._training.data import read_treebank
 from pydfs._training.job import Job
+from pydfs._training.measurement import measure, thresholds
 from pydfs._training.progress import Progress
 from pydfs._training.scorers import train_scorers
 

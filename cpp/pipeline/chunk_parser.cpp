@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "text/jsonl_writer.h"
+#include "formats/jsonl_writer.h"
 #include "text/tree_faults.h"
 #include "text/unicode.h"
 

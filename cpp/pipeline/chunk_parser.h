@@ -4,11 +4,11 @@
 #include <functional>
 #include <string>
 
+#include "annotate/text_reader.h"
+#include "formats/conllu_reader.h"
+#include "formats/conllu_writer.h"
 #include "parse/parser.h"
 #include "pipeline/pipeline.h"
-#include "tag/text_reader.h"
-#include "text/conllu_reader.h"
-#include "text/conllu_writer.h"
 
 namespace pydfs {
 

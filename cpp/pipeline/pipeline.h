@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "annotate/tagger.h"
+#include "annotate/tokenizer.h"
 #include "parse/model.h"
-#include "tag/tagger.h"
-#include "tag/tokenizer.h"
 
 namespace pydfs {
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "tag/tagger.h"
-#include "text/conllu_reader.h"
+#include "annotate/tagger.h"
+#include "formats/conllu_reader.h"
 #include "train/names.h"
 
 namespace pydfs {

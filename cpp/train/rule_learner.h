@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tag/edit_rules.h"
+#include "annotate/edit_rules.h"
 
 namespace pydfs {
 

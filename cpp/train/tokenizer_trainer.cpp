@@ -1,4 +1,4 @@
-#include "tag/tokenizer.h"
+#include "annotate/tokenizer.h"
 #include "text/unicode.h"
 #include "train/choice_trainer.h"
 #include "train/rule_learner.h"

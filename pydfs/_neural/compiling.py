@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from pydfs._errors import InputError
-from pydfs._input import StrPath, source_name
+from pydfs._io.input import StrPath, source_name
 from pydfs._neural import folder
 from pydfs._neural.labelling import Tagger, label_text
 from pydfs._parser import Parser

@@ -9,13 +9,13 @@ import safetensors.torch
 import torch
 
 from pydfs._errors import ModelError
+from pydfs._io.output import open_atomically
 from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.data import Vocabulary
 from pydfs._neural.graph import GraphParser
 from pydfs._neural.network import Network
 from pydfs._neural.pretrained import PretrainedEncoder
 from pydfs._neural.transition import TransitionParser
-from pydfs._output import open_atomically
 
 FORMAT_VERSION = 1
 DESCRIPTION, WEIGHTS, CHECKPOINT = "model.json", "weights.safetensors", "checkpoint.safetensors"

@@ -10,8 +10,8 @@ import numpy as np
 import torch
 
 from pydfs import _core
+from pydfs._io.output import open_atomically, open_output
 from pydfs._neural import folder, parsing
-from pydfs._output import open_atomically, open_output
 from pydfs._sentence import Sentence, sentence_from_columns
 from pydfs._training.data import Ids
 from pydfs._training.progress import Progress

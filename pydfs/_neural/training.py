@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from pydfs._errors import InputError
-from pydfs._input import StrPath
+from pydfs._io.input import StrPath
 from pydfs._neural import folder as files
 from pydfs._neural.data import Batch, Vocabulary, Words, group_by_length
 from pydfs._neural.network import Network

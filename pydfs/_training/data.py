@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pydfs import _core
 from pydfs._errors import InputError
-from pydfs._input import Read, StrPath, open_input, source_name
+from pydfs._io.input import Read, StrPath, open_input, source_name
 from pydfs._sentence import Sentence, read_conllu
 
 Ids = NDArray[np.int32]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pydfs import _core
-from pydfs._input import StrPath
+from pydfs._io.input import StrPath
 from pydfs._training.classes import learn_classes, no_classes
 from pydfs._training.crf import Crf, coarse_tags
 from pydfs._training.data import Ids, assign_folds

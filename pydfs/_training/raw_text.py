@@ -8,7 +8,7 @@ import numpy as np
 
 from pydfs import _core
 from pydfs._errors import InputError
-from pydfs._input import StrPath, open_input, source_name
+from pydfs._io.input import StrPath, open_input, source_name
 from pydfs._training.crf import Crf
 from pydfs._training.data import Ids
 from pydfs._training.job import Job

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from pydfs._input import StrPath, source_name
+from pydfs._io.input import StrPath, source_name
 from pydfs._parser import Parser
 from pydfs._templates import format_groups, load_groups
 from pydfs._threads import thread_count

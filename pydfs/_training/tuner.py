@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from pydfs import _core
-from pydfs._measurement import Trial, measure, thresholds
 from pydfs._parser import SELECTIONS
 from pydfs._training import calibration
 from pydfs._training.data import Ids
 from pydfs._training.job import Job
+from pydfs._training.measurement import Trial, measure, thresholds
 from pydfs._training.scorers import with_arrays
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pydfs import _core
-from pydfs._measurement import Trial, thresholds
+from pydfs._training.measurement import Trial, thresholds
 from pydfs._training.progress import Progress
 from pydfs._training.scorers import with_arrays
 

@@ -6,8 +6,8 @@ from pathlib import PurePath
 from typing import Any
 
 import pydfs
-from pydfs._curve import measure_curves
-from pydfs._output import open_atomically
+from pydfs._io.output import open_atomically
+from pydfs._training.curve import measure_curves
 from pydfs.cli import _options
 
 

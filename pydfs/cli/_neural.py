@@ -2,7 +2,7 @@ import argparse
 from pathlib import Path
 
 import pydfs
-from pydfs._output import open_output
+from pydfs._io.output import open_output
 from pydfs.cli import _options
 
 SUBCOMMANDS = {"train": "train a neural parser", "parse": "parse CoNLL-U with a neural parser"}

@@ -5,7 +5,7 @@ import importlib.util
 import math
 from typing import Any
 
-from pydfs._input import check_encoding
+from pydfs._io.input import check_encoding
 from pydfs._parser import DEFAULT_MAX_LOSS, SELECTIONS
 from pydfs._threads import thread_count
 

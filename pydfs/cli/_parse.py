@@ -7,12 +7,12 @@ import time
 from pathlib import Path
 
 import pydfs
-from pydfs._formats import FORMATS
-from pydfs._output import open_atomically, open_output
-from pydfs._plan import PLACEHOLDER, SKIPPED_SUFFIX, Task, plan
-from pydfs._runs import Meter, Output
+from pydfs._io.formats import FORMATS
+from pydfs._io.output import open_atomically, open_output
+from pydfs._io.plan import PLACEHOLDER, SKIPPED_SUFFIX, Task, plan
 from pydfs._threads import thread_count
 from pydfs.cli import _options
+from pydfs.cli._runs import Meter, Output
 
 _TOTALS = (
     "sentences",

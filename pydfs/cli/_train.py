@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import pydfs
-from pydfs._output import open_atomically
+from pydfs._io.output import open_atomically
 from pydfs.cli import _options
 
 

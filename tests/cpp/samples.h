@@ -3,8 +3,8 @@
 
 #include <random>
 
+#include "formats/conllu_reader.h"
 #include "pipeline/pipeline.h"
-#include "text/conllu_reader.h"
 
 inline const pydfs::Pipeline& english() {
   static const auto model = pydfs::Pipeline::load(PYDFS_ROOT "/pydfs/models/english.pydfs");

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "text/chunker.h"
+#include "formats/chunker.h"
 
 namespace pydfs {
 

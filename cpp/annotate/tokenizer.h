@@ -5,11 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "annotate/edit_rules.h"
 #include "features/chooser.h"
 #include "features/word_classes.h"
-#include "tag/edit_rules.h"
+#include "formats/tokens.h"
 #include "text/segments.h"
-#include "text/tokens.h"
 
 namespace pydfs {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "text/chunker.h"
+#include "formats/chunker.h"
 #include "text/document.h"
 
 namespace pydfs {

@@ -3,7 +3,7 @@
 import os
 import re
 
-from pydfs._input import Input, StrPath
+from pydfs._io.input import Input, StrPath
 
 FORMATS = ("auto", "conllu", "text", "horizontal", "vertical")
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/span.h"
-#include "text/tokens.h"
+#include "formats/tokens.h"
 
 namespace pydfs {
 

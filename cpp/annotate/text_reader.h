@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tag/tokenizer.h"
+#include "annotate/tokenizer.h"
 
 namespace pydfs {
 

@@ -1,4 +1,4 @@
-#include "tag/edit_rules.h"
+#include "annotate/edit_rules.h"
 
 #include <algorithm>
 

@@ -7,9 +7,9 @@ import time
 from collections.abc import Callable
 from typing import IO, Any
 
-from pydfs._formats import resolve_format
-from pydfs._input import open_input, source_name
-from pydfs._output import open_atomically
+from pydfs._io.formats import resolve_format
+from pydfs._io.input import open_input, source_name
+from pydfs._io.output import open_atomically
 from pydfs._parser import Parser
 
 _QUIET_SECONDS = 0.5  # A short run needs no bar, nor the time to import one.

@@ -1,4 +1,4 @@
-#include "tag/tokenizer.h"
+#include "annotate/tokenizer.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "text/tokens.h"
+#include "formats/tokens.h"
 
 #include "text/document.h"
 #include "text/unicode.h"

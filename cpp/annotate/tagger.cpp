@@ -1,4 +1,4 @@
-#include "tag/tagger.h"
+#include "annotate/tagger.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "tag/text_reader.h"
+#include "annotate/text_reader.h"
 
 #include <algorithm>
 

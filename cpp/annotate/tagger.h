@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "annotate/edit_rules.h"
+#include "annotate/tag_inventory.h"
 #include "features/word_classes.h"
-#include "tag/edit_rules.h"
-#include "tag/tag_inventory.h"
 
 namespace pydfs {
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from pydfs import _core
-from pydfs._input import StrPath
-from pydfs._measurement import Outcome, measure, thresholds
+from pydfs._io.input import StrPath
 from pydfs._parser import DEFAULT_MAX_LOSS, Parser
 from pydfs._training.data import read_treebank
+from pydfs._training.measurement import Outcome, measure, thresholds
 
 _MAX_LOSSES = (0.05, 0.1, 0.2, 0.3, 0.5, 1, 2, 4, 8)
 _REPEATS = 3

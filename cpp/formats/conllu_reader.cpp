@@ -1,10 +1,10 @@
-#include "text/conllu_reader.h"
+#include "formats/conllu_reader.h"
 
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/simd.h"
-#include "text/row_repair.h"
+#include "formats/row_repair.h"
 #include "text/unicode.h"
 
 namespace pydfs {

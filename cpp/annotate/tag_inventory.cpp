@@ -1,4 +1,4 @@
-#include "tag/tag_inventory.h"
+#include "annotate/tag_inventory.h"
 
 #include "text/unicode.h"
 

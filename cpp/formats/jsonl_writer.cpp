@@ -1,4 +1,4 @@
-#include "text/jsonl_writer.h"
+#include "formats/jsonl_writer.h"
 
 #include "text/document.h"
 #include "text/unicode.h"

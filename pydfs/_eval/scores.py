@@ -6,8 +6,8 @@ import os
 import unicodedata
 from collections.abc import Callable, Iterable
 
-from pydfs._alignment import Node, Span, align, annotate, check_same_text
-from pydfs._input import StrPath, source_name
+from pydfs._eval.alignment import Node, Span, align, annotate, check_same_text
+from pydfs._io.input import StrPath, source_name
 from pydfs._sentence import Sentence, Word, read_conllu
 
 _UNIVERSAL_FEATURES = frozenset(

@@ -1,4 +1,4 @@
-#include "text/row_repair.h"
+#include "formats/row_repair.h"
 
 #include <algorithm>
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from pydfs._input import StrPath
+from pydfs._io.input import StrPath
 
 _DESCRIPTORS = "/proc/self/fd"
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}

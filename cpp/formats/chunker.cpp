@@ -1,11 +1,11 @@
-#include "text/chunker.h"
+#include "formats/chunker.h"
 
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/simd.h"
 #include "base/strings.h"
-#include "text/row_repair.h"
+#include "formats/row_repair.h"
 #include "text/unicode.h"
 
 namespace pydfs {

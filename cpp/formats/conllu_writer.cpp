@@ -1,4 +1,4 @@
-#include "text/conllu_writer.h"
+#include "formats/conllu_writer.h"
 
 #include <cstring>
 
