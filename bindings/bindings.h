@@ -20,6 +20,7 @@ using WithoutGil = py::call_guard<py::gil_scoped_release>;
 void register_model(py::module_& module);
 void register_parsing(py::module_& module);
 void register_decoders(py::module_& module);
+void register_dense(py::module_& module);
 void register_corpus(py::module_& module);
 void register_training(py::module_& module);
 

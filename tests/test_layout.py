@@ -11,7 +11,18 @@ from helpers import EXAMPLE_TEXT, ROOT
 
 import pydfs
 
-LAYERS = ["base", "text", "formats", "decode", "features", "annotate", "parse", "pipeline", "train"]
+LAYERS = [
+    "base",
+    "text",
+    "formats",
+    "decode",
+    "features",
+    "annotate",
+    "dense",
+    "parse",
+    "pipeline",
+    "train",
+]
 
 
 def test_each_layer_includes_only_those_below_it():

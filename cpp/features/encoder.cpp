@@ -16,7 +16,8 @@ uint32_t atom_of(uint64_t value) { return hash_finish(hash_step(kHashSeed, value
 // No combining mark starts with a lower byte.
 bool may_start_mark(char byte) { return static_cast<uint8_t>(byte) >= 0xCC; }
 
-// Folds the accents that follow a letter into it, so that NFD reads as NFC does.
+}  // namespace
+
 uint32_t with_accents(uint32_t letter, std::string_view form, size_t& at) {
   for (size_t next = at; at < form.size(); at = next) {
     const CharInfo mark = next_char(form, next);
@@ -26,8 +27,6 @@ uint32_t with_accents(uint32_t letter, std::string_view form, size_t& at) {
   }
   return letter;
 }
-
-}  // namespace
 
 // Forms are lower-cased, and all digits are alike; the shape keeps what that drops.
 void encode_form(std::string_view form, uint32_t* atoms) {

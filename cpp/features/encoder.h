@@ -29,6 +29,8 @@ struct TagCode {
   }
 };
 
+// Folds the accents that follow a letter into it, so that NFD reads as NFC does.
+uint32_t with_accents(uint32_t letter, std::string_view form, size_t& at);
 // Sets the atoms that spelling decides.
 void encode_form(std::string_view form, uint32_t* atoms);
 uint32_t encode_lemma(std::string_view lemma);
