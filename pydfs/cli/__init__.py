@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 import pydfs
+from pydfs.cli._overwrites import refuse_overwrites
 
 _COMMANDS = {
     "parse": "give text or sentences their tags and trees",
@@ -34,7 +35,9 @@ def _choose(
     return group.choices[arguments[0]]
 
 
-def _parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
+def _parse_arguments(
+    arguments: Sequence[str],
+) -> tuple[argparse.ArgumentParser, argparse.Namespace]:
     cli = argparse.ArgumentParser(prog="pydfs", description="A fast dependency parser.")
     cli.add_argument("--version", action="version", version=f"pydfs {pydfs.__version__}")
     command = _choose(cli, _COMMANDS, arguments)
@@ -46,14 +49,16 @@ def _parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
         module.add_arguments(command, name)
     else:
         module.add_arguments(command)
-    command.set_defaults(run=module.run, refuse=command.error)
-    return command.parse_intermixed_args(arguments)
+    list_files = getattr(module, "list_files", lambda options: {})
+    command.set_defaults(run=module.run, list_files=list_files, refuse=command.error)
+    return command, command.parse_intermixed_args(arguments)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 bad input or model, 2 bad usage."""
-    options = _parse_arguments(sys.argv[1:] if arguments is None else arguments)
+    command, options = _parse_arguments(sys.argv[1:] if arguments is None else arguments)
     try:
+        refuse_overwrites(command, options, options.list_files(options))
         options.run(options)
         sys.stdout.flush()
     except (pydfs.InputError, pydfs.ModelError) as error:

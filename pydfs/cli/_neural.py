@@ -17,7 +17,7 @@ def add_arguments(cli: argparse.ArgumentParser, subcommand: str) -> None:
         cli.add_argument(
             "--encoder",
             default="bilstm",
-            metavar="bilstm|NAME",
+            metavar="bilstm|NAME|DIR",
             help="for biaffine: a Hugging Face name or a folder",
         )
         cli.add_argument("--passes", type=_options.positive, help="(default: 20; pretrained, 8)")

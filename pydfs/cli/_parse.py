@@ -7,7 +7,9 @@ import time
 from pathlib import Path
 
 import pydfs
-from pydfs._io.formats import FORMATS
+from pydfs._io.formats import FORMATS, resolve_format
+from pydfs._io.identity import STDIN, STDOUT, File, identity
+from pydfs._io.input import open_input
 from pydfs._io.output import open_atomically, open_output
 from pydfs._io.plan import PLACEHOLDER, SKIPPED_SUFFIX, Task, plan
 from pydfs._threads import thread_count
@@ -58,10 +60,38 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
     cli.add_argument("--stats", metavar="FILE.json", help="write counts, times and feature cost")
 
 
-def run(options: argparse.Namespace) -> None:
-    start = time.perf_counter()
+def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
+    """Plan the run as ``options.tasks``, and say what it reads and writes."""
     if options.resume and options.output in (None, "-"):
         options.refuse("--resume needs -o, such as -o 'out/{}.conllu'")
+    tasks = options.tasks = plan(options.files, options.output, options.resume)
+    options.in_place = _is_in_place(options)
+    outputs = [task.output for task in tasks if task.output not in (None, "-")]
+    read: list[File] = [STDIN if path == "-" else path for task in tasks for path in task.inputs]
+    written: list[File] = [STDOUT] if options.output in (None, "-") else [*map(str, outputs)]
+    set_aside: list[File] = [f"{output}{SKIPPED_SUFFIX}" for output in outputs]
+    if options.in_place:  # Its side file is then the only copy of the sentences skipped before.
+        read = set_aside
+    if options.resume:  # The inputs that are done are as much to be kept.
+        read += plan(options.files, None)[0].inputs
+    return {"files": read, "output": written + set_aside * (options.on_error == "skip")}
+
+
+def _is_in_place(options: argparse.Namespace) -> bool:
+    """Whether one CoNLL-U file is to be replaced by itself with new trees."""
+    if len(options.tasks) != 1 or len(options.files) > 1 or options.to != "conllu":
+        return False
+    output, (path,) = options.tasks[0].output, options.files or ["-"]
+    key = identity(STDIN if path == "-" else path)
+    if not key or output in (None, "-") or key != identity(output):
+        return False
+    with open_input(output, options.encoding) as read:
+        name = output if path == "-" else path
+        return resolve_format(options.format, name, read) == "conllu"
+
+
+def run(options: argparse.Namespace) -> None:
+    start = time.perf_counter()
     parser = pydfs.load(
         options.model,
         selection=options.selection,
@@ -71,7 +101,7 @@ def run(options: argparse.Namespace) -> None:
         retag=options.retag,
     )
     threads = thread_count(options.threads)
-    tasks = plan(options.files, options.output)
+    tasks = options.tasks
     meter = Meter(sys.stderr.isatty() and (options.output is not None or not sys.stdout.isatty()))
     # It is opened first, so that a wrong path fails before the work.
     with open_atomically(options.stats) if options.stats else contextlib.nullcontext() as stats:
@@ -96,8 +126,6 @@ def run(options: argparse.Namespace) -> None:
 def _finish(task: Task, parser: pydfs.Parser, options: argparse.Namespace, meter: Meter) -> bool:
     """False if the task's one file failed, and the run may go on to the next."""
     each_apart = PLACEHOLDER in (options.output or "")
-    if task.output and options.resume and Path(task.output).is_file():
-        return True
     if task.output and each_apart:
         Path(task.output).parent.mkdir(parents=True, exist_ok=True)
     skipped = _skipped_path(task.output) if options.on_error == "skip" else None

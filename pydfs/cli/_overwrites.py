@@ -1,0 +1,74 @@
+"""No command writes over what it reads, or twice to one file.
+
+An argument takes part through what ``--help`` calls its value: FILE, DIR, MODEL, GOLD or SYSTEM.
+It is read, unless it is one of `_WRITTEN`. A command that works out its own files defines
+``list_files(options)``, which returns what to take in place of some of its arguments.
+"""
+
+import argparse
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from pydfs._errors import InputError
+from pydfs._io.identity import STDIN, STDOUT, File, destination, identity
+from pydfs._io.input import source_name
+from pydfs._io.plan import files_under
+
+_WRITTEN = ("output", "stats", "cache")
+_NAMES_A_FILE = re.compile(r"\b(FILE|DIR|MODEL|GOLD|SYSTEM)\b")
+_SHIPPED_MODELS = Path(__file__).parent.parent / "models"
+
+
+def refuse_overwrites(
+    cli: argparse.ArgumentParser, options: argparse.Namespace, listed: Mapping[str, Sequence[File]]
+) -> None:
+    """Raise InputError if the command would destroy one of its own files."""
+    files = {**dict(_named_files(cli, options)), **listed}
+    written = [file for name in _WRITTEN for file in files.pop(name, ())]
+    read = {
+        identity(file): file for named in files.values() for one in named for file in _within(one)
+    }
+    for file in (*written, STDOUT):
+        if (key := identity(file)) and key in read:
+            raise InputError(
+                f"{_shown(read[key])}: this command reads the file, and writing to "
+                f"{_shown(file)} would destroy it; choose another output"
+            )
+    earlier: dict[Hashable, File] = {}
+    for file in written:
+        if (key := destination(file)) and key in earlier:
+            raise InputError(
+                f"{_shown(file)}: two outputs would go to this file, "
+                f"the other as {_shown(earlier[key])}; give each its own"
+            )
+        earlier[key] = file
+
+
+def _named_files(
+    cli: argparse.ArgumentParser, options: argparse.Namespace
+) -> Iterator[tuple[str, Sequence[File]]]:
+    for action in cli._actions:
+        name, shown = action.dest, str(action.metavar or action.dest.upper())
+        if name not in _WRITTEN and not _NAMES_A_FILE.search(shown):
+            continue
+        value = getattr(options, name)
+        paths = value if isinstance(value, list) else [value] if value else []
+        if name == "output":
+            yield name, [STDOUT if path == "-" else path for path in paths or ["-"]]
+        elif name in _WRITTEN:
+            yield name, paths
+        elif name == "model" and not (paths and all(map(identity, paths))):
+            yield name, [*paths, *_SHIPPED_MODELS.glob("*.pydfs")]  # by default, or by its code
+        else:
+            paths = paths or (["-"] if action.nargs == "*" else [])
+            yield name, [STDIN if path == "-" else path for path in paths]
+
+
+def _within(file: File) -> list[File]:
+    is_folder = not isinstance(file, int) and identity(file) and Path(file).is_dir()
+    return [file, *files_under(Path(str(file)))] if is_folder else [file]
+
+
+def _shown(file: File) -> str:
+    return ("<stdin>", "<stdout>")[file] if isinstance(file, int) else source_name(file)
