@@ -50,6 +50,7 @@ void register_training(py::module_& module) {
   py::class_<Schedule>(module, "Schedule")
       .def(py::init<uint64_t, int, double, std::function<void(size_t)>>());
   module.def("train_tokenizer", train_tokenizer, WithoutGil());
+  module.def("train_lemmas", train_lemmas, WithoutGil());
   module.def("train_tagger", train_tagger, WithoutGil());
   register_measurement(module);
   module.def(

@@ -21,13 +21,10 @@ TaggerModel::TaggerModel(const Archive& archive)
       inventory(archive),
       guesses(archive, "tagger.guesses", 2 * static_cast<int64_t>(inventory.coarse_tags())),
       sure_tags(archive, "tagger.sure_tags", static_cast<int64_t>(inventory.tags().size())),
-      lemmas(archive, "lemmas"),
+      lemmas(archive),
       tag_groups(load_groups(archive, kTagGroup, inventory.row_size(kTagGroup))),
       morphology_groups(
-          load_groups(archive, kMorphologyGroup, inventory.row_size(kMorphologyGroup))) {
-  check_model(archive.text("lemmas.edits").find('\t') == std::string_view::npos,
-              "a lemma has a tab");
-}
+          load_groups(archive, kMorphologyGroup, inventory.row_size(kMorphologyGroup))) {}
 
 bool Tagger::lacks_coarse_tag(const Analysis& word) const {
   return model_.inventory.has_upos() ? word.upos.empty()
@@ -90,7 +87,8 @@ Tagger::Outcome Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool ret
     Analysis& word = words[at];
     uint32_t* atoms = codes[at].atoms;
     if (lemmas && word.lemma.empty() && (missing.lemma || untagged[at])) {
-      word.lemma = find_lemma(word.form, codes[at]);
+      word.lemma =
+          lemmatizer_.lemma(word.form, {atoms[kAtomUpos], atoms[kAtomTag], atoms[kAtomFeats]});
       changed = true;
     }
     atoms[kAtomLemma] = lemmas && !word.lemma.empty() ? encode_lemma(word.lemma) : atoms[kAtomForm];
@@ -200,19 +198,6 @@ bool Tagger::fill_tags(Span<Analysis> words, Span<WordCode> codes, Missing missi
     (blank && untagged_[at] ? tags[full_[at + 1]].code : code_of(word)).copy_to(codes[at]);
   }
   return changed;
-}
-
-std::string_view Tagger::find_lemma(std::string_view form, const WordCode& code) {
-  if (lemmas_used_ == lemmas_.size()) lemmas_.emplace_back();
-  std::string& lemma = lemmas_[lemmas_used_];
-  const auto differs = [&] {
-    return model_.lemmas.apply(lemma_keys(code), form, lemma) && lemma != form &&
-           trim(lemma) == lemma;
-  };
-  const uint64_t tags = uint64_t{code.atoms[kAtomTag]} << 32 | code.atoms[kAtomFeats];
-  if (!has_other_lemma_.get(fingerprint(form, tags), differs) || !differs()) return form;
-  ++lemmas_used_;
-  return lemma;
 }
 
 std::vector<WordCode> encode_sentence(const TaggerModel& model, const Sentence& sentence) {

@@ -1,11 +1,9 @@
 // Fills in the lemmas and tags that a sentence lacks, and encodes it for the parser.
 #pragma once
 
-#include <deque>
-#include <string>
 #include <vector>
 
-#include "annotate/edit_rules.h"
+#include "annotate/lemmatizer.h"
 #include "annotate/tag_inventory.h"
 #include "features/word_classes.h"
 
@@ -25,7 +23,7 @@ struct TaggerModel {
   WordClasses classes;
   TagInventory inventory;
   HashTable guesses, sure_tags;
-  EditRules lemmas;
+  LemmaModel lemmas;
   std::vector<Group> tag_groups, morphology_groups;
 };
 
@@ -35,12 +33,13 @@ class Tagger {
   static constexpr int32_t kMargin = 4 * kScoreUnit;
   enum Outcome { kUnchanged, kCompleted, kTagged /* some coarse tag is predicted */ };
 
-  explicit Tagger(const TaggerModel& model) : model_(model), forms_(model.classes) {}
+  explicit Tagger(const TaggerModel& model)
+      : model_(model), lemmatizer_(model.lemmas), forms_(model.classes) {}
 
   // With `retag`, all that the model can predict counts as missing. New lemmas stay valid until
   // `forget_lemmas`.
   Outcome tag(Span<Analysis> words, Span<WordCode> codes, bool retag);
-  void forget_lemmas() { lemmas_used_ = 0; }
+  void forget_lemmas() { lemmatizer_.forget(); }
 
   // The steps of `tag`, for training. `codes` must have their spelling and classes.
   void choose_coarse_tags(Span<const Analysis> words, Span<WordCode> codes, int32_t margin);
@@ -56,7 +55,6 @@ class Tagger {
   bool lacks_coarse_tag(const Analysis& word) const;
   Missing survey(Span<Analysis> words, bool retag) const;
   bool fill_tags(Span<Analysis> words, Span<WordCode> codes, Missing missing);
-  std::string_view find_lemma(std::string_view form, const WordCode& code);
   const TagCode& code_of(const Analysis& word);
 
   const TaggerModel& model_;
@@ -64,11 +62,9 @@ class Tagger {
   Chooser chooser_;
   std::vector<int> coarse_, full_;  // by word; -1 for a given tag that the model lacks
   std::vector<uint8_t> untagged_;
-  std::deque<std::string> lemmas_;
-  size_t lemmas_used_ = 0;
+  Lemmatizer lemmatizer_;
   FormEncoder forms_;
   Memo<TagCode, 1024> tag_codes_;
-  Memo<bool, 8192> has_other_lemma_;
 };
 
 // For one sentence at a time, where speed does not matter.

@@ -1,5 +1,4 @@
 #include "train/choice_trainer.h"
-#include "train/rule_learner.h"
 #include "train/tables.h"
 #include "train/trainers.h"
 
@@ -90,7 +89,6 @@ void keep_majorities(const std::map<uint32_t, std::map<int, size_t>>& counts, Ke
 void learn_lexicon(const Sample& sample, const TagInventory& inventory, const Places& places,
                    Archive& archive) {
   std::map<uint32_t, std::map<int, size_t>> coarse_counts, full_counts;
-  RuleLearner lemmas(false);
   for (const auto& [entry, count] : count_entries(sample)) {
     const Analysis word = analysis_of(sample.corpus(), entry);
     const int coarse = places.coarse[std::get<2>(entry)], full = places.full[std::get<2>(entry)];
@@ -101,9 +99,7 @@ void learn_lexicon(const Sample& sample, const TagInventory& inventory, const Pl
     if (full == kNoTag) continue;
     inventory.tags()[full].code.copy_to(code);
     full_counts[TaggerModel::sure_tag_key(code.atoms)][full] += count;
-    if (!word.lemma.empty()) lemmas.add(lemma_keys(code), word.form, word.lemma, count);
   }
-  lemmas.store("lemmas", archive);
 
   std::map<uint32_t, int32_t> guesses, sure_tags;
   keep_majorities(coarse_counts, [&](uint32_t key, int best, size_t count, size_t total) {
@@ -190,6 +186,7 @@ Archive train_tagger(const Archive& classes, const Sample& sample, std::string_v
   const TagInventory inventory(archive);
   const Places places(sample.corpus(), inventory);
   learn_lexicon(sample, inventory, places, archive);
+  archive.update(train_lemmas(sample));
   for (const GroupKind kind : {kTagGroup, kMorphologyGroup}) {
     add_tables(templates, kind, inventory.row_size(kind), archive,
                [&](auto& counters) { show_words(sample, WordClasses(classes), counters); });

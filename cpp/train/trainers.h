@@ -10,6 +10,7 @@ Archive train_tokenizer(const Archive& classes, const Sample& sample, std::strin
                         const Schedule& schedule);
 Archive train_tagger(const Archive& classes, const Sample& sample, std::string_view templates,
                      const Schedule& schedule);
+Archive train_lemmas(const Sample& sample);
 
 // Each trains the parser's tables of one kind from zero, and returns them.
 Archive train_arcs(const Model& model, const Sample& sample, const Schedule& schedule);

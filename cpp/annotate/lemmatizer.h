@@ -1,0 +1,60 @@
+// Finds the lemma of a tagged word.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+
+#include "annotate/edit_rules.h"
+#include "base/memo.h"
+
+namespace pydfs {
+
+class LemmaModel {
+ public:
+  // Throws ModelError.
+  explicit LemmaModel(const Archive& archive);
+
+  // Whether the treebank had no lemmas.
+  bool empty() const { return rules_.empty(); }
+  // Sets `lemma`, or returns false if the form is its own.
+  bool find(std::string_view form, const TagCode& tag, std::string& lemma) const;
+
+ private:
+  EditRules rules_;
+};
+
+// One thread's workspace, which remembers the words that it has met.
+class Lemmatizer {
+ public:
+  explicit Lemmatizer(const LemmaModel& model) : model_(model) {}
+
+  // A view of `form`, or of text that stays valid until `forget`.
+  std::string_view lemma(std::string_view form, const TagCode& tag) {
+    const uint64_t key = fingerprint(form, uint64_t{tag.tag} << 32 | tag.feats);
+    const Known& known = memo_.get(key, [&] { return work_out(form, tag); });
+    return known.place == Known::kForm ? form.substr(0, form.size() - known.size)
+                                       : keep(known, form, tag);
+  }
+  void forget() { block_ = used_ = 0, long_lemmas_.clear(); }
+
+ private:
+  struct Known {
+    enum Place : uint8_t { kForm, kText, kTooLong } place;
+    uint8_t size;  // of `text`, or of the end that the form loses
+    char text[22];
+  };
+  static constexpr size_t kBlockBytes = 4096;
+
+  Known work_out(std::string_view form, const TagCode& tag);
+  std::string_view keep(const Known& known, std::string_view form, const TagCode& tag);
+
+  const LemmaModel& model_;
+  Memo<Known, 16384> memo_;
+  std::string scratch_;
+  std::deque<std::array<char, kBlockBytes>> blocks_;
+  size_t block_ = 0, used_ = 0;
+  std::deque<std::string> long_lemmas_;
+};
+
+}  // namespace pydfs
