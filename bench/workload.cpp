@@ -20,10 +20,10 @@ static Workload load(const char* path, const char* model) {
   Document document;
   read_conllu(chunk, document);
   const Pipeline pipeline = Pipeline::load(model);
-  Workload result{pipeline.parser, {}, document.words.size()};
+  Workload result{pipeline.parser, {}, document.words()};
   for (const Sentence& sentence : document.sentences) {
-    if (sentence.words.empty()) continue;
-    result.sentences.push_back(encode_sentence(pipeline.tagger, sentence));
+    if (sentence.words == 0) continue;
+    result.sentences.push_back(encode_sentence(pipeline.tagger, document.analyses_of(sentence)));
   }
   return result;
 }

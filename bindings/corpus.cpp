@@ -2,6 +2,7 @@
 
 #include "annotate/text_reader.h"
 #include "bindings.h"
+#include "formats/conllu_writer.h"
 #include "train/word_features.h"
 
 namespace pydfs::bindings {
@@ -63,8 +64,10 @@ class TokenizedText {
     {
       const py::gil_scoped_release released;
       for (Chunk chunk; conllu.empty() && chunks_.next(chunk);) {
-        const size_t sentences = reader_.read(chunk);
-        reader_.write(chunk, std::exchange(next_id_, next_id_ + sentences), conllu, nullptr);
+        Document document;
+        reader_.read(chunk, document);
+        number_sentences(document, std::exchange(next_id_, next_id_ + document.sentences.size()));
+        write_conllu(document, conllu);
       }
     }
     return conllu;

@@ -200,9 +200,8 @@ bool Tagger::fill_tags(Span<Analysis> words, Span<WordCode> codes, Missing missi
   return changed;
 }
 
-std::vector<WordCode> encode_sentence(const TaggerModel& model, const Sentence& sentence) {
-  std::vector<Analysis> words;
-  for (const Word& word : sentence.words) words.push_back(word.analysis());
+std::vector<WordCode> encode_sentence(const TaggerModel& model, Span<const Analysis> sentence) {
+  std::vector<Analysis> words(sentence.begin(), sentence.end());
   std::vector<WordCode> codes(words.size());
   Tagger(model).tag(words, codes, false);
   return codes;

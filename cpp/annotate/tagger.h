@@ -68,6 +68,6 @@ class Tagger {
 };
 
 // For one sentence at a time, where speed does not matter.
-std::vector<WordCode> encode_sentence(const TaggerModel& model, const Sentence& sentence);
+std::vector<WordCode> encode_sentence(const TaggerModel& model, Span<const Analysis> sentence);
 
 }  // namespace pydfs

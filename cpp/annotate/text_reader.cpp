@@ -2,23 +2,19 @@
 
 #include <algorithm>
 
+#include "text/rows.h"
 #include "text/unicode.h"
 
 namespace pydfs {
 namespace {
 
-void end_row(std::string_view form, bool space_after, std::string& out) {
-  out += '\t';
-  out += form;
-  out += space_after ? std::string_view("\t_\t_\t_\t_\t_\t_\t_\t_\n")
-                     : std::string_view("\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No\n");
+std::string_view form_of(std::string_view source, const Token& token) {
+  return {source.data() + token.start, token.end - token.start};
 }
-
-bool ends_sentence(const Token& token) { return token.after != Break::kToken; }
 
 }  // namespace
 
-size_t TextReader::read(const Chunk& chunk) {
+void TextReader::read(const Chunk& chunk, Document& document) {
   if (const size_t at = find_invalid_utf8(chunk.text); at != chunk.text.npos)
     chunk.fail(at, kNotUtf8);
   if (chunk.format == Format::kText) {
@@ -26,57 +22,96 @@ size_t TextReader::read(const Chunk& chunk) {
   } else {
     read_given_tokens(chunk, tokens_);
   }
-  return std::count_if(tokens_.begin(), tokens_.end(), ends_sentence);
+  counted_bytes_ = 0, counted_chars_ = chunk.first_char;
+  bool opens_paragraph = chunk.format == Format::kText && chunk.opens_paragraph;
+  for (size_t first = 0, last = 0; last < tokens_.size(); ++last) {
+    if (tokens_[last].after == Break::kToken) continue;
+    add_sentence(chunk, {&tokens_[first], last + 1 - first}, document);
+    document.sentences.back().opens_paragraph = opens_paragraph;
+    document.sentences.back().opens_record = chunk.opens_record && first == 0;
+    opens_paragraph = tokens_[last].after == Break::kParagraph;
+    first = last + 1;
+  }
+  document.heads.resize(document.words(), kNoHead);
+  document.labels.resize(document.words());
 }
 
-size_t TextReader::write_token(std::string_view form, bool may_expand, bool space_after, int& id,
-                               std::string& out) {
-  append_number(id, out);
-  if (!may_expand || !tokenizer_.expand(form, words_)) {
-    end_row(form, space_after, out);
-    ++id;
-    return 1;
-  }
-  const size_t count = std::count(words_.begin(), words_.end(), '\t') + 1;
-  append_number(id + count - 1, out += '-');
-  end_row(form, space_after, out);
-  for (std::string_view rest = words_; !rest.empty(); ++id) {
-    append_number(id, out);
-    end_row(take_until(rest, '\t'), true, out);
-  }
-  return count;
-}
+void TextReader::add_sentence(const Chunk& chunk, Span<const Token> tokens, Document& document) {
+  const std::string_view source = chunk.text;
+  Sentence& sentence = document.sentences.emplace_back();
+  sentence.first_word = document.words(), sentence.first_aside = document.asides.size();
+  sentence.has_own_comments = false;
+  sentence.record = chunk.record;
+  sentence.text = text_of(source, tokens, document);
 
-void TextReader::write(const Chunk& chunk, uint64_t first_id, std::string& out,
-                       std::vector<CharSpan>* spans) {
-  const std::string_view text = chunk.text;
-  const auto form = [&](const Token& token) {
-    return text.substr(token.start, token.end - token.start);
-  };
-  const bool raw = chunk.format == Format::kText;
-  bool opens_paragraph = raw && chunk.opens_paragraph;
-  uint64_t chars = chunk.first_char;
-  size_t counted = 0;
+  const size_t bytes = tokens.end()[-1].end - counted_bytes_;
+  const bool ascii = count_chars(source.substr(counted_bytes_, bytes)) == bytes;
   const auto char_at = [&](size_t byte) {
-    chars += count_chars(text.substr(counted, byte - counted));
-    counted = byte;
-    return chars;
+    const std::string_view passed(source.data() + counted_bytes_, byte - counted_bytes_);
+    counted_bytes_ = byte;
+    return counted_chars_ += ascii ? passed.size() : count_chars(passed);
   };
-  for (auto first = tokens_.begin(); first != tokens_.end();) {
-    const auto end = std::find_if(first, tokens_.end(), ends_sentence) + 1;
-    append_number(first_id++, out += opens_paragraph ? "# newpar\n# sent_id = " : "# sent_id = ");
-    out += "\n# text = ";
-    for (auto token = first; token != end; ++token) {
-      out += form(*token);
-      if (token->space_after && token + 1 != end) out += ' ';
+  for (const Token& token : tokens) {
+    const std::string_view form = form_of(source, token);
+    const std::string_view misc(kNoSpaceAfter.data(), kNoSpaceAfter.size() * !token.space_after);
+    const CharSpan span{char_at(token.start), char_at(token.end)};
+    size_t word = document.words();
+    if (chunk.format == Format::kText && tokenizer_.expand(form, words_)) {
+      add_multiword(form, misc, document);
+      for (; word < document.words(); ++word) document.spans.set(word, span);
+      continue;
     }
-    out += '\n';
-    for (int id = 1; first != end; ++first) {
-      const size_t words = write_token(form(*first), raw, first->space_after, id, out);
-      if (spans) spans->insert(spans->end(), words, {char_at(first->start), char_at(first->end)});
-    }
-    out += '\n';
-    opens_paragraph = end[-1].after == Break::kParagraph;
+    document.analyses.emplace_back().form = form;
+    document.misc.set(word, misc);
+    document.spans.set(word, span);
+  }
+  sentence.words = document.words() - sentence.first_word;
+  sentence.asides = document.asides.size() - sentence.first_aside;
+}
+
+void TextReader::add_multiword(std::string_view form, std::string_view misc, Document& document) {
+  const size_t first = document.words();
+  for (std::string_view rest = document.store.keep(words_); !rest.empty();) {
+    document.analyses.emplace_back().form = take_until(rest, '\t');
+  }
+  const int before = first - document.sentences.back().first_word, words = document.words() - first;
+  scratch_.clear();
+  append_number(before + 1, scratch_);
+  append_number(before + words, scratch_ += '-');
+  scratch_.append("\t").append(form).append("\t_\t_\t_\t_\t_\t_\t_\t");
+  scratch_.append(misc.empty() ? "_" : misc);
+  document.asides.push_back({Aside::kMultiword, before, words, document.store.keep(scratch_)});
+}
+
+// With one space for each gap.
+std::string_view TextReader::text_of(std::string_view source, Span<const Token> tokens,
+                                     Document& document) {
+  bool plain = true;
+  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
+    const Token& token = tokens[at];
+    plain &= (tokens[at + 1].start - token.end == token.space_after) &
+             (!token.space_after | (source[token.end] == ' '));
+  }
+  if (plain) return source.substr(tokens[0].start, tokens.end()[-1].end - tokens[0].start);
+  scratch_.clear();
+  for (const Token& token : tokens) {
+    scratch_ += form_of(source, token);
+    if (token.space_after && &token + 1 != tokens.end()) scratch_ += ' ';
+  }
+  return document.store.keep(scratch_);
+}
+
+void number_sentences(Document& document, uint64_t first) {
+  std::string id;
+  for (Sentence& sentence : document.sentences) {
+    if (sentence.has_own_comments || !sentence.id.empty()) continue;
+    const Record* record = sentence.record.get();
+    const bool own_numbers = record && record->own_numbers;
+    if (own_numbers && sentence.opens_record) first = 1;
+    id.clear();
+    if (own_numbers && !record->id.empty()) id.append(record->id).append("-");
+    append_number(first++, id);
+    sentence.id = document.store.keep(id);
   }
 }
 

@@ -1,10 +1,11 @@
-// Turns raw, horizontal or vertical text into untagged CoNLL-U, which is all that later steps read.
+// Reads raw, horizontal or vertical text into a document.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "annotate/tokenizer.h"
+#include "text/document.h"
 
 namespace pydfs {
 
@@ -13,18 +14,22 @@ class TextReader {
  public:
   explicit TextReader(const TokenizerModel& model) : tokenizer_(model) {}
 
-  // Returns how many sentences the chunk has. Throws InputError.
-  size_t read(const Chunk& chunk);
-  // Appends the sentences of the chunk last read, and the span of each word's token if asked.
-  void write(const Chunk& chunk, uint64_t first_id, std::string& out, std::vector<CharSpan>* spans);
+  // Adds the chunk's sentences, as views of it and without IDs. Throws InputError.
+  void read(const Chunk& chunk, Document& document);
 
  private:
-  size_t write_token(std::string_view form, bool may_expand, bool space_after, int& id,
-                     std::string& out);
+  void add_sentence(const Chunk& chunk, Span<const Token> tokens, Document& document);
+  void add_multiword(std::string_view form, std::string_view misc, Document& document);
+  std::string_view text_of(std::string_view source, Span<const Token> tokens, Document& document);
 
   Tokenizer tokenizer_;
   std::vector<Token> tokens_;
-  std::string words_;
+  std::string words_, scratch_;
+  size_t counted_bytes_ = 0;  // of the chunk at hand
+  uint64_t counted_chars_ = 0;
 };
+
+// Gives the sentences that lack IDs theirs, counting from `first`.
+void number_sentences(Document& document, uint64_t first);
 
 }  // namespace pydfs

@@ -59,6 +59,21 @@ size_t count_lines(std::string_view text) {
   return lines + std::count(text.begin(), text.end(), '\n');
 }
 
+bool restart_numbers(Span<const Chunk> chunks) {
+  return std::any_of(chunks.begin(), chunks.end(), [](const Chunk& chunk) {
+    return chunk.opens_record && chunk.record->own_numbers;
+  });
+}
+
+ByteSource source_of(std::string_view text) {
+  return [text](std::string& buffer) mutable {
+    const std::string_view block = text.substr(0, Chunker::kParagraphBytes);
+    buffer += block;
+    text.remove_prefix(block.size());
+    return !block.empty();
+  };
+}
+
 void Chunk::fail(size_t at, const std::string& cause) const {
   throw InputError(source, first_line + count_lines(std::string_view(text).substr(0, at)), cause);
 }
@@ -121,6 +136,9 @@ bool Chunker::take(Chunk& chunk) {
   if (format_ == Format::kConllu) columns_ = declared_columns(chunk);
   chunk.opens_paragraph = opens_paragraph_;
   opens_paragraph_ = ends_blank_line(pending_, end - 1, format_);
+  chunk.record = record_;
+  chunk.opens_record = record_ && opens_record_;
+  opens_record_ &= chunk.text.find_first_not_of(" \t\r\n") == chunk.text.npos;
   pending_.erase(0, end);
   line_ += count_lines(chunk.text);
   if (format_ != Format::kConllu) char_ += count_chars(chunk.text);

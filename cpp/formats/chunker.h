@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "text/document.h"
+
 namespace pydfs {
 
 enum class Format { kConllu, kText, kHorizontal, kVertical };
@@ -25,10 +27,15 @@ struct Chunk {
   bool opens_paragraph = true;
   std::string columns = {};  // the line that declared them, if an earlier chunk had one
   bool clean = false;        // Rows that pydfs itself wrote need no repair.
+  std::shared_ptr<const Record> record = {};
+  bool opens_record = false;
 
   // Throws InputError, naming the line of `text[at]`.
   [[noreturn]] void fail(size_t at, const std::string& cause) const;
 };
+
+// Whether one of them opens a record whose sentences count from 1.
+bool restart_numbers(Span<const Chunk> chunks);
 
 size_t count_lines(std::string_view text);
 
@@ -37,6 +44,9 @@ std::string declared_columns(const Chunk& chunk);
 
 // Appends some more bytes to its argument, or returns false at the end of the input.
 using ByteSource = std::function<bool(std::string&)>;
+
+// The text must outlast the source.
+ByteSource source_of(std::string_view text);
 
 // Cuts a stream between sentences, so that its chunks can be read independently. How the bytes
 // arrive never changes the sentences.
@@ -48,8 +58,12 @@ class Chunker {
   // A longer paragraph of raw text is cut at the likeliest end of a sentence.
   static constexpr size_t kParagraphBytes = size_t{128} << 10;
 
-  Chunker(ByteSource read, std::string source, Format format = Format::kConllu)
-      : read_(std::move(read)), source_(std::move(source)), format_(format) {}
+  Chunker(ByteSource read, std::string source, Format format = Format::kConllu,
+          std::shared_ptr<const Record> record = {})
+      : read_(std::move(read)),
+        source_(std::move(source)),
+        format_(format),
+        record_(std::move(record)) {}
 
   bool next(Chunk& chunk) {
     while (!take(chunk)) {
@@ -67,8 +81,9 @@ class Chunker {
   ByteSource read_;
   std::string source_, pending_, columns_;
   Format format_;
+  std::shared_ptr<const Record> record_;
   size_t line_ = 1, char_ = 0, searched_ = 0;
-  bool finished_ = false, opens_paragraph_ = true;
+  bool finished_ = false, opens_paragraph_ = true, opens_record_ = true;
 };
 
 }  // namespace pydfs

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/simd.h"
 #include "formats/row_repair.h"
+#include "text/rows.h"
 #include "text/unicode.h"
 
 namespace pydfs {
@@ -26,9 +27,31 @@ uint64_t find_tabs(std::string_view row, size_t first) {
   return tabs;
 }
 
+// A row, cut at its tabs.
+struct Cells {
+  std::string_view row;
+  uint32_t starts[kColumns + 2];  // of each column, as if the row ended in a tab
+
+  std::string_view raw(Column column) const {
+    return {row.data() + starts[column], starts[column + 1] - starts[column] - 1};
+  }
+  std::string_view extra() const {
+    return starts[kColumns] < row.size() ? row.substr(starts[kColumns]) : std::string_view();
+  }
+};
+
+// Without padding, and empty where it is `_`.
+std::string_view value_of(std::string_view cell) {
+  if (cell.empty()) return {};
+  if (__builtin_expect((uint8_t(cell.front()) <= ' ') | (uint8_t(cell.back()) <= ' '), false)) {
+    if ((cell = trim(cell)).empty()) return {};
+  }
+  return {cell.data(), cell.size() - ((cell.size() == 1) & (cell[0] == '_'))};
+}
+
 // Finds where the first ten columns start and end, and returns how many there are.
-size_t find_columns(std::string_view row, Word& word) {
-  uint32_t starts[kColumns + 2];
+size_t find_columns(std::string_view row, Cells& cells) {
+  uint32_t* starts = cells.starts;
   size_t found = 1;
   for (size_t at = 0; at < row.size(); at += 64) {
     for (uint64_t tabs = find_tabs(row, at); tabs; tabs &= tabs - 1) {
@@ -38,12 +61,11 @@ size_t find_columns(std::string_view row, Word& word) {
   if (found < kColumns) return found;
   starts[0] = 0;
   if (found == kColumns) starts[kColumns] = static_cast<uint32_t>(row.size() + 1);
-  word.row = row.data();
-  std::copy_n(starts, kColumns + 1, word.starts);
+  cells.row = row;
   return found;
 }
 
-bool may_be_quoted(const Word& word) {
+bool may_be_quoted(const Cells& word) {
   return word.row[0] == '"' ||
          (word.row[word.starts[kForm]] == '"' && word.raw(kForm).size() > 1) ||
          (word.row[word.starts[kLemma]] == '"' && word.raw(kLemma).size() > 1) ||
@@ -53,7 +75,10 @@ bool may_be_quoted(const Word& word) {
 class Reader {
  public:
   Reader(const Chunk& chunk, Document& document)
-      : chunk_(chunk), document_(document), line_(chunk.first_line) {}
+      : chunk_(chunk), document_(document), line_(chunk.first_line) {
+    open_.first_word = document.words(), open_.first_aside = document.asides.size();
+    asides_before_ids_ = open_.first_aside;
+  }
 
   void read() {
     if (!chunk_.columns.empty()) repaired([&] { return repair_.declare(chunk_.columns); });
@@ -67,22 +92,10 @@ class Reader {
       while (!line.empty() && line.back() == '\r') line.remove_suffix(1);
       read_line(line);
     }
-    end_sentence(document_.rows.size());
-    // The vectors have stopped growing, so views of them are now safe.
-    End start{0, 0};
-    for (const End& end : ends_) {
-      document_.sentences.push_back({{document_.rows.data() + start.row, end.row - start.row},
-                                     {document_.words.data() + start.word, end.word - start.word},
-                                     document_.rows[start.row].line});
-      start = end;
-    }
+    end_sentence(document_.asides.size());
   }
 
  private:
-  struct End {
-    size_t row, word;
-  };
-
   [[noreturn]] void fail(const std::string& cause) const {
     throw InputError(chunk_.source, line_, cause);
   }
@@ -90,7 +103,7 @@ class Reader {
   template <class Repair>
   std::string_view repaired(Repair repair) {
     try {
-      return document_.repaired_rows.emplace_back(repair());
+      return document_.store.keep(repair());
     } catch (const InputError& error) {
       fail(error.what());
     }
@@ -100,7 +113,7 @@ class Reader {
     const std::string_view content = trim(line);
     const bool numbered = !line.empty() && line[0] >= '0' && line[0] <= '9';
     if (!numbered && read_other_line(line, content)) return;
-    Word word;
+    Cells word;
     const size_t columns = find_columns(line, word);
     const bool standard = columns == kColumns && line[0] != '\t' && !repair_.has_declaration() &&
                           !may_be_quoted(word);
@@ -108,13 +121,13 @@ class Reader {
       line = repaired([&] { return repair_.row(content, text_); });
       find_columns(line, word);
     }
-    read_row(line, word);
+    read_row(word);
   }
 
   // Reads a blank line or a comment, or returns false.
   bool read_other_line(std::string_view line, std::string_view content) {
     if (content.find_first_not_of(blanks_of(Format::kConllu)) == content.npos) {
-      end_sentence(document_.rows.size());
+      end_sentence(document_.asides.size());
       text_ = {};
       return true;
     }
@@ -128,30 +141,44 @@ class Reader {
       return false;
     }
     if (const std::string_view text = comment_value(line, "text"); !text.empty()) text_ = text;
-    document_.rows.push_back({line, false, line_});
+    add_aside(Aside::kComment, line);
     return true;
   }
 
-  void read_row(std::string_view row, Word& word) {
-    const std::string_view id = trim(word.raw(kId));
-    const int number = to_number(id);
-    if (number < 0) {
-      read_range_or_empty_node(id);
+  void add_aside(Aside::Kind kind, std::string_view row, int words = 0) {
+    document_.asides.push_back({kind, words_, words, row});
+  }
+
+  void read_row(const Cells& cells) {
+    const std::string_view id = trim(cells.raw(kId));
+    if (const int number = to_number(id); number < 0) {
+      read_range_or_empty_node(cells.row, id);
     } else {
       expect_word(number, id);
       if (++words_ > kMaxWords) fail(too_many_words());
-      if (word.raw(kForm).empty()) fail("FORM is empty");
-      const std::string_view head = word.value(kHead);
-      word.head = head.empty() ? kNoHead : to_number(head);
-      if (word.head < 0 && !head.empty()) fail("HEAD is " + quote(head) + ", not a number or _");
-      word.line = line_;
-      document_.words.push_back(word);
+      add_word(cells);
     }
-    document_.rows.push_back({row, number >= 0, line_});
-    rows_with_ids_ = document_.rows.size();
+    asides_before_ids_ = document_.asides.size();
   }
 
-  void read_range_or_empty_node(std::string_view id) {
+  void add_word(const Cells& cells) {
+    const auto value = [&](Column column) { return value_of(cells.raw(column)); };
+    std::string_view form = cells.raw(kForm);
+    if (form.empty()) fail("FORM is empty");
+    if (!chunk_.clean && !trim(form).empty()) form = trim(form);
+    const std::string_view head = value(kHead), deps = value(kDeps);
+    const int number = head.empty() ? kNoHead : to_number(head);
+    if (number < 0 && !head.empty()) fail("HEAD is " + quote(head) + ", not a number or _");
+    const size_t word = document_.words();
+    document_.analyses.push_back({form, value(kLemma), value(kUpos), value(kXpos), value(kFeats)});
+    document_.heads.push_back(number);
+    document_.labels.push_back(value(kDeprel));
+    document_.misc.set(word, value(kMisc));
+    if (!deps.empty()) document_.deps.set(word, deps);
+    if (!cells.extra().empty()) document_.extra.set(word, cells.extra());
+  }
+
+  void read_range_or_empty_node(std::string_view row, std::string_view id) {
     const size_t mark = id.find_first_of("-.");
     const int first = to_number(id.substr(0, mark));
     const int second = mark == id.npos ? -1 : to_number(id.substr(mark + 1));
@@ -161,16 +188,17 @@ class Reader {
     }
     if (id[mark] == '.') {
       if (first != words_) fail_order(id);
-      return;
+      return add_aside(Aside::kEmptyNode, row);
     }
     expect_word(first, id);
+    add_aside(Aside::kMultiword, row, second - first + 1);
     range_end_ = second;
     range_line_ = line_;
   }
 
   void expect_word(int number, std::string_view id) {
     // IDs that start again mean a lost blank line; the comments since the last row go forward.
-    if (number == 1 && words_ > 0) end_sentence(rows_with_ids_);
+    if (number == 1 && words_ > 0) end_sentence(asides_before_ids_);
     if (number != words_ + 1) fail_order(id);
   }
 
@@ -180,13 +208,22 @@ class Reader {
                  : " starts a sentence, expected 1; is a row missing, or a blank line misplaced?"));
   }
 
-  void end_sentence(size_t row) {
+  // Any asides from `end_aside` on go to the next sentence.
+  void end_sentence(size_t end_aside) {
     if (range_end_ > words_) {
       throw InputError(chunk_.source, range_line_, "the multiword token ends after the last word");
     }
-    if (row > (ends_.empty() ? 0 : ends_.back().row)) {
-      ends_.push_back({row, document_.words.size()});
+    const size_t carried = document_.asides.size() - end_aside;
+    for (size_t at = 0; at < carried; ++at) document_.asides[end_aside + at].words_before = 0;
+    open_.words = words_, open_.asides = end_aside - open_.first_aside;
+    open_.line = line_ - carried - open_.words - open_.asides;
+    for (const Aside& aside : document_.asides_of(open_)) {
+      if (const auto id = comment_value(aside.row, "sent_id"); !id.empty()) open_.id = id;
+      if (const auto text = comment_value(aside.row, "text"); !text.empty()) open_.text = text;
     }
+    if (open_.words + open_.asides > 0) document_.sentences.push_back(open_);
+    open_ = {};
+    open_.first_word = document_.words(), open_.first_aside = end_aside;
     words_ = range_end_ = 0;
   }
 
@@ -194,9 +231,9 @@ class Reader {
   Document& document_;
   RowRepair repair_;
   std::string_view text_;  // of the open sentence
-  std::vector<End> ends_;
+  Sentence open_;
   size_t line_;
-  size_t rows_with_ids_ = 0;
+  size_t asides_before_ids_;  // up to the last row that is not a comment
   size_t range_line_ = 0;
   int words_ = 0;  // of the open sentence
   int range_end_ = 0;
@@ -204,12 +241,6 @@ class Reader {
 
 }  // namespace
 
-void read_conllu(const Chunk& chunk, Document& document) {
-  document.sentences.clear();
-  document.rows.clear();
-  document.words.clear();
-  document.repaired_rows.clear();
-  Reader(chunk, document).read();
-}
+void read_conllu(const Chunk& chunk, Document& document) { Reader(chunk, document).read(); }
 
 }  // namespace pydfs

@@ -5,7 +5,7 @@
 
 namespace pydfs {
 
-// Fills `document` with views of `chunk`. Throws InputError.
+// Adds the chunk's sentences to `document`, as views of it. Throws InputError.
 void read_conllu(const Chunk& chunk, Document& document);
 
 }  // namespace pydfs

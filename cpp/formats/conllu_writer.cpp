@@ -1,80 +1,76 @@
 #include "formats/conllu_writer.h"
 
-#include <cstring>
-
 namespace pydfs {
 namespace {
 
-constexpr std::string_view kConfidenceKey = "Confidence=";
-constexpr size_t kMostAdded = 48;  // to a row by a head, a confidence, tabs and underscores
-
-// Writes where room has been made, which is much quicker than appending a row's many small pieces.
-struct Pen {
-  char* at;
-
-  Pen& operator<<(char byte) { return *at++ = byte, *this; }
-  Pen& operator<<(std::string_view text) {
-    std::memcpy(at, text.data(), text.size());
-    return at += text.size(), *this;
-  }
-  Pen& operator<<(int number) { return at = std::to_chars(at, at + 11, number).ptr, *this; }
-};
-
-size_t most_bytes(const Sentence& sentence, const Attachment* tree) {
-  size_t bytes = 1;
-  for (const Row& row : sentence.rows) bytes += row.text.size() + 1;
-  for (const Attachment& attachment : Span(tree, tree ? sentence.words.size() : 0)) {
-    bytes += kMostAdded + attachment.label.size();
-    if (const Analysis* found = attachment.analysis) {
-      bytes += found->lemma.size() + found->upos.size() + found->xpos.size() + found->feats.size();
-    }
-  }
-  return bytes;
+char* put_cell(std::string_view value, char* at) {
+  // An index, since a branch on which cells are empty would often be mispredicted.
+  const char* const sources[] = {value.data(), "_"};
+  *at = '\t';
+  return Pen::copy({sources[value.empty()], value.size() + value.empty()}, at + 1);
 }
 
-void write_misc_with_confidence(std::string_view misc, int thousandths, Pen& pen) {
-  while (!misc.empty()) {
-    const std::string_view item = take_until(misc, '|');
-    if (!starts_with(item, kConfidenceKey)) pen << item << '|';
-  }
-  pen << kConfidenceKey << thousandths / 1000 << '.';
-  for (int unit = 100; unit > 0; unit /= 10) pen << thousandths / unit % 10;
-}
-
-void write_word(std::string_view row, const Word& word, const Attachment& attachment, Pen& pen) {
-  pen << row.substr(0, word.starts[attachment.analysis ? kLemma : kHead]);
-  if (const Analysis* found = attachment.analysis) {
-    for (std::string_view cell : {found->lemma, found->upos, found->xpos, found->feats}) {
-      pen << (cell.empty() ? "_" : cell) << '\t';
-    }
-  }
-  pen << attachment.head << '\t' << attachment.label;
-  size_t rest = word.starts[kDeps] - 1;
-  if (attachment.confidence >= 0) {
-    pen << row.substr(rest, word.starts[kMisc] - rest);
-    write_misc_with_confidence(word.value(kMisc), attachment.confidence, pen);
-    rest = word.starts[kColumns] - 1;  // CoNLL-U Plus's own columns
-  }
-  pen << row.substr(rest);
+void write_word(const Document& document, size_t word, int id, std::string& scratch, Pen& pen) {
+  const Analysis cells = document.analyses[word];
+  const std::string_view label = document.labels[word], deps = document.deps[word],
+                         misc = whole_misc(document, word, scratch), extra = document.extra[word];
+  const int head = document.heads[word];
+  char* at = pen.room(cells.form.size() + cells.lemma.size() + cells.upos.size() +
+                      cells.xpos.size() + cells.feats.size() + label.size() + deps.size() +
+                      misc.size() + extra.size() + 3 * Pen::kSlack);
+  at = put_cell(cells.lemma, put_cell(cells.form, Pen::digits(id, at)));
+  at = put_cell(cells.feats, put_cell(cells.xpos, put_cell(cells.upos, at)));
+  *at++ = '\t';
+  at = head == kNoHead ? Pen::copy("_", at) : Pen::digits(head, at);
+  at = put_cell(misc, put_cell(deps, put_cell(label, at)));
+  if (!extra.empty()) at = put_cell(extra, at);
+  *at = '\n';
+  pen.move_to(at + 1);
 }
 
 }  // namespace
 
-void write_conllu(const Sentence& sentence, const Attachment* tree, std::string& out) {
-  const size_t start = out.size();
-  out.resize(start + most_bytes(sentence, tree));
-  Pen pen{&out[start]};
-  const Word* word = sentence.words.begin();
-  for (const Row& row : sentence.rows) {
-    if (row.is_word && tree) {
-      write_word(row.text, *word++, *tree++, pen);
-    } else {
-      pen << row.text;
+std::string_view whole_misc(const Document& document, size_t word, std::string& scratch) {
+  const std::string_view misc = document.misc[word], entity = document.entities[word];
+  const int confidence = document.confidences[word];
+  if (entity.empty() && confidence == kNoConfidence) return misc;
+  scratch = misc;
+  if (!entity.empty()) scratch.append(scratch.empty() ? "NE=" : "|NE=").append(entity);
+  if (confidence != kNoConfidence) {
+    scratch.append(scratch.empty() ? "Confidence=" : "|Confidence=");
+    scratch.append(confidence < 1000 ? "0." : "1.");
+    for (int unit = 100; unit > 0; unit /= 10) scratch += char('0' + confidence / unit % 10);
+  }
+  return scratch;
+}
+
+void write_made_comments(const Sentence& sentence, Pen& pen) {
+  if (sentence.opens_paragraph) pen << "# newpar\n";
+  pen << "# sent_id = " << sentence.id << "\n# text = " << sentence.text << '\n';
+}
+
+void write_conllu(const Document& document, Span<const Sentence> sentences, std::string& out) {
+  Pen pen(out);
+  std::string scratch;
+  for (const Sentence& sentence : sentences) {
+    if (!sentence.has_own_comments) write_made_comments(sentence, pen);
+    int done = 0;
+    const auto write_words_until = [&](int end) {
+      for (; done < end; ++done) {
+        write_word(document, sentence.first_word + done, done + 1, scratch, pen);
+      }
+    };
+    for (const Aside& aside : document.asides_of(sentence)) {
+      write_words_until(aside.words_before);
+      pen << aside.row << '\n';
     }
+    write_words_until(sentence.words);
     pen << '\n';
   }
-  pen << '\n';
-  out.resize(pen.at - out.data());
+}
+
+void write_conllu(const Document& document, std::string& out) {
+  write_conllu(document, document.sentences, out);
 }
 
 }  // namespace pydfs

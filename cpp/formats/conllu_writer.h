@@ -3,18 +3,19 @@
 #include <string>
 #include <string_view>
 
+#include "formats/pen.h"
 #include "text/document.h"
 
 namespace pydfs {
 
-struct Attachment {
-  const Analysis* analysis;  // or null to leave the lemma and tags alone
-  int head;
-  std::string_view label;
-  int confidence;  // in thousandths, or -1 to leave MISC alone
-};
+// Both append to `out`.
+void write_conllu(const Document& document, std::string& out);
+void write_conllu(const Document& document, Span<const Sentence> sentences, std::string& out);
 
-// Appends the sentence as it was read or, given one attachment a word, with that tree.
-void write_conllu(const Sentence& sentence, const Attachment* tree, std::string& out);
+// The comments of a sentence that has none of its own, each with its line break.
+void write_made_comments(const Sentence& sentence, Pen& pen);
+
+// A word's MISC with its entity tag and confidence. The result may lie in `scratch`.
+std::string_view whole_misc(const Document& document, size_t word, std::string& scratch);
 
 }  // namespace pydfs

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "text/document.h"
+#include "text/rows.h"
 
 namespace pydfs {
 

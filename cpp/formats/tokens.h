@@ -17,11 +17,6 @@ struct Token {
   bool space_after;
 };
 
-// In code points from the start of the input.
-struct CharSpan {
-  uint64_t start, end;
-};
-
 // A sentence on each line (horizontal) or a token on each (vertical). Throws InputError.
 void read_given_tokens(const Chunk& chunk, std::vector<Token>& tokens);
 

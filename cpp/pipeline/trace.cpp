@@ -44,7 +44,7 @@ class Tracer : public Observer {
 
 }  // namespace
 
-Trace trace_parse(const Pipeline& pipeline, const Sentence& sentence,
+Trace trace_parse(const Pipeline& pipeline, Span<const Analysis> sentence,
                   const Thresholds& thresholds) {
   const Model& model = pipeline.parser;
   const std::vector<WordCode> codes = encode_sentence(pipeline.tagger, sentence);

@@ -26,6 +26,7 @@ struct Trace {
   std::vector<std::string> labels;
 };
 
-Trace trace_parse(const Pipeline& pipeline, const Sentence& sentence, const Thresholds& thresholds);
+Trace trace_parse(const Pipeline& pipeline, Span<const Analysis> sentence,
+                  const Thresholds& thresholds);
 
 }  // namespace pydfs

@@ -1,14 +1,16 @@
-// Sentences as views of the CoNLL-U text that they were read from.
+// Sentences in columns. Readers fill them, each step adds to them, and writers read them.
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/span.h"
 #include "base/strings.h"
+#include "text/text_store.h"
 
 namespace pydfs {
 
@@ -16,20 +18,13 @@ constexpr int kMaxWords = 100'000;  // in one sentence
 // In one that is taken whole, not in windows: to learn from it, or to keep its heads.
 constexpr int kMaxWholeWords = 5000;
 constexpr int kNoHead = -1;
+constexpr int16_t kNoConfidence = -1;
 
 inline std::string too_many_words(int limit = kMaxWords) {
   return "the sentence has over " + std::to_string(limit) + " words; split it";
 }
 
-// The value in a row such as `# key = value`; empty for any other row.
-inline std::string_view comment_value(std::string_view row, std::string_view key) {
-  if (!starts_with(row, "#")) return {};
-  return trim(take_until(row, '=').substr(1)) == key ? trim(row) : std::string_view();
-}
-
-enum Column { kId, kForm, kLemma, kUpos, kXpos, kFeats, kHead, kDeprel, kDeps, kMisc, kColumns };
-
-// What the tagger reads and fills in. A column that is `_` is empty, except for the form.
+// What the tagger reads and fills in. A value that is `_` is empty, except for the form.
 struct Analysis {
   std::string_view form, lemma, upos, xpos, feats;
 
@@ -37,43 +32,104 @@ struct Analysis {
   std::string_view coarse_tag() const { return upos.empty() ? xpos : upos; }
 };
 
-struct Word {
-  const char* row;
-  uint32_t starts[kColumns + 1];  // of each column, as if the row ended in a tab
-  int head;
-  size_t line;
+// In code points from the start of a file or record.
+struct CharSpan {
+  uint64_t start = 0, end = 0;
 
-  std::string_view raw(Column column) const {
-    return {row + starts[column], starts[column + 1] - starts[column] - 1};
-  }
-  // The value without padding, and empty where it is `_`.
-  std::string_view value(Column column) const {
-    const std::string_view text = trim(raw(column));
-    return text.size() == 1 && text[0] == '_' && column != kForm ? std::string_view() : text;
-  }
-  Analysis analysis() const {
-    return {value(kForm), value(kLemma), value(kUpos), value(kXpos), value(kFeats)};
-  }
+  bool empty() const { return start == end; }
 };
 
-// A word's row, or a comment, multiword token or empty node that is only passed on.
-struct Row {
-  std::string_view text;
-  bool is_word;
-  size_t line;
+// A column that takes no room until it is used. Words past its end have the blank value.
+template <class T>
+class OptionalColumn {
+ public:
+  explicit OptionalColumn(T blank = {}) : blank_(blank) {}
+
+  T operator[](size_t word) const { return word < values_.size() ? values_[word] : blank_; }
+  void set(size_t word, T value) {
+    if (word < values_.size()) return void(values_[word] = value);
+    if (word > values_.size()) values_.resize(word, blank_);
+    values_.push_back(value);
+  }
+  // The first `words` values, to fill in.
+  Span<T> fill(size_t words) {
+    if (words > values_.size()) values_.resize(words, blank_);
+    return {values_.data(), words};
+  }
+  size_t size() const { return values_.size(); }
+  void clear() { values_.clear(); }
+
+ private:
+  std::vector<T> values_;
+  T blank_;
+};
+
+// A file, or a row of a corpus, that sentences came from.
+struct Record {
+  std::string id;  // empty for a text that has no name
+  std::vector<std::pair<std::string, std::string>> meta = {};
+  bool own_numbers = true;  // Its sentences count from 1, and their IDs start with its own.
+};
+
+// A row of a sentence that is not a word.
+struct Aside {
+  enum Kind : uint8_t { kComment, kMultiword, kEmptyNode };
+
+  Kind kind;
+  int words_before;  // in its sentence
+  int words;         // of a multiword token
+  std::string_view row;
 };
 
 struct Sentence {
-  Span<const Row> rows;
-  Span<const Word> words;  // empty for a block of comments alone
-  size_t line;             // of its first row
+  uint32_t first_word = 0, words = 0;  // A block of comments alone has no words.
+  uint32_t first_aside = 0, asides = 0;
+  size_t line = 0;  // of its first row, if it was read from rows
+  std::string_view id = {}, text = {};
+  std::shared_ptr<const Record> record = {};
+  bool opens_record = false, opens_paragraph = false;
+  bool has_own_comments = true;  // Otherwise writers make them from the fields above.
+
+  size_t end_word() const { return first_word + words; }
 };
 
+// Its strings are views: of the input, of a model, of a workspace, or of its own `store`.
 struct Document {
   std::vector<Sentence> sentences;
-  std::vector<Row> rows;
-  std::vector<Word> words;
-  std::deque<std::string> repaired_rows;
+  std::vector<Aside> asides;
+
+  // The columns, with an entry for each word.
+  std::vector<Analysis> analyses;
+  std::vector<int> heads;  // an ID within the sentence, 0 for the root, or kNoHead
+  std::vector<std::string_view> labels;
+  OptionalColumn<int16_t> confidences{kNoConfidence};  // of the heads, in thousandths
+  OptionalColumn<std::string_view> entities;           // such as B-PER; empty outside a name
+  OptionalColumn<std::string_view> deps, misc;
+  OptionalColumn<std::string_view> extra;  // the input's further cells, with tabs between them
+  OptionalColumn<CharSpan> spans;          // of each word's token, unless it was read from rows
+
+  TextStore store;
+
+  size_t words() const { return analyses.size(); }
+  Span<const Analysis> analyses_of(const Sentence& sentence) const {
+    return {analyses.data() + sentence.first_word, sentence.words};
+  }
+  Span<const int> heads_of(const Sentence& sentence) const {
+    return {heads.data() + sentence.first_word, sentence.words};
+  }
+  Span<const Aside> asides_of(const Sentence& sentence) const {
+    return {asides.data() + sentence.first_aside, sentence.asides};
+  }
+  bool has_heads(const Sentence& sentence) const;
+  // The line of the input that has the word with this ID.
+  size_t line_of(const Sentence& sentence, int id) const;
+
+  // Keeps the buffers.
+  void clear();
+  // Adds some sentences of another document, as views of the same strings.
+  void append(const Document& other, size_t first_sentence, size_t count);
+  // The same with copies of the strings, so that they outlive their sources.
+  void append_copy(const Document& other, size_t first_sentence, size_t count);
 };
 
 }  // namespace pydfs

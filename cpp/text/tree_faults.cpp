@@ -7,11 +7,11 @@
 
 namespace pydfs {
 
-std::vector<std::string> tree_faults(const Sentence& sentence, std::string_view source,
-                                     bool single_root) {
+std::vector<std::string> tree_faults(const Document& document, const Sentence& sentence,
+                                     std::string_view source, bool single_root) {
   using std::to_string;
-  const int words = static_cast<int>(sentence.words.size());
-  const auto head_of = [&](int word) { return sentence.words[word - 1].head; };
+  const int words = static_cast<int>(sentence.words);
+  const auto head_of = [&](int word) { return document.heads[sentence.first_word + word - 1]; };
   std::vector<std::pair<int, std::string>> faults;
   std::vector<int> reached_from(words + 1, 0);
   int root = 0;
@@ -40,7 +40,7 @@ std::vector<std::string> tree_faults(const Sentence& sentence, std::string_view 
   std::sort(faults.begin(), faults.end());
   std::vector<std::string> messages;
   for (const auto& [word, cause] : faults) {
-    messages.emplace_back(InputError(source, sentence.words[word - 1].line, cause).what());
+    messages.emplace_back(InputError(source, document.line_of(sentence, word), cause).what());
   }
   return messages;
 }

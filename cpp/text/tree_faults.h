@@ -8,7 +8,7 @@
 namespace pydfs {
 
 // `SOURCE:LINE: cause` for each bad head, second root and cycle among the heads that are given.
-std::vector<std::string> tree_faults(const Sentence& sentence, std::string_view source,
-                                     bool single_root);
+std::vector<std::string> tree_faults(const Document& document, const Sentence& sentence,
+                                     std::string_view source, bool single_root);
 
 }  // namespace pydfs

@@ -3,24 +3,17 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "text/rows.h"
 #include "text/tree_faults.h"
 #include "text/unicode.h"
 
 namespace pydfs {
 namespace {
 
-std::string_view misc_value(std::string_view misc, std::string_view key) {
-  while (!misc.empty()) {
-    std::string_view item = take_until(misc, '|');
-    if (take_until(item, '=') == key) return trim(item);
-  }
-  return {};
-}
-
-Rival read_rival(const Word& word, int words) {
-  std::string_view value = misc_value(word.value(kMisc), "Rival");
+Rival read_rival(std::string_view misc, int first_choice, int words) {
+  std::string_view value = item_value(misc, "Rival");
   const int head = to_number(take_until(value, ':')), percent = to_number(value);
-  if (head < 0 || head > words || head == word.head || percent < 0 || percent > 100) return {};
+  if (head < 0 || head > words || head == first_choice || percent < 0 || percent > 100) return {};
   return {static_cast<int16_t>(head), static_cast<uint8_t>(percent)};
 }
 
@@ -48,66 +41,67 @@ void Corpus::add(const Chunk& chunk, bool model_labelled) {
   read_conllu(chunk, document);
   std::string tag;
   for (const Sentence& sentence : document.sentences) {
-    const std::vector<std::string> faults = tree_faults(sentence, chunk.source, single_root_);
+    const std::vector<std::string> faults =
+        tree_faults(document, sentence, chunk.source, single_root_);
     faults_.insert(faults_.end(), faults.begin(), faults.end());
-    const bool broken = !faults.empty() && !tree_faults(sentence, chunk.source, false).empty();
+    const bool broken =
+        !faults.empty() && !tree_faults(document, sentence, chunk.source, false).empty();
     broken_ += broken;
-    if (sentence.words.empty() || broken) continue;
-    if (sentence.words.size() > kMaxWholeWords) {
-      throw InputError(chunk.source, sentence.words[kMaxWholeWords].line,
+    if (sentence.words == 0 || broken) continue;
+    if (sentence.words > kMaxWholeWords) {
+      throw InputError(chunk.source, document.line_of(sentence, kMaxWholeWords + 1),
                        too_many_words(kMaxWholeWords));
     }
     heads_.push_back(kNoHead);
     labels_.push_back(kNoLabel);
     rivals_.emplace_back();
-    for (const Word& word : sentence.words) {
-      const Analysis columns = word.analysis();
+    for (size_t word = sentence.first_word; word < sentence.end_word(); ++word) {
+      const Analysis& columns = document.analyses[word];
       tag.assign(columns.upos).append("\t").append(columns.xpos).append("\t").append(columns.feats);
       ids_.push_back({forms_.add(columns.form), forms_.add(columns.lemma), tag_names_.add(tag)});
-      heads_.push_back(word.head);
-      labels_.push_back(label_id(word, chunk));
-      rivals_.push_back(model_labelled ? read_rival(word, static_cast<int>(sentence.words.size()))
+      const int head = heads_.emplace_back(document.heads[word]);
+      const std::string_view label = document.labels[word];
+      labels_.push_back(label.empty() || head == kNoHead ? kNoLabel : label_names_.add(label));
+      if (label_names_.size() > kMaxClasses - 2) {
+        throw InputError(
+            chunk.source, document.line_of(sentence, word - sentence.first_word + 1),
+            "over " + std::to_string(kMaxClasses - 2) + " labels; is DEPREL in column 8?");
+      }
+      rivals_.push_back(model_labelled ? read_rival(document.misc[word], head, sentence.words)
                                        : Rival{});
     }
     starts_.push_back(ids_.size());
-    lines_.push_back(sentence.words[0].line);
-    surfaces_.push_back(model_labelled ? Surface{} : read_surface(sentence));
+    lines_.push_back(document.line_of(sentence, 1));
+    surfaces_.push_back(model_labelled ? Surface{} : read_surface(document, sentence));
   }
 }
 
-Corpus::Surface Corpus::read_surface(const Sentence& sentence) {
+Corpus::Surface Corpus::read_surface(const Document& document, const Sentence& sentence) {
   Surface surface{};
-  std::string_view text;
   int covered = 0;  // words that have their token
-  for (const Row& row : sentence.rows) {
-    if (row.text[0] == '#') {
-      const std::string_view note = trim(row.text.substr(1));
-      surface.opens_paragraph |= starts_with(note, "newpar") || starts_with(note, "newdoc");
-      if (text.empty()) text = comment_value(row.text, "text");
-      continue;
-    }
-    std::string_view cells = row.text, id = trim(take_until(cells, '\t'));
-    const int first = to_number(take_until(id, '-')), last = std::max(to_number(id), first);
-    if (first <= covered) continue;
-    const bool joined = misc_value(cells.substr(cells.rfind('\t') + 1), "SpaceAfter") == "No";
+  const auto add_token = [&](std::string_view form, std::string_view misc, int words) {
+    const bool joined = item_value(misc, "SpaceAfter") == "No";
     surface.has_spacing |= joined;
-    surface.tokens.push_back(
-        {forms_.add(trim(take_until(cells, '\t'))), covered, last - covered, !joined});
-    covered = last;
+    surface.tokens.push_back({forms_.add(form), covered, words, !joined});
+    covered += words;
+  };
+  const auto add_words_until = [&](int end) {
+    for (size_t word = sentence.first_word + covered; covered < end; ++word) {
+      add_token(document.analyses[word].form, document.misc[word], 1);
+    }
+  };
+  for (const Aside& aside : document.asides_of(sentence)) {
+    if (aside.kind == Aside::kComment) {
+      const std::string_view note = trim(aside.row.substr(1));
+      surface.opens_paragraph |= starts_with(note, "newpar") || starts_with(note, "newdoc");
+    } else if (aside.kind == Aside::kMultiword && aside.words_before >= covered) {
+      add_words_until(aside.words_before);
+      add_token(cell_of(aside.row, kForm), cell_of(aside.row, kMisc), aside.words);
+    }
   }
-  surface.has_spacing |= align(text, forms_, surface.tokens);
+  add_words_until(sentence.words);
+  surface.has_spacing |= align(sentence.text, forms_, surface.tokens);
   return surface;
-}
-
-int Corpus::label_id(const Word& word, const Chunk& chunk) {
-  const std::string_view name = word.value(kDeprel);
-  if (name.empty() || word.head == kNoHead) return kNoLabel;
-  const int id = label_names_.add(name);
-  if (label_names_.size() > kMaxClasses - 2) {
-    throw InputError(chunk.source, word.line,
-                     "over " + std::to_string(kMaxClasses - 2) + " labels; is DEPREL in column 8?");
-  }
-  return id;
 }
 
 Analysis Corpus::analysis(const Ids& word) const {

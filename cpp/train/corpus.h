@@ -76,8 +76,7 @@ class Corpus {
 
  private:
   size_t length(size_t sentence) const { return starts_[sentence + 1] - starts_[sentence]; }
-  int label_id(const Word& word, const Chunk& chunk);
-  Surface read_surface(const Sentence& sentence);
+  Surface read_surface(const Document& document, const Sentence& sentence);
 
   bool single_root_;
   size_t broken_ = 0;

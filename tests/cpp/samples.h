@@ -29,5 +29,5 @@ inline std::vector<pydfs::WordCode> random_words(std::mt19937& random, int count
   }
   pydfs::Document document;
   read_conllu(chunk, document);
-  return encode_sentence(english().tagger, document.sentences[0]);
+  return encode_sentence(english().tagger, document.analyses);
 }

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "check.h"
+#include "formats/jsonl_writer.h"
 #include "samples.h"
 
 using namespace pydfs;
@@ -51,7 +52,8 @@ TEST(threads_give_what_one_thread_gives_faults_included) {
       CHECK(starts_with(conllu, "# newpar\n# sent_id = 1\n") && ends_with(conllu, "\n\n"));
       CHECK(parse(model, options, faulty, Format::kText, 4).substr(0, 5000) ==
             conllu.substr(0, 5000));
-      options.skip_faults = options.jsonl = options.keep_heads = true;
+      options.skip_faults = options.keep_heads = true;
+      options.write = write_jsonl;
       CHECK(parse(model, options, conllu, Format::kConllu, 3) ==
             parse(model, options, conllu, Format::kConllu, 1));
       if (selection != "dynamic") continue;

@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include "formats/conllu_reader.h"
+#include "formats/jsonl_writer.h"
 #include "pipeline/stream.h"
 #include "text/tree_faults.h"
 
@@ -22,7 +24,7 @@ inline void parse_and_check(const pydfs::Pipeline& model, std::string_view input
                         (flags & 4) != 0,
                         (flags & 8) != 0,
                         (flags & 16) != 0,
-                        (flags & 32) != 0};
+                        (flags & 32) != 0 ? write_jsonl : Writer()};
   const auto read = [&](std::string& buffer) {
     const std::string_view block = input.substr(0, 64);
     buffer += block;
@@ -38,13 +40,14 @@ inline void parse_and_check(const pydfs::Pipeline& model, std::string_view input
   } catch (const InputError&) {
     return;
   }
-  if (options.jsonl) return;
+  if (options.write) return;
   Document document;
   read_conllu(output, document);
   for (const Sentence& sentence : document.sentences) {
-    if (!tree_faults(sentence, "output", model.parser.style().single_root).empty()) std::abort();
-    for (const Word& word : sentence.words) {
-      if (word.head == kNoHead) std::abort();
+    if (!tree_faults(document, sentence, "output", model.parser.style().single_root).empty())
+      std::abort();
+    for (const int head : document.heads_of(sentence)) {
+      if (head == kNoHead) std::abort();
     }
   }
 }

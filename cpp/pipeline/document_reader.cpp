@@ -1,0 +1,86 @@
+#include "pipeline/document_reader.h"
+
+#include <utility>
+
+#include "base/error.h"
+#include "formats/conllu_reader.h"
+#include "text/tree_faults.h"
+#include "text/unicode.h"
+
+namespace pydfs {
+
+void check_heads_to_keep(const Document& document, const Sentence& sentence,
+                         std::string_view source, bool single_root) {
+  if (!document.has_heads(sentence)) return;
+  if (sentence.words > kMaxWholeWords) {
+    throw InputError(source, document.line_of(sentence, kMaxWholeWords + 1),
+                     too_many_words(kMaxWholeWords) + ", or parse it without --keep-heads");
+  }
+  const auto faults = tree_faults(document, sentence, source, single_root);
+  if (!faults.empty()) throw InputError(faults.front());
+}
+
+void DocumentReader::read(Span<const Chunk> chunks, const Options& options, Document& document,
+                          std::vector<Skipped>& skipped) {
+  mended_.clear();
+  try {
+    read_strictly(chunks, options, document);
+  } catch (const InputError&) {
+    if (!options.skip_faults) throw;
+    for (const Chunk& chunk : chunks) {
+      mended_.push_back(without_faults(chunk, options, document, skipped));
+    }
+    read_strictly(mended_, options, document);
+  }
+}
+
+void DocumentReader::read_strictly(Span<const Chunk> chunks, const Options& options,
+                                   Document& document) {
+  document.clear();
+  for (const Chunk& chunk : chunks) {
+    if (chunk.format != Format::kConllu) {
+      text_reader_.read(chunk, document);
+      continue;
+    }
+    size_t next = document.sentences.size();
+    read_conllu(chunk, document);
+    for (; options.keep_heads && next < document.sentences.size(); ++next) {
+      check_heads_to_keep(document, document.sentences[next], chunk.source, single_root_);
+    }
+  }
+}
+
+// Blanks out each sentence, or line of text, that cannot be read by itself.
+Chunk DocumentReader::without_faults(const Chunk& chunk, const Options& options, Document& scratch,
+                                     std::vector<Skipped>& skipped) {
+  const bool by_line = chunk.format == Format::kText || chunk.format == Format::kHorizontal;
+  Chunk kept = chunk, piece = chunk;
+  kept.text.clear();
+  piece.text.clear();
+  size_t lines = 0;
+  for (std::string_view rest = chunk.text; !rest.empty();) {
+    const std::string_view start = rest, line = take_until(rest, '\n');
+    piece.text += start.substr(0, start.size() - rest.size());
+    ++lines;
+    if (!by_line && !rest.empty() && line.find_first_not_of(blanks_of(chunk.format)) != line.npos)
+      continue;
+    const std::string columns = chunk.format == Format::kConllu ? declared_columns(piece) : "";
+    try {
+      read_strictly({&piece, 1}, options, scratch);
+      kept.text += piece.text;
+    } catch (const InputError& error) {
+      skipped.push_back({error.what(), piece.text});
+      // Later sentences still need the columns that this one declared.
+      if (columns != piece.columns) kept.text += columns;
+      for (const char byte : piece.text) {
+        if (!is_continuation_byte(byte)) kept.text += byte == '\n' ? '\n' : ' ';
+      }
+    }
+    piece.text.clear();
+    piece.columns = columns;
+    piece.first_line += std::exchange(lines, 0);
+  }
+  return kept;
+}
+
+}  // namespace pydfs

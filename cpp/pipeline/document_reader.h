@@ -1,0 +1,42 @@
+// Chunks of any format in, a document out. All that can find fault with the input happens here.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "annotate/text_reader.h"
+#include "pipeline/options.h"
+#include "pipeline/pipeline.h"
+
+namespace pydfs {
+
+struct Skipped {
+  std::string message, text;
+};
+
+// Throws InputError unless the heads that the sentence has can be kept.
+void check_heads_to_keep(const Document& document, const Sentence& sentence,
+                         std::string_view source, bool single_root);
+
+// One thread's workspace.
+class DocumentReader {
+ public:
+  explicit DocumentReader(const Pipeline& model)
+      : single_root_(model.parser.style().single_root), text_reader_(model.tokenizer) {}
+
+  // Replaces the document with views of the chunks, which last until the next call.
+  // Throws InputError, or with `options.skip_faults` adds to `skipped`.
+  void read(Span<const Chunk> chunks, const Options& options, Document& document,
+            std::vector<Skipped>& skipped);
+
+ private:
+  void read_strictly(Span<const Chunk> chunks, const Options& options, Document& document);
+  Chunk without_faults(const Chunk& chunk, const Options& options, Document& scratch,
+                       std::vector<Skipped>& skipped);
+
+  bool single_root_;
+  TextReader text_reader_;
+  std::vector<Chunk> mended_;
+};
+
+}  // namespace pydfs

@@ -1,0 +1,83 @@
+#include "pipeline/engine.h"
+
+#include <algorithm>
+
+namespace pydfs {
+namespace {
+
+Options options_for(const Pipeline& model, const Settings& settings) {
+  Options options{model.parser.thresholds(settings.selection, settings.max_loss)};
+  if (settings.confidence) {
+    options.confidence_knots = model.parser.confidence_knots(settings.selection);
+  }
+  options.keep_heads = settings.keep_heads;
+  options.retag = settings.retag;
+  return options;
+}
+
+}  // namespace
+
+Engine::Engine(const Archive& archive, const Settings& settings)
+    : model_(archive), options_(options_for(model_, settings)) {}
+
+Engine::~Engine() {
+  for (const auto& slot : idle_) delete slot.load();
+}
+
+Engine::Loan Engine::borrow() const {
+  const auto give_back = [this](ChunkParser* parser) {
+    for (auto& slot : idle_) {
+      if (ChunkParser* none = nullptr; slot.compare_exchange_strong(none, parser)) return;
+    }
+    delete parser;
+  };
+  for (auto& slot : idle_) {
+    if (ChunkParser* parser = slot.exchange(nullptr)) return {parser, give_back};
+  }
+  return {new ChunkParser(model_), give_back};
+}
+
+std::vector<Document> Engine::parse_texts(Span<const std::string_view> texts,
+                                          const Pause& pause) const {
+  std::vector<Document> results(texts.size());
+  std::vector<Chunk> chunks;
+  std::vector<size_t> owners;  // the text of each chunk
+  Options options = options_;
+  // Each text has a record of its own, which tells whose a sentence is.
+  options.write = [&](const Document& document, std::string&) {
+    for (size_t chunk = 0, first = 0, end = 0; chunk < chunks.size(); ++chunk, first = end) {
+      while (end < document.sentences.size() &&
+             document.sentences[end].record == chunks[chunk].record) {
+        ++end;
+      }
+      results[owners[chunk]].append_copy(document, first, end - first);
+    }
+  };
+  const Loan parser = borrow();
+  size_t bytes = 0;
+  uint64_t next_id = 1;
+  const auto parse_chunks = [&] {
+    Parsed unused;
+    const auto numbering = [&](size_t count) {
+      return std::exchange(next_id, (restart_numbers(chunks) ? 1 : next_id) + count);
+    };
+    parser->parse_all(chunks, options, numbering, unused);
+    chunks.clear(), owners.clear(), bytes = 0;
+  };
+  for (size_t at = 0; at < texts.size(); ++at) {
+    Chunker chunker(source_of(texts[at]), "<text>", Format::kText, std::make_shared<Record>());
+    for (Chunk chunk; chunker.next(chunk);) {
+      if (bytes > 0 && bytes + chunk.text.size() > Chunker::kParagraphBytes) {
+        parse_chunks();
+        if (pause) pause();
+      }
+      bytes += chunk.text.size();
+      chunks.push_back(std::move(chunk));
+      owners.push_back(at);
+    }
+  }
+  if (!chunks.empty()) parse_chunks();
+  return results;
+}
+
+}  // namespace pydfs

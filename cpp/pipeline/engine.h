@@ -1,0 +1,46 @@
+// A model with its settings, for callers that hold whole texts or documents.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "pipeline/chunk_parser.h"
+
+namespace pydfs {
+
+// The options as users give them.
+struct Settings {
+  std::string selection = "dynamic";
+  double max_loss = 0.2;
+  bool confidence = false, keep_heads = false, retag = false;
+};
+
+// Threads may share one: each call borrows a workspace that is already warm.
+class Engine {
+ public:
+  // Called between pieces of work, of a few hundredths of a second. It may throw to end the work.
+  using Pause = std::function<void()>;
+  using Loan = std::unique_ptr<ChunkParser, std::function<void(ChunkParser*)>>;
+
+  // Throws ModelError, or std::invalid_argument for bad settings.
+  Engine(const Archive& archive, const Settings& settings);
+  ~Engine();
+
+  const Pipeline& model() const { return model_; }
+  const Options& options() const { return options_; }
+  Loan borrow() const;
+
+  // A document for each text, with its own strings. Throws InputError.
+  std::vector<Document> parse_texts(Span<const std::string_view> texts,
+                                    const Pause& pause = {}) const;
+
+ private:
+  const Pipeline model_;
+  const Options options_;
+  // Not under a lock, which a fork could leave held.
+  mutable std::array<std::atomic<ChunkParser*>, 256> idle_{};
+};
+
+}  // namespace pydfs

@@ -1,0 +1,39 @@
+// What a run is asked to do, and what it counts.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "parse/parser.h"
+#include "text/document.h"
+
+namespace pydfs {
+
+struct Stats {
+  uint64_t sentences = 0, words = 0;
+  // CPU time to read or tokenize, to encode and tag words, and from there to labelled trees.
+  double read_seconds = 0, tag_seconds = 0, parse_seconds = 0;
+  FeatureCost cost;
+
+  void add(const Stats& other) {
+    sentences += other.sentences, words += other.words;
+    read_seconds += other.read_seconds, tag_seconds += other.tag_seconds;
+    parse_seconds += other.parse_seconds;
+    cost.spent += other.cost.spent, cost.unpruned += other.cost.unpruned;
+  }
+};
+
+// Appends a finished document to some output. Several threads may call it at once.
+using Writer = std::function<void(const Document&, std::string&)>;
+
+struct Options {
+  Thresholds thresholds;
+  Span<const int16_t> confidence_knots = {};  // empty for no confidences
+  bool keep_heads = false;
+  bool retag = false;
+  bool skip_faults = false;  // in place of throwing
+  Writer write = {};         // CoNLL-U, if there is none
+};
+
+}  // namespace pydfs
