@@ -7,8 +7,8 @@
 #include <iostream>
 #include <random>
 
-#include "base/clock.h"
 #include "pipeline/chunk_parser.h"
+#include "platform/clock.h"
 
 using namespace pydfs;
 

@@ -60,10 +60,19 @@ void register_model(py::module_& module) {
 
   py::class_<Archive>(module, "Archive")
       .def(py::init(&to_archive))
-      .def_static("load", &Archive::map_file, WithoutGil())
+      .def_static("load", &Archive::load, WithoutGil())
       .def_static("from_bytes", &Archive::from_bytes)
       .def("to_bytes", [](const Archive& archive) { return py::bytes(archive.to_bytes()); })
       .def("checksum", &Archive::checksum)
+      .def_property_readonly("version", &Archive::version)
+      .def_property_readonly("language", [](const Archive& a) { return py::bytes(a.language()); })
+      .def("sections", &Archive::sections)
+      .def("__contains__", &Archive::has)
+      .def("without",
+           [](Archive archive, std::string_view section) {
+             archive.remove_section(section);
+             return archive;
+           })
       .def("array", copy_array)
       .def("text", [](const Archive& archive,
                       const std::string& name) { return py::bytes(archive.text(name)); })

@@ -14,7 +14,8 @@ def describe(model: _core.Archive) -> dict[str, Any]:
     tags = [line.split("\t") for line in _lines(model, "tagger.tags")]
     projective, single_root = model.text("style")
     return read_card(model) | {
-        "format_version": _core.FORMAT_VERSION,
+        "format_version": model.version,
+        "language": model.language.decode(errors="replace") or None,
         "order": 2 if of_kind(groups, "siblings") else 1,
         "trees": "projective" if projective else "non-projective",
         "single_root": bool(single_root),

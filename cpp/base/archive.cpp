@@ -1,157 +1,233 @@
 #include "base/archive.h"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
+#include <list>
+#include <system_error>
 
 #include "base/hash.h"
+#include "base/packing.h"
+#include "base/safetensors.h"
+#include "base/sections.h"
 #include "base/strings.h"
+#include "platform/file.h"
+#include "platform/memory.h"
 
 namespace pydfs {
 namespace {
 
-constexpr size_t kCacheLine = 64;
-constexpr std::string_view kSignature = R"({"__metadata__":{"format":"pydfs","version":")";
+constexpr char kManifest[] = "manifest";
+constexpr std::string_view kPacked = ":packed";  // the end of such an array's name in the file
+constexpr size_t kMostUnpacked = 512 << 20;      // A small file cannot ask for all memory.
+constexpr char kForeign[] = "not a pydfs model; make one with `pydfs train`";
+constexpr char kMismatch[] = "its checksum does not match; copy it again";
 
-const char* type_name(size_t item_size) {
-  return item_size == 1 ? "U8" : item_size == 2 ? "I16" : "I32";
-}
-
-// Reads the header in exactly the shape that `to_bytes` writes it; any other JSON is damage.
-class HeaderReader {
- public:
-  explicit HeaderReader(std::string_view header) : rest_(header) {}
-
-  bool accept(std::string_view literal) {
-    if (!starts_with(rest_, literal)) return false;
-    rest_.remove_prefix(literal.size());
-    return true;
-  }
-  void expect(std::string_view literal) { require(accept(literal)); }
-  std::string_view until(char end) { return take_until(rest_, end); }
-  size_t number_until(char end) {
-    const std::string_view digits = until(end);
-    require(!digits.empty() && digits.size() < 13 &&
-            digits.find_first_not_of("0123456789") == digits.npos);
-    return std::stoull(std::string(digits));
-  }
-  static void require(bool condition) {
-    if (!condition) throw ModelError("damaged model: its header cannot be read");
-  }
-
- private:
-  std::string_view rest_;
+// What a file says of itself. Format 2 says it in an array too, since programs that save a file
+// again tend to drop its metadata.
+struct Claims {
+  int version = 1;
+  std::string checksum;  // empty in a format 1 file that has lost its metadata
+  std::set<std::string> ignorable;
 };
 
-}  // namespace
-
-Archive Archive::map_file(const std::string& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (file < 0) throw ModelError(std::string("cannot open the model: ") + std::strerror(errno));
-  struct stat status;
-  const bool regular = fstat(file, &status) == 0 && S_ISREG(status.st_mode);
-  const size_t size = regular ? static_cast<size_t>(status.st_size) : 0;
-  void* start = size ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0) : nullptr;
-  const int error = errno;
-  close(file);
-  if (!regular) throw ModelError("not a pydfs model: it is not a regular file");
-  if (!size) throw ModelError("not a pydfs model: the file is empty");
-  if (start == MAP_FAILED) {
-    throw ModelError(std::string("cannot map the model: ") + std::strerror(error));
-  }
-#ifdef MADV_HUGEPAGE
-  madvise(start, size, MADV_HUGEPAGE);  // A hint: look-ups are scattered over the whole file.
-#endif
-  const std::shared_ptr<void> owner(start, [size](void* mapped) { munmap(mapped, size); });
-  return read({static_cast<const char*>(start), size}, owner);
-}
-
-Archive Archive::from_bytes(std::string_view bytes) {
-  const auto owner = std::make_shared<std::vector<char>>(bytes.begin(), bytes.end());
-  return read({owner->data(), owner->size()}, owner);
-}
-
-Archive Archive::read(std::string_view file, const std::shared_ptr<const void>& owner) {
-  uint64_t header_size;
-  if (file.size() < sizeof header_size || !starts_with(file.substr(8), kSignature)) {
-    throw ModelError("not a pydfs model; make one with `pydfs train`");
-  }
-  std::memcpy(&header_size, file.data(), sizeof header_size);
-  file.remove_prefix(sizeof header_size);
-  const ModelError cut_short("damaged model: the file is cut short; copy it again");
-  if (header_size > file.size()) throw cut_short;
-  const std::string_view data = file.substr(header_size);
-
-  HeaderReader header(file.substr(0, header_size));
-  header.expect(kSignature);
-  const size_t version = header.number_until('"');
+int checked_version(std::string_view digits) {
+  check_model(!digits.empty() && digits.size() < 9 && digits[0] != '0' &&
+                  digits.find_first_not_of("0123456789") == digits.npos,
+              "its version cannot be read");
+  const int version = std::stoi(std::string(digits));
   if (version > kFormatVersion) {
     throw ModelError("the model has format " + std::to_string(version) + ", newer than format " +
                      std::to_string(kFormatVersion) + " of this pydfs; upgrade pydfs");
   }
-  header.require(version > 0 && header_size % 8 == 0);
-  header.expect(R"(,"checksum":")");
-  const std::string_view checksum = header.until('"');
-  header.expect("}");
+  return version;
+}
 
+Claims read_manifest(std::string_view text) {
+  Claims claims;
+  while (!text.empty()) {
+    std::string_view value = take_until(text, '\n');
+    const std::string_view key = take_until(value, ' ');
+    if (key == "version") claims.version = checked_version(value);
+    if (key == "checksum") claims.checksum = value;
+    if (key == "ignorable") claims.ignorable.emplace(value);
+  }
+  return claims;
+}
+
+Claims claims_of(Safetensors& file) {
+  const auto manifest = file.tensors.find(kManifest);
+  const bool has_manifest = manifest != file.tensors.end();
+  const bool has_metadata = file.metadata["format"] == "pydfs" || file.metadata.count("checksum");
+  if (!has_metadata && !has_manifest && !file.tensors.count("card")) throw ModelError(kForeign);
+  Claims claims = has_manifest ? read_manifest(manifest->second.bytes) : Claims();
+  if (!has_metadata) return claims;
+  if (file.metadata["format"] != "pydfs") throw ModelError(kForeign);
+  check_model(checked_version(file.metadata["version"]) == claims.version,
+              "its version and its manifest disagree");
+  if (!has_manifest) claims.checksum = file.metadata["checksum"];
+  check_model(!claims.checksum.empty() && claims.checksum == file.metadata["checksum"], kMismatch);
+  return claims;
+}
+
+Archive::Array aligned(const Tensor& tensor, const std::shared_ptr<const void>& owner) {
+  if (reinterpret_cast<uintptr_t>(tensor.bytes.data()) % alignment_of(tensor) == 0) {
+    return {tensor.item_size, tensor.bytes, owner};
+  }
+  const std::shared_ptr<char> copy = allocate_pages(tensor.bytes.size());
+  std::copy(tensor.bytes.begin(), tensor.bytes.end(), copy.get());
+  return {tensor.item_size, {copy.get(), tensor.bytes.size()}, copy};
+}
+
+bool is_packed(std::string_view name) {
+  return name.size() > kPacked.size() && name.substr(name.size() - kPacked.size()) == kPacked;
+}
+
+size_t in_whole_lines(size_t bytes) { return (bytes + kCacheLine - 1) / kCacheLine * kCacheLine; }
+
+std::map<std::string, Archive::Array> arrays_of(const Safetensors& file,
+                                                const std::shared_ptr<const void>& owner) {
+  size_t room = 0;
+  for (const auto& [name, tensor] : file.tensors) {
+    check_model(tensor.item_size > 0, quote(name) + " is not of type U8, I16 or I32");
+    if (is_packed(name)) room += in_whole_lines(packed_shape(tensor.bytes).bytes);
+  }
+  check_model(room <= kMostUnpacked, "its packed arrays are too large");
+  const std::shared_ptr<char> unpacked = allocate_pages(room);  // together, to fill huge pages
+  char* next = unpacked.get();
+  std::map<std::string, Archive::Array> arrays;
+  for (const auto& [name, tensor] : file.tensors) {
+    if (is_packed(name)) {
+      const PackedShape shape = packed_shape(tensor.bytes);
+      unpack(tensor.bytes, next);
+      arrays[name.substr(0, name.size() - kPacked.size())] = {
+          shape.item_size, {next, shape.bytes}, unpacked};
+      next += in_whole_lines(shape.bytes);
+    } else if (name != kManifest) {
+      arrays[name] = aligned(tensor, owner);
+    }
+  }
+  return arrays;
+}
+
+// Eight chains at once, which keeps up with memory; `hash_bytes` waits for each multiplication.
+uint64_t hash_in_lanes(std::string_view bytes) {
+  uint64_t lanes[8] = {};
+  for (; bytes.size() >= sizeof lanes; bytes.remove_prefix(sizeof lanes)) {
+    for (size_t lane = 0; lane < 8; ++lane) {
+      uint64_t chunk;
+      std::memcpy(&chunk, bytes.data() + 8 * lane, sizeof chunk);
+      lanes[lane] = hash_step(lanes[lane] + kHashSeed, chunk);
+    }
+  }
+  uint64_t state = hash_bytes(bytes);
+  for (const uint64_t lane : lanes) state = hash_step(state, lane);
+  return state;
+}
+
+}  // namespace
+
+Archive Archive::load(const std::string& path) {
+  try {
+    const std::optional<FileContents> file = read_file(path, may_be_safetensors);
+    if (!file) throw ModelError("not a pydfs model: it is not a regular file");
+    if (file->bytes.empty()) throw ModelError("not a pydfs model: the file is empty");
+    return read(file->bytes, file->owner);
+  } catch (const std::system_error& error) {
+    throw ModelError("cannot open the model: " + error.code().message());
+  }
+}
+
+Archive Archive::from_bytes(std::string_view bytes) {
+  const std::shared_ptr<char> copy = allocate_pages(bytes.size());
+  std::copy(bytes.begin(), bytes.end(), copy.get());
+  return read({copy.get(), bytes.size()}, copy);
+}
+
+Archive Archive::read(std::string_view bytes, const std::shared_ptr<const void>& owner) {
+  if (!may_be_safetensors(bytes)) throw ModelError(kForeign);
+  Safetensors file = read_safetensors(bytes);
+  const Claims claims = claims_of(file);
   Archive archive;
-  size_t used = 0;
-  while (header.accept(",\"")) {
-    const std::string name(header.until('"'));
-    header.expect(R"(:{"dtype":")");
-    const std::string_view type = header.until('"');
-    const size_t item_size = type == "I32" ? 4 : type == "I16" ? 2 : 1;
-    header.expect(R"(,"shape":[)");
-    const size_t size = header.number_until(']') * item_size;
-    header.expect(R"(,"data_offsets":[)");
-    header.require(type == type_name(item_size) && used % item_size == 0);
-    header.require(header.number_until(',') == used && header.number_until(']') == used + size);
-    header.expect("}");
-    if (used + size > data.size()) throw cut_short;
-    archive.arrays_[name] = {item_size, data.substr(used, size), owner};
-    used += size;
+  archive.version_ = claims.version;
+  archive.arrays_ = arrays_of(file, owner);
+  for (const std::string& section : archive.sections()) {
+    if (find_section(section)) continue;
+    if (!claims.ignorable.count(section)) {
+      throw ModelError("the model needs the section " + quote(section) +
+                       ", which this pydfs does not know; upgrade pydfs");
+    }
+    archive.unknown_sections_.insert(section);
   }
-  header.expect("}");
-  if (used != data.size() || checksum != archive.checksum()) {
-    throw ModelError("damaged model: its checksum does not match; copy it again");
+  if (const auto manifest = file.tensors.find(kManifest); manifest != file.tensors.end()) {
+    check_model(!claims.checksum.empty(), kMismatch);
+    for (const std::string& section : claims.ignorable) {
+      check_model(archive.has_section(section), "it lacks the section " + quote(section));
+    }
   }
+  check_model(claims.checksum.empty() || claims.checksum == archive.checksum(), kMismatch);
   return archive;
 }
 
 std::string Archive::to_bytes() const {
-  // The layout allows no gaps, so arrays keep their alignment by going first.
-  std::vector<std::pair<std::string, Array>> ordered(arrays_.begin(), arrays_.end());
-  const auto alignment = [](const Array& array) {
-    return array.bytes.size() % kCacheLine == 0 ? kCacheLine : array.item_size;
-  };
-  std::stable_sort(ordered.begin(), ordered.end(), [&](const auto& a, const auto& b) {
-    return alignment(a.second) > alignment(b.second);
-  });
-
-  std::string header = std::string(kSignature) + std::to_string(kFormatVersion) +
-                       R"(","checksum":")" + checksum() + "\"}";
-  size_t used = 0;
-  for (const auto& [name, array] : ordered) {
-    const size_t size = array.bytes.size();
-    header += ",\"" + name + R"(":{"dtype":")" + type_name(array.item_size) + R"(","shape":[)" +
-              std::to_string(size / array.item_size) + R"(],"data_offsets":[)" +
-              std::to_string(used) + "," + std::to_string(used + size) + "]}";
-    used += size;
+  const std::string sum = checksum();
+  std::list<std::string> made;
+  std::map<std::string, Tensor> tensors;
+  if (version_ > 1) tensors[kManifest] = {1, made.emplace_back(manifest(sum))};
+  size_t room = 0;
+  for (const auto& [name, array] : arrays_) {
+    const Tensor whole{array.item_size, array.bytes};
+    const size_t lines = in_whole_lines(whole.bytes.size());
+    const bool may_pack = version_ > 1 && room + lines <= kMostUnpacked;
+    if (std::optional<std::string> packed = may_pack ? pack(whole) : std::nullopt) {
+      tensors[name + std::string(kPacked)] = {1, made.emplace_back(std::move(*packed))};
+      room += lines;
+    } else {
+      tensors[name] = whole;
+    }
   }
-  header += '}';
-  while ((8 + header.size()) % kCacheLine != 0) header += ' ';
+  return write_safetensors(R"({"format":"pydfs","version":")" + std::to_string(version_) +
+                               R"(","checksum":")" + sum + "\"}",
+                           tensors);
+}
 
-  const uint64_t header_size = header.size();
-  std::string file(reinterpret_cast<const char*>(&header_size), sizeof header_size);
-  file.reserve(file.size() + header.size() + used);
-  file += header;
-  for (const auto& entry : ordered) file += entry.second.bytes;
-  return file;
+std::string Archive::manifest(const std::string& checksum) const {
+  std::string text = "version " + std::to_string(version_) + "\nchecksum " + checksum + "\n";
+  for (const std::string& name : sections()) {
+    const Section* known = find_section(name);
+    if (known ? known->if_unknown == IfUnknown::kIgnore : unknown_sections_.count(name) != 0) {
+      text += "ignorable " + name + "\n";
+    }
+  }
+  return text;
+}
+
+std::string Archive::checksum() const {
+  uint64_t state = kHashSeed;
+  for (const auto& [name, array] : arrays_) {
+    const uint64_t contents =
+        version_ == 1 ? hash_bytes(array.bytes) : hash_in_lanes(array.bytes) + array.item_size;
+    state = hash_step(hash_step(state, hash_bytes(name)), contents);
+  }
+  return std::to_string(state);
+}
+
+std::set<std::string> Archive::sections() const {
+  std::set<std::string> names;
+  for (const auto& entry : arrays_) names.emplace(section_of(entry.first));
+  return names;
+}
+
+void Archive::update(const Archive& other) {
+  for (const auto& [name, array] : other.arrays_) arrays_[name] = array;
+  unknown_sections_.insert(other.unknown_sections_.begin(), other.unknown_sections_.end());
+  version_ = kFormatVersion;
+}
+
+void Archive::remove_section(std::string_view section) {
+  for (auto entry = arrays_.begin(); entry != arrays_.end();) {
+    entry = section_of(entry->first) == section ? arrays_.erase(entry) : std::next(entry);
+  }
+  version_ = kFormatVersion;
 }
 
 const Archive::Array& Archive::find(const std::string& name, size_t item_size) const {
@@ -160,14 +236,6 @@ const Archive::Array& Archive::find(const std::string& name, size_t item_size) c
     throw ModelError("damaged model: no " + std::string(type_name(item_size)) + " array " + name);
   }
   return found->second;
-}
-
-std::string Archive::checksum() const {
-  uint64_t state = kHashSeed;
-  for (const auto& [name, array] : arrays_) {
-    state = hash_step(hash_step(state, hash_bytes(name)), hash_bytes(array.bytes));
-  }
-  return std::to_string(state);
 }
 
 }  // namespace pydfs

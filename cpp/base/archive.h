@@ -1,9 +1,10 @@
-// The model container: named arrays in the safetensors layout, with a version and a checksum.
+// The model container: named arrays in sections, with a version and a checksum.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -15,7 +16,7 @@
 
 namespace pydfs {
 
-constexpr int kFormatVersion = 1;
+constexpr int kFormatVersion = 2;
 
 class Archive {
  public:
@@ -25,11 +26,19 @@ class Archive {
     std::shared_ptr<const void> owner;
   };
 
-  // Both throw ModelError. `map_file` copies nothing.
-  static Archive map_file(const std::string& path);
+  // Both throw ModelError. The archive does not depend on the file or the bytes afterwards.
+  static Archive load(const std::string& path);
   static Archive from_bytes(std::string_view bytes);
   std::string to_bytes() const;
   std::string checksum() const;
+
+  // That of the file, which saving keeps, until an array is changed.
+  int version() const { return version_; }
+  // A code such as "sv", from the array `language`; empty if there is none.
+  std::string_view language() const { return has("language") ? text("language") : ""; }
+  // The sections are listed in base/sections.h.
+  std::set<std::string> sections() const;
+  bool has_section(const std::string& section) const { return sections().count(section) != 0; }
 
   const std::map<std::string, Array>& arrays() const { return arrays_; }
   bool has(const std::string& name) const { return arrays_.count(name) != 0; }
@@ -58,19 +67,22 @@ class Archive {
     auto owner = std::make_shared<Container>(std::move(values));
     const auto* start = reinterpret_cast<const char*>(owner->data());
     arrays_[name] = {sizeof(Item), {start, owner->size() * sizeof(Item)}, owner};
+    version_ = kFormatVersion;
     return Span<Item>(*owner);
   }
 
   // Shares the arrays of `other`, replacing those of the same name.
-  void update(const Archive& other) {
-    for (const auto& [name, array] : other.arrays_) arrays_[name] = array;
-  }
+  void update(const Archive& other);
+  void remove_section(std::string_view section);
 
  private:
   static Archive read(std::string_view file, const std::shared_ptr<const void>& owner);
   const Array& find(const std::string& name, size_t item_size) const;
+  std::string manifest(const std::string& checksum) const;
 
   std::map<std::string, Array> arrays_;
+  std::set<std::string> unknown_sections_;  // from a later release, which lets this one ignore them
+  int version_ = kFormatVersion;
 };
 
 }  // namespace pydfs

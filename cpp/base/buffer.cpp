@@ -1,17 +1,15 @@
 #include "base/buffer.h"
 
-#include <pthread.h>
-#include <sys/mman.h>
-
 #include <array>
 #include <mutex>
 #include <new>
 #include <utility>
 
+#include "platform/memory.h"
+
 namespace pydfs {
 namespace {
 
-constexpr size_t kLine = 64, kHugePage = 2 << 20;
 // Larger blocks are rare. A sanitizer sees overruns only in blocks that come from `new`.
 #ifdef PYDFS_SANITIZED
 constexpr size_t kLargestPooled = 0;
@@ -22,16 +20,16 @@ constexpr size_t kLargestPooled = kHugePage / 8;
 // Each size is at most a quarter above the one before it.
 struct SizeClass {
   explicit SizeClass(size_t wanted) {
-    for (; bytes < wanted; ++number) bytes += (bytes / kLine / 4 + 1) * kLine;
+    for (; bytes < wanted; ++number) bytes += (bytes / kCacheLine / 4 + 1) * kCacheLine;
   }
-  size_t number = 0, bytes = kLine;
+  size_t number = 0, bytes = kCacheLine;
 };
 
 class Pool {
  public:
   static Pool& shared() {
     static Pool* const pool = [] {
-      pthread_atfork(lock, unlock, unlock);  // A child must not inherit a mutex that is held.
+      call_around_fork(lock, unlock);  // A child must not inherit a mutex that is held.
       return new Pool;
     }();
     return *pool;
@@ -41,7 +39,7 @@ class Pool {
     const std::lock_guard held(mutex_);
     if (void*& block = freed_[size.number]) return std::exchange(block, next_after(block));
     if (left_ < size.bytes) add_page();
-    return page_ + (left_ -= size.bytes);
+    return pages_.back().get() + (left_ -= size.bytes);
   }
 
   void give(void* block, SizeClass size) {
@@ -55,28 +53,25 @@ class Pool {
   static void*& next_after(void* block) { return *static_cast<void**>(block); }
 
   void add_page() {
-    page_ = static_cast<char*>(operator new(kHugePage, std::align_val_t{kHugePage}));
+    pages_.push_back(allocate_pages(kHugePage));
     left_ = kHugePage;
-#ifdef MADV_HUGEPAGE
-    madvise(page_, kHugePage, MADV_HUGEPAGE);
-#endif
   }
 
   static inline std::mutex mutex_;
   std::array<void*, 64> freed_{};  // a linked list for each size
-  char* page_ = nullptr;
+  std::vector<std::shared_ptr<char>> pages_;
   size_t left_ = 0;
 };
 
 }  // namespace
 
 void* allocate_block(size_t bytes) {
-  if (bytes > kLargestPooled) return operator new(bytes, std::align_val_t{kLine});
+  if (bytes > kLargestPooled) return operator new(bytes, std::align_val_t{kCacheLine});
   return Pool::shared().take(SizeClass(bytes));
 }
 
 void free_block(void* block, size_t bytes) {
-  if (bytes > kLargestPooled) return operator delete(block, std::align_val_t{kLine});
+  if (bytes > kLargestPooled) return operator delete(block, std::align_val_t{kCacheLine});
   Pool::shared().give(block, SizeClass(bytes));
 }
 

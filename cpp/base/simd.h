@@ -4,14 +4,13 @@
 
 #include <cstdint>
 #include <cstring>
-#include <string_view>
 
-#if defined(__x86_64__) && !defined(PYDFS_NO_INTRINSICS)
-#define PYDFS_X86 1
+#include "platform/cpu.h"
+
+#if defined(PYDFS_X86)
 #include <emmintrin.h>
-#define PYDFS_AVX2_FEATURES "avx2,bmi,bmi2,lzcnt,popcnt"
-#define PYDFS_AVX512 \
-  __attribute__((target(PYDFS_AVX2_FEATURES ",avx512f,avx512bw,avx512vl,avx512vbmi2")))
+#elif defined(PYDFS_ARM)
+#include <arm_neon.h>
 #endif
 
 namespace pydfs {
@@ -55,6 +54,10 @@ inline void store(void* to, const Vector& vector) {
 inline uint32_t bits_of(I8x16 matches) {
 #ifdef PYDFS_X86
   return _mm_movemask_epi8(reinterpret_cast<__m128i>(matches));
+#elif defined(PYDFS_ARM)
+  const uint8x16_t places = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+  const uint8x16_t bits = vandq_u8(vcltzq_s8(load<int8x16_t>(&matches)), places);
+  return vaddv_u8(vget_low_u8(bits)) | uint32_t{vaddv_u8(vget_high_u8(bits))} << 8;
 #else
   uint32_t bits = 0;
   for (int lane = 0; lane < 16; ++lane) bits |= uint32_t{matches[lane] < 0} << lane;
@@ -87,6 +90,12 @@ class LaneSum {
 
  private:
   __m128i halves_{};
+#elif defined(PYDFS_ARM)
+  void add(I8x16 vector) { sums_ = vpadalq_s16(sums_, vpaddlq_s8(load<int8x16_t>(&vector))); }
+  int32_t value() const { return total_ + vaddvq_s32(sums_); }
+
+ private:
+  int32x4_t sums_{};
 #else
   void add(I8x16 vector) {
     for (int lane = 0; lane < 16; ++lane) total_ += vector[lane];
@@ -108,15 +117,9 @@ inline int32_t mask_if(bool condition) {
 // The place of the highest bit, from 1; 0 if there is none.
 inline int bit_width(uint64_t bits) { return 64 - __builtin_clzll(bits | 1) + mask_if(bits == 0); }
 
-enum Instructions { kPortable, kAvx2, kAvx512 };
-constexpr std::string_view kInstructionNames[] = {"portable", "avx2", "avx512"};
-
-// The best that the CPU has. The environment variable PYDFS_INSTRUCTIONS can name lesser ones.
-Instructions instructions();
-
 #ifdef PYDFS_X86
 template <class Kernel>
-__attribute__((target(PYDFS_AVX2_FEATURES), flatten)) auto run_with_avx2(const Kernel& kernel) {
+PYDFS_AVX2 __attribute__((flatten)) auto run_with_avx2(const Kernel& kernel) {
   return kernel();
 }
 #endif

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/clock.h"
+#include "platform/clock.h"
 
 namespace pydfs {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/clock.h"
 #include "formats/conllu_writer.h"
+#include "platform/clock.h"
 
 namespace pydfs {
 namespace {

@@ -15,7 +15,7 @@ struct Pipeline {
       : parser(archive), tokenizer(archive), tagger(archive) {}
   static Pipeline load(const std::string& path) {
     try {
-      return Pipeline(Archive::map_file(path));
+      return Pipeline(Archive::load(path));
     } catch (const ModelError& error) {
       throw ModelError(path + ": " + error.what());
     }

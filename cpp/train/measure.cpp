@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "base/clock.h"
+#include "platform/clock.h"
 
 namespace pydfs {
 namespace {

@@ -4,7 +4,7 @@ target_link_libraries(pydfs_tests PRIVATE pydfs)
 target_compile_definitions(pydfs_tests PRIVATE PYDFS_ROOT="${PROJECT_SOURCE_DIR}")
 
 add_test(NAME best_instructions COMMAND pydfs_tests)
-foreach(lesser avx2 portable)
+foreach(lesser avxvnni avx2 portable)
   add_test(NAME ${lesser} COMMAND pydfs_tests)
   set_tests_properties(${lesser} PROPERTIES ENVIRONMENT PYDFS_INSTRUCTIONS=${lesser})
 endforeach()

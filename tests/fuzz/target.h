@@ -10,7 +10,7 @@
 #include "text/tree_faults.h"
 
 inline const pydfs::Archive& tiny_archive() {
-  static const auto archive = pydfs::Archive::map_file(PYDFS_ROOT "/tests/data/format-1.pydfs");
+  static const auto archive = pydfs::Archive::load(PYDFS_ROOT "/tests/data/format-1.pydfs");
   return archive;
 }
 

@@ -1,0 +1,38 @@
+// The instruction sets that kernels are compiled for. A function marked with one of the macros
+// below may run only if `instructions()` is its level, or if `cpu_supports` that level.
+#pragma once
+
+#include <string_view>
+
+#if defined(PYDFS_NO_INTRINSICS)
+#elif defined(__x86_64__)
+#define PYDFS_X86 1
+#define PYDFS_AVX2_FEATURES "avx2,bmi,bmi2,lzcnt,popcnt"
+#define PYDFS_AVX2 __attribute__((target(PYDFS_AVX2_FEATURES)))
+#define PYDFS_AVXVNNI __attribute__((target(PYDFS_AVX2_FEATURES ",avxvnni")))
+#define PYDFS_AVX512 \
+  __attribute__((target(PYDFS_AVX2_FEATURES ",avx512f,avx512bw,avx512vl,avx512vbmi2,avx512vnni")))
+#elif defined(__aarch64__) && defined(__ARM_FEATURE_DOTPROD)
+#define PYDFS_ARM 1
+#define PYDFS_NEON
+#elif defined(__aarch64__) && !defined(__clang__)
+#define PYDFS_ARM 1
+#define PYDFS_NEON __attribute__((target("arch=armv8.2-a+dotprod")))
+#elif defined(__aarch64__) && __clang_major__ >= 16
+#define PYDFS_ARM 1
+#define PYDFS_NEON __attribute__((target("dotprod")))
+#endif
+
+namespace pydfs {
+
+// From kAvx2 to kAvx512, each includes AVX2. kAvx512 has its own VNNI, and may lack AVX-VNNI.
+enum Instructions { kPortable, kAvx2, kAvxVnni, kAvx512, kNeon };
+constexpr std::string_view kInstructionNames[] = {"portable", "avx2", "avxvnni", "avx512", "neon"};
+
+// Whether this build has such code, and the CPU and the system have every feature that it may use.
+bool cpu_supports(Instructions level);
+
+// The best that is supported, up to the one that the environment variable PYDFS_INSTRUCTIONS names.
+Instructions instructions();
+
+}  // namespace pydfs

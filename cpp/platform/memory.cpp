@@ -1,0 +1,30 @@
+#include "platform/memory.h"
+
+#include <new>
+
+#ifndef _WIN32
+#include <pthread.h>
+#include <sys/mman.h>
+#endif
+
+namespace pydfs {
+
+std::shared_ptr<char> allocate_pages(size_t bytes) {
+  std::align_val_t alignment{kCacheLine};
+#ifdef MADV_HUGEPAGE
+  if (bytes >= kHugePage) alignment = std::align_val_t{kHugePage};
+#endif
+  auto* start = static_cast<char*>(operator new(bytes, alignment));
+#ifdef MADV_HUGEPAGE
+  if (bytes >= kHugePage) madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+  return {start, [alignment](char* memory) { operator delete(memory, alignment); }};
+}
+
+void call_around_fork([[maybe_unused]] void (*before)(), [[maybe_unused]] void (*after)()) {
+#ifndef _WIN32
+  pthread_atfork(before, after, after);
+#endif
+}
+
+}  // namespace pydfs
