@@ -2,9 +2,10 @@
 
 import collections
 import itertools
-import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
+
+from pydfs._platform import usable_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -16,8 +17,7 @@ _BATCH_SIZE = 1 << 20  # bytes of CoNLL-U: nearly as many words as the core take
 def thread_count(threads: int | None) -> int:
     """None means every core that this process may use."""
     if threads is None:
-        has_affinity = hasattr(os, "sched_getaffinity")
-        threads = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
+        threads = usable_cores()
     if threads < 1:
         raise ValueError(f"threads must be 1 or more, not {threads}")
     return min(threads, _MAX_THREADS)

@@ -56,6 +56,13 @@ def test_the_race_against_peers(tmp_path, english):
     (tmp_path / "raw").write_text("".join(f"We sold {n} boats.\n" for n in [*range(300)] * 2))
     rows = table("speed.py", ".", "out", "raw", "--turns", 1, cwd=tmp_path)
     assert {"UDPipe, greedy", "UDPipe, beam", "spaCy", "pydfs"} <= {row[1] for row in rows}
-    assert next(row[3] for row in rows if row[1] == "UDPipe, greedy").startswith("1.00 ×")
+    # With one turn, each ratio is that of two rates which the table also shows.
+    races = [row for row in rows if len(row) > 3 and "×" in row[3]]
+    rates = [float(row[2].replace(",", "")) for row in races]
+    greedy = [rate for rate, row in zip(rates, races, strict=True) if row[1] == "UDPipe, greedy"]
+    assert len(races) > len(greedy) > 0
+    for rate, row in zip(rates, races, strict=True):
+        shown = pytest.approx(float(row[3].split()[0]), rel=0.005, abs=0.006)
+        assert shown in [rate / baseline for baseline in greedy]
     assert (tmp_path / "out/corpus.txt").read_text().count("sold") == 300
     assert (tmp_path / "out/speed.png").exists()

@@ -122,3 +122,8 @@ def test_info():
     assert "CC BY-SA" in run("info").stdout.decode()
     info = json.loads(run("info", "--json").stdout)
     assert info["order"] == 1 and "nsubj" in info["labels"]
+
+
+@pytest.mark.parametrize("text", [b"BZh is a band.", b"BZh9 is a flag."])
+def test_text_that_starts_like_bzip2_is_text(text):
+    assert b"# text = " + text in run("parse", stdin=text).stdout

@@ -92,3 +92,13 @@ def test_another_text_is_refused(tmp_path, test_file):
         pydfs.evaluate(test_file, invent_treebank(tmp_path / "other", 3, seed=9))
     with pytest.raises(pydfs.InputError, match=r"its end where .*test.conllu:\d+ has"):
         pydfs.evaluate(test_file, invent_treebank(tmp_path / "short", 3, seed=2))
+
+
+@pytest.mark.parametrize("heads", [(0, 3, 2), (0, 2, 1), (2, 3, 1)])
+def test_a_cycle_is_refused_on_either_side(tmp_path, heads):
+    for name, column in (("tree", (0, 1, 2)), ("cycle", heads)):
+        rows = (f"{n}\ta\t_\tX\t_\t_\t{head}\tdep\t_\t_\n" for n, head in enumerate(column, 1))
+        (tmp_path / name).write_text("".join(rows))
+    for sides in (("tree", "cycle"), ("cycle", "tree")):
+        with pytest.raises(pydfs.InputError, match="cycle:1: the heads form a cycle through word"):
+            pydfs.evaluate(*(tmp_path / side for side in sides))

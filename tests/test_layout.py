@@ -1,6 +1,8 @@
 """The layers of docs/architecture.md, and the examples of the manual."""
 
+import ast
 import doctest
+import graphlib
 import re
 import shutil
 import subprocess
@@ -12,6 +14,7 @@ from helpers import EXAMPLE_TEXT, ROOT
 import pydfs
 
 LAYERS = [
+    "platform",
     "base",
     "text",
     "formats",
@@ -33,6 +36,71 @@ def test_each_layer_includes_only_those_below_it():
         allowed = LAYERS[: LAYERS.index(path.parent.name) + 1]
         assert set(re.findall(r'#include "(\w+)', text)) <= set(allowed), path
         assert "pybind11" not in text, path
+
+
+def cycle_in(graph):
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+    return None
+
+
+def test_no_header_includes_itself_by_any_way():
+    graph = {
+        path.relative_to(ROOT / "cpp").as_posix(): re.findall(
+            r'#include "(.*)"', path.read_text("utf-8")
+        )
+        for path in (ROOT / "cpp").rglob("*.h")
+    }
+    assert "base/error.h" in graph["base/archive.h"] and not cycle_in(graph)
+
+
+def imports_of_each_module(package):
+    """Those inside functions too, and those for the type checker alone."""
+    paths = {
+        ".".join(path.relative_to(package.parent).with_suffix("").parts).removesuffix(
+            ".__init__"
+        ): path
+        for path in package.rglob("*.py*")
+        if path.suffix in (".py", ".pyi")
+    }
+    graph = {name: set() for name in paths}
+    for name, path in paths.items():
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                graph[name] |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                assert node.level == 0, f"{name} has a relative import"
+                wanted = (f"{node.module}.{alias.name}" for alias in node.names)
+                graph[name] |= {one if one in paths else node.module for one in wanted}
+    return {name: (used & paths.keys()) - {name} for name, used in graph.items()}
+
+
+def test_no_module_imports_itself_by_any_way():
+    assert not cycle_in(imports_of_each_module(ROOT / "pydfs"))
+
+
+def test_a_cycle_through_a_function_would_be_found(tmp_path):
+    (tmp_path / "p").mkdir()
+    (tmp_path / "p/a.py").write_text("from p.b import f")
+    (tmp_path / "p/b.py").write_text("def f():\n    from p import a")
+    assert set(cycle_in(imports_of_each_module(tmp_path / "p"))) == {"p.a", "p.b"}
+
+
+def test_parsing_needs_no_training_code():
+    for name, used in imports_of_each_module(ROOT / "pydfs").items():
+        if not re.match(r"pydfs($|\.(__main__|cli|_training|_neural|_student))", name):
+            assert not any(re.match(r"pydfs\.(cli|_training|_neural)", one) for one in used), name
+
+
+def test_only_the_platform_layers_know_the_system():
+    for path in (ROOT / "cpp").glob("*/*.*"):
+        found = re.search(r"<(sys/\w+|unistd|pthread|windows|fcntl)\.h>", path.read_text("utf-8"))
+        assert not found or path.parent.name == "platform", path
+    for path in (ROOT / "pydfs").rglob("*.py"):
+        pattern = r"import (fcntl|select|resource)\b|signal\.SIGPIPE|sys\.platform|os\.fchmod"
+        assert not re.search(pattern, path.read_text("utf-8")) or path.name == "_platform.py", path
 
 
 def test_the_public_names_are_those_of_the_manual():

@@ -12,7 +12,7 @@ import termios
 import time
 
 import pytest
-from helpers import EXAMPLE, EXAMPLE_TEXT, invent_treebank, run
+from helpers import EXAMPLE, EXAMPLE_TEXT, ROOT, invent_treebank, run
 
 GOOD = EXAMPLE.read_bytes()
 
@@ -165,3 +165,88 @@ def test_a_long_run_shows_words_a_second_on_a_terminal(tmp_path):
         time.sleep(0.6)
         job.communicate(GOOD)
     assert b" words/s" in os.read(screen, 4096)
+
+
+PICTURE = (ROOT / "docs/images/speed.png").read_bytes()
+
+
+def test_linked_folders_are_followed_but_not_round_a_loop(tmp_path, corpus):
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "elsewhere/c.txt").write_text("Cats purr.")
+    (corpus / "linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to(corpus)
+    run("parse", corpus, "-o", tmp_path / "out/{}")
+    assert set(contents(tmp_path / "out")) == {"a.v2", "deep/b", "linked/c"}
+
+
+@pytest.mark.parametrize(
+    "line", ["2019\t10\t20\t30\t40", "1\tApples\t2\t3\t4", "# text = a", "1\ta" + "\t_" * 8]
+)
+def test_one_line_does_not_make_text_conllu(line):
+    text = f"Sales rose.\n{line}\n".encode()
+    assert run("parse", stdin=text).stdout == run("parse", "--from", "text", stdin=text).stdout
+
+
+def test_a_file_taken_wrongly_for_conllu_is_not_left_as_done(tmp_path):
+    (tmp_path / "table.txt").write_text("1\tAnna\t30\tOslo\tyes\n2\tBo\t41\tRome\tno\n")
+    flags = ("-o", tmp_path / "out/{}", "--on-error", "skip")
+    assert b"--from text" in run("parse", tmp_path / "table.txt", *flags, status=1).stderr
+    assert not contents(tmp_path / "out")
+
+
+@pytest.mark.parametrize("output", ["{}", "all"])
+def test_a_picture_gets_one_error_and_no_output(tmp_path, corpus, output):
+    (tmp_path / "out").mkdir()
+    run("parse", corpus, "-o", tmp_path / "out" / output)
+    clean = contents(tmp_path / "out")
+    (corpus / "a.png").write_bytes(PICTURE)
+    result = run("parse", corpus, "-o", tmp_path / "out" / output, "--on-error", "skip", status=1)
+    assert result.stderr.count(b"a.png") == 1 and b"a.png:1: not text" in result.stderr
+    after = contents(tmp_path / "out")
+    assert (b"a.png" in after.pop("all.skipped", b"")) == (output == "all") and after == clean
+
+
+def test_an_output_that_cannot_be_named_spares_the_others(tmp_path, corpus):
+    (corpus / ("b" * 250 + ".txt")).write_text("Hello.")
+    flags = ("-o", tmp_path / "out/{}.conllu", "--on-error", "skip", "--resume")
+    assert b"too long" in run("parse", corpus, *flags, status=1).stderr
+    assert set(contents(tmp_path / "out")) == {"a.v2.conllu", "deep/b.conllu"}
+
+
+@pytest.mark.parametrize("output", ["out.conllu", "in.conllu"])
+def test_a_clean_run_removes_the_old_side_file_unless_it_is_the_only_copy(tmp_path, output):
+    (tmp_path / "in.conllu").write_bytes(GOOD + b"oops\n\n")
+    command = ("parse", tmp_path / "in.conllu", "-o", tmp_path / output)
+    run(*command, "--on-error", "skip")
+    assert b"oops" in (tmp_path / f"{output}.skipped").read_bytes()
+    (tmp_path / "in.conllu").write_bytes(GOOD)
+    run(*command)
+    assert (tmp_path / f"{output}.skipped").exists() == (output == "in.conllu")
+
+
+def test_a_missing_input_is_noticed_before_any_work():
+    result = run("parse", EXAMPLE, "absent.txt", status=1)
+    assert b"absent.txt: No such file" in result.stderr and result.stdout == b""
+
+
+@pytest.mark.parametrize("command", ["parse", "explain", "train"])
+def test_a_folder_is_no_name_for_an_output(tmp_path, command):
+    assert b"names a folder" in run(command, EXAMPLE, "-o", f"{tmp_path}/new/", status=1).stderr
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("closed", "arguments", "message"),
+    [
+        (0, ["parse"], b"<stdin>:1: it is closed\n"),
+        (1, ["parse", EXAMPLE], b"<stdout>: it is closed\n"),
+        (1, ["info"], b"<stdout>: it is closed\n"),
+        *((closed, ["parse", EXAMPLE, "-o", "out"], b"") for closed in range(3)),
+    ],
+)
+def test_a_closed_stream_matters_only_if_it_is_needed(tmp_path, closed, arguments, message):
+    close = functools.partial(os.close, closed)
+    with start(*arguments, preexec_fn=close, stderr=subprocess.PIPE, cwd=tmp_path) as job:
+        assert job.stderr.read() == message
+    assert job.returncode == bool(message)
+    assert message or (tmp_path / "out").read_bytes() == run("parse", EXAMPLE).stdout

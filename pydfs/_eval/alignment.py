@@ -74,8 +74,22 @@ def annotate(sentences: Iterable[Sentence]) -> Annotation:
                     f"but the sentence has {len(nodes)} words"
                 )
             node.head = nodes[head - 1] if head else None
+        if word := _word_in_cycle(nodes):
+            raise InputError(f"{result.places[-1]}: the heads form a cycle through word {word.id}")
     result.text = "".join(forms)
     return result
+
+
+def _word_in_cycle(nodes: list[Node]) -> Word | None:
+    reached_from: dict[Node, Node] = {}
+    for start in nodes:
+        node: Node | None = start
+        while node and node not in reached_from:
+            reached_from[node] = start
+            node = node.head
+        if node and reached_from[node] is start:
+            return node.word
+    return None
 
 
 def check_same_text(gold: Annotation, system: Annotation, system_name: str) -> None:

@@ -13,20 +13,36 @@ _SENTENCE_END = re.compile(rb"^[^#\r\n].*\n\s*\n", re.MULTILINE)
 _SIGNS = (
     rb'ID"?[\t,;].{0,200}FORM',
     rb"# *(sent_id|text|newdoc id|global\.columns) *=",
-    rb'\d+([-.]\d+)?"? *(\t[^\t\n]*){4}',  # a row, even if it has lost columns
+    # a row, even if it has lost columns, but not one of figures alone
+    rb'(?=.*[A-Za-z_\x80-\xff])\d+([-.]\d+)?"? *(\t[^\t\n]*){4}',
     rb"1\t[^ \t\n]+(\t.*)?\n2\t[^ \t\n]+(\t.*)?$",  # or nearly all of them
     rb"([^\t\n]*\t){4,8}_(\t|\r?$)",  # or its ID
     rb'\d+"?[ ,;].{0,300}[ ,;]"?_"?[ ,;]+"?_"?(\s|$|[,;])',  # other separators
     rb"\d+([ ,;]+[^ ,;\n]+){2}[ ,;]+[A-Z]+([ ,;]+[^ ,;\n]+){2}[ ,;]+\d+[ ,;]+[a-z]",
 )
 _CONLLU = re.compile(rb'^(\xef\xbb\xbf)?[ \t]{0,8}"?(' + b"|".join(_SIGNS) + b")", re.MULTILINE)
+_ROW = re.compile(rb'[ \t]*"?(\d+([-.]\d+)?"?[ \t,;]|ID\b)|([^\t]*\t){4}')
+_BLANK_OR_COMMENT = re.compile(rb'(\xef\xbb\xbf)?[\s,;"]*(#|$)')
+
+
+def is_named_conllu(path: StrPath) -> bool:
+    return bool(_NAME.search(os.fspath(path)))
+
+
+def _looks_like_conllu(start: bytes) -> bool:
+    """Prose may quote a row or hold a table, so most of the lines must be like rows too."""
+    if not _CONLLU.search(start):
+        return False
+    lines = [line for line in start.split(b"\n") if not _BLANK_OR_COMMENT.match(line)]
+    rows = sum(bool(_ROW.match(line.removeprefix(b"\xef\xbb\xbf"))) for line in lines)
+    return 2 * rows > len(lines) or not lines
 
 
 def resolve_format(name: str, path: StrPath, read: Input) -> str:
     """The format that ``auto`` stands for. On a pipe, this waits for one sentence at most."""
     if name != "auto":
         return name
-    if _NAME.search(os.fspath(path)):
+    if is_named_conllu(path):
         return "conllu"
     start = b""
     while (
@@ -36,4 +52,4 @@ def resolve_format(name: str, path: StrPath, read: Input) -> str:
     ):
         start += block
     read.unread(start)
-    return "conllu" if _CONLLU.search(start[:_ENOUGH]) else "text"
+    return "conllu" if _looks_like_conllu(start[:_ENOUGH]) else "text"

@@ -2,24 +2,33 @@
 
 import codecs
 import contextlib
-import fcntl
+import errno
 import importlib
 import io
+import itertools
 import os
-import select
+import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import IO, Any
 
 from pydfs import _core
 from pydfs._errors import InputError
+from pydfs._platform import has_input, widen_pipe
 
 StrPath = str | os.PathLike[str]
 Read = Callable[[], bytes]
 
 _PIPE_PATIENCE = 0.01  # seconds
-_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\0": "lzma"}
+# Each group is named after its module. Prose can start with "BZh", so more of that one is checked.
+_COMPRESSED = re.compile(
+    rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY&SY|\x17rE8P\x90))|(?P<lzma>\xfd7zXZ\x00)"
+)
+_CONTROLS = bytes([*range(9), *range(14, 27)])
+_UNDECODABLE = "pydfs.undecodable"  # It leaves a mark that cannot be encoded, for the line's sake.
+codecs.register_error(_UNDECODABLE, lambda error: ("\udfff", getattr(error, "end", 0)))
 # UTF-32's little-endian mark starts with UTF-16's, so it must be tried first.
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -52,20 +61,13 @@ def open_input(path: StrPath, encoding: str | None = None) -> Iterator["Input"]:
     encoding = encoding and check_encoding(encoding)
     with contextlib.ExitStack() as stack:
         try:
-            file: Any = sys.stdin.buffer
-            if os.fspath(path) != "-":
-                file = stack.enter_context(open(path, "rb"))  # noqa: PTH123
+            is_stdin = os.fspath(path) == "-"
+            file: Any = sys.stdin.buffer if is_stdin else stack.enter_context(Path(path).open("rb"))
         except OSError as error:
             raise InputError(f"{name}: {error.strerror}") from None
-        _widen_pipe(file)
+        widen_pipe(file, _core.READ_BYTES)
         blocks = _with_line_feeds(_as_utf8(_decompressed(file), encoding))
         yield Input(blocks, name, file)
-
-
-def _widen_pipe(file: IO[bytes]) -> None:
-    """Larger blocks parse faster. Only Linux allows this, and only for a pipe."""
-    with contextlib.suppress(AttributeError, OSError, ValueError):
-        fcntl.fcntl(file, fcntl.F_SETPIPE_SZ, _core.READ_BYTES)
 
 
 class _UnreadableError(Exception):
@@ -85,10 +87,7 @@ class Input:
 
     def is_ready(self) -> bool:
         """Whether a read would return soon; on a pipe, it may wait for the other end."""
-        try:
-            return bool(select.select([self._file], [], [], _PIPE_PATIENCE)[0])
-        except (OSError, ValueError):
-            return True
+        return has_input(self._file, _PIPE_PATIENCE)
 
     def __call__(self) -> bytes:
         if self._unread:
@@ -129,7 +128,7 @@ def _decompressed(file: Any) -> Iterator[bytes]:
     failures: tuple[type[Exception], ...] = (OSError, EOFError, zlib.error)
     try:
         start = _first_line(file)
-        module = next((m for magic, m in _COMPRESSIONS.items() if start.startswith(magic)), None)
+        module = (magic := _COMPRESSED.match(start)) and magic.lastgroup
         if module:
             library = importlib.import_module(module)
             failures += (getattr(library, "LZMAError", OSError),)
@@ -139,6 +138,8 @@ def _decompressed(file: Any) -> Iterator[bytes]:
         yield start
         yield from iter(lambda: read(_core.READ_BYTES), b"") if start else ()
     except failures as error:
+        if getattr(error, "errno", None) == errno.EBADF:
+            raise _UnreadableError("it is closed") from None
         raise _UnreadableError(f"cannot read on; is the file cut or damaged? ({error})") from None
 
 
@@ -155,29 +156,29 @@ def _detect_encoding(start: bytes, named: str | None) -> str:
     return "utf-8"
 
 
+def _is_binary(start: bytes) -> bool:
+    """Text has few control characters, and those that it has are amid valid UTF-8."""
+    start = start[: 1 << 16]
+    controls = len(start) - len(start.translate(None, _CONTROLS))
+    return controls > max(3, len(start) / 100) and "\ufffd" in start.decode(errors="replace")[:-1]
+
+
 def _as_utf8(blocks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
-    block = next(blocks, b"")
-    encoding = _detect_encoding(block, encoding)
+    start = next(blocks, b"")
+    blocks = itertools.chain([start], blocks)
+    encoding = _detect_encoding(start, encoding)
+    if not encoding.startswith(("utf-16", "utf-32")) and _is_binary(start):
+        raise _UnreadableError("not text, but a binary file such as a picture, PDF or archive")
     if encoding == "utf-8":  # The core validates it, and knows the line.
-        yield block
         yield from blocks
         return
-    decoder = codecs.getincrementaldecoder(encoding)()
-    while True:
-        state = decoder.getstate()
-        try:
-            yield decoder.decode(block, final=not block).encode(errors="surrogatepass")
-        except UnicodeError as error:
-            # Hand over what came before the fault, so that the line is right.
-            decoder.setstate(state)
-            decoder.errors = "ignore"
-            unread = len(getattr(error, "object", block)) - getattr(error, "start", 0)
-            with contextlib.suppress(UnicodeError):
-                yield decoder.decode(block[: max(len(block) - unread, 0)]).encode()
-            raise _UnreadableError(f"not {encoding}; name the encoding with --encoding") from None
-        if not block:
-            return
-        block = next(blocks, b"")
+    try:
+        for text in codecs.iterdecode(blocks, encoding, _UNDECODABLE):
+            yield text.encode()
+    except UnicodeError as error:
+        if isinstance(error, UnicodeEncodeError):
+            yield error.object[: error.start].encode()
+        raise _UnreadableError(f"not {encoding}; name the encoding with --encoding") from None
 
 
 def _with_line_feeds(blocks: Iterator[bytes]) -> Iterator[bytes]:

@@ -1,6 +1,7 @@
 """Write files so that they are either whole or untouched."""
 
 import contextlib
+import errno
 import importlib
 import os
 import stat
@@ -10,24 +11,16 @@ from pathlib import Path
 from typing import IO, Any
 
 from pydfs._io.input import StrPath
+from pydfs._platform import give_name, open_nameless
 
-_DESCRIPTORS = "/proc/self/fd"
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-
-
-def _open_nameless(folder: Path) -> IO[bytes] | None:
-    """Such a file leaves nothing behind even after a kill, but not every system has them."""
-    if not hasattr(os, "O_TMPFILE") or not Path(_DESCRIPTORS).is_dir():
-        return None
-    try:
-        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
-    except OSError:
-        return None
 
 
 @contextlib.contextmanager
 def open_atomically(path: StrPath) -> Iterator[IO[bytes]]:
     """Write beside ``path``, and take its place only if the block succeeds."""
+    if os.path.basename(path) in ("", ".", "..") or Path(path).is_dir():  # noqa: PTH119
+        raise IsADirectoryError(errno.EISDIR, "names a folder; add a file name", os.fspath(path))
     if Path(path).exists() and not Path(path).is_file():  # a device or pipe cannot be replaced
         with Path(path).open("wb") as device:
             yield device
@@ -35,15 +28,15 @@ def open_atomically(path: StrPath) -> Iterator[IO[bytes]]:
     target = Path(path).resolve()
     temporary = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
     try:
-        nameless = _open_nameless(target.parent)
+        nameless = open_nameless(target.parent)
         with nameless or temporary.open("xb") as file:
             if target.exists():
-                os.fchmod(file.fileno(), stat.S_IMODE(target.stat().st_mode))
+                mode = stat.S_IMODE(target.stat().st_mode)
+                os.chmod(file.fileno() if nameless else temporary, mode)  # noqa: PTH101
             yield file
             file.flush()
             if nameless:
-                # Any directory descriptor makes Python call linkat, which follows the link.
-                os.link(f"{_DESCRIPTORS}/{file.fileno()}", temporary, src_dir_fd=file.fileno())
+                give_name(file, temporary)
         temporary.replace(target)
     except OSError as error:
         if error.filename in (None, str(temporary)):

@@ -1,6 +1,7 @@
 """The ``pydfs`` command. Its flags are public; its modules are not."""
 
 import argparse
+import errno
 import importlib
 import os
 import signal
@@ -8,6 +9,7 @@ import sys
 from collections.abc import Sequence
 
 import pydfs
+from pydfs._platform import BROKEN_PIPE_STATUS
 from pydfs.cli._overwrites import refuse_overwrites
 
 _COMMANDS = {
@@ -56,6 +58,7 @@ def _parse_arguments(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 bad input or model, 2 bad usage."""
+    _replace_closed_streams()
     command, options = _parse_arguments(sys.argv[1:] if arguments is None else arguments)
     try:
         refuse_overwrites(command, options, options.list_files(options))
@@ -65,15 +68,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(error))
     except BrokenPipeError:
         _discard_output()
-        return 128 + signal.SIGPIPE
+        return BROKEN_PIPE_STATUS
     except OSError as error:
         _discard_output()
-        return _fail(f"{error.filename or '<stdout>'}: {error.strerror or error}")
+        closed = error.errno == errno.EBADF
+        cause = "it is closed" if closed else error.strerror or error
+        return _fail(f"{error.filename or '<stdout>'}: {cause}")
     except MemoryError:
         return _fail("pydfs: out of memory")
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     return 0
+
+
+def _replace_closed_streams() -> None:
+    """Python leaves None for each. Using standard input or output must then fail as files do."""
+    for name, access, mode in (
+        ("stdin", os.O_WRONLY, "r"),
+        ("stdout", os.O_RDONLY, "w"),
+        ("stderr", os.O_WRONLY, "w"),
+    ):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode, encoding="utf-8"))
 
 
 def _discard_output() -> None:

@@ -1,5 +1,6 @@
 import argparse
 import contextlib
+import errno
 import json
 import os
 import sys
@@ -9,12 +10,12 @@ from pathlib import Path
 import pydfs
 from pydfs._io.formats import FORMATS, resolve_format
 from pydfs._io.identity import STDIN, STDOUT, File, identity
-from pydfs._io.input import open_input
+from pydfs._io.input import open_input, source_name
 from pydfs._io.output import open_atomically, open_output
 from pydfs._io.plan import PLACEHOLDER, SKIPPED_SUFFIX, Task, plan
 from pydfs._threads import thread_count
 from pydfs.cli import _options
-from pydfs.cli._runs import Meter, Output
+from pydfs.cli._runs import Meter, Output, remove_old_skipped
 
 _TOTALS = (
     "sentences",
@@ -25,6 +26,11 @@ _TOTALS = (
     "parse_seconds",
     "templates_evaluated",
     "templates_unpruned",
+)
+# The next output may well be written after these, unlike after a full disk.
+_FAULTS_OF_ONE_NAME = frozenset(
+    {errno.ENAMETOOLONG, errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.EACCES}
+    | {errno.EINVAL, errno.EILSEQ, errno.ELOOP, errno.ENOENT}
 )
 
 
@@ -61,7 +67,7 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
 
 
 def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
-    """Plan the run as ``options.tasks``, and say what it reads and writes."""
+    """Plan the run, which ``options`` then holds, and say what it reads and writes."""
     if options.resume and options.output in (None, "-"):
         options.refuse("--resume needs -o, such as -o 'out/{}.conllu'")
     tasks = options.tasks = plan(options.files, options.output, options.resume)
@@ -74,6 +80,7 @@ def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
         read = set_aside
     if options.resume:  # The inputs that are done are as much to be kept.
         read += plan(options.files, None)[0].inputs
+    options.inputs = set(map(identity, read))
     return {"files": read, "output": written + set_aside * (options.on_error == "skip")}
 
 
@@ -106,7 +113,7 @@ def run(options: argparse.Namespace) -> None:
     # It is opened first, so that a wrong path fails before the work.
     with open_atomically(options.stats) if options.stats else contextlib.nullcontext() as stats:
         with contextlib.closing(meter):
-            failures = sum(not _finish(task, parser, options, meter) for task in tasks)
+            failures = sum(_finish(task, parser, options, meter) for task in tasks)
         if stats:
             totals = dict.fromkeys(_TOTALS, 0) | meter.totals
             unpruned = totals.pop("templates_unpruned")
@@ -118,39 +125,58 @@ def run(options: argparse.Namespace) -> None:
             }
             stats.write(json.dumps(report, indent=2).encode() + b"\n")
     if failures:
-        raise pydfs.InputError(
-            f"{failures} of {len(tasks)} files could not be read, and have no output"
-        )
+        files = sum(len(task.inputs) for task in tasks)
+        raise pydfs.InputError(f"{failures} of {files} files failed, as reported above")
 
 
-def _finish(task: Task, parser: pydfs.Parser, options: argparse.Namespace, meter: Meter) -> bool:
-    """False if the task's one file failed, and the run may go on to the next."""
+def _finish(task: Task, parser: pydfs.Parser, options: argparse.Namespace, meter: Meter) -> int:
+    """How many of the task's files failed, in a run that may go on after them."""
     each_apart = PLACEHOLDER in (options.output or "")
-    if task.output and each_apart:
-        Path(task.output).parent.mkdir(parents=True, exist_ok=True)
-    skipped = _skipped_path(task.output) if options.on_error == "skip" else None
     try:
-        # The side file is finished first, so that a finished output always has it.
-        with open_output(task.output) as file, contextlib.ExitStack() as files:
-            output = Output(
-                file,
-                meter,
-                jsonl=options.to == "jsonl",
-                threads=thread_count(options.threads),
-                skipped=skipped,
-                files=files,
-            )
-            for path in task.inputs:
-                output.parse(parser, path, options.format, options.encoding)
-    except pydfs.InputError as error:
-        if not (each_apart and skipped):
+        if task.output and each_apart:
+            Path(task.output).parent.mkdir(parents=True, exist_ok=True)
+        return _write(task, parser, options, meter)
+    except (pydfs.InputError, OSError) as error:
+        if not (each_apart and options.on_error == "skip"):
             raise
-        meter.say(str(error))
-        return False
+        if not isinstance(error, OSError):
+            meter.say(str(error))
+        elif error.errno in _FAULTS_OF_ONE_NAME:
+            meter.say(
+                f"{source_name(task.inputs[0])}: no output {error.filename}: {error.strerror}"
+            )
+        else:
+            raise
+        return 1
+
+
+def _write(task: Task, parser: pydfs.Parser, options: argparse.Namespace, meter: Meter) -> int:
+    skipped = _skipped_path(task.output)
+    failures = 0
+    # The side file is finished first, so that a finished output always has it.
+    with open_output(task.output) as file, contextlib.ExitStack() as files:
+        output = Output(
+            file,
+            meter,
+            jsonl=options.to == "jsonl",
+            threads=thread_count(options.threads),
+            skipped=skipped if options.on_error == "skip" else None,
+            files=files,
+        )
+        for path in task.inputs:
+            try:
+                output.parse(parser, path, options.format, options.encoding)
+            except pydfs.InputError as error:
+                failures += 1
+                if not output.skip_faults or failures == len(task.inputs):
+                    raise
+                output.skip(str(error).encode(errors="replace"), b"")
     if output.skipped_count:
         meter.totals["skipped"] += output.skipped_count
         meter.say(f"skipped {output.skipped_count} bad sentences or lines; they are in {skipped}")
-    return True
+    elif not options.in_place and (key := identity(skipped)) and key not in options.inputs:
+        remove_old_skipped(skipped)
+    return failures
 
 
 def _skipped_path(output: str | None) -> str:

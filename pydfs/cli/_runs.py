@@ -5,13 +5,16 @@ import contextlib
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import IO, Any
 
-from pydfs._io.formats import resolve_format
+from pydfs._errors import InputError
+from pydfs._io.formats import is_named_conllu, resolve_format
 from pydfs._io.input import open_input, source_name
 from pydfs._io.output import open_atomically
 from pydfs._parser import Parser
 
+_ERROR_COMMENT = b"# error = "
 _QUIET_SECONDS = 0.5  # A short run needs no bar, nor the time to import one.
 
 
@@ -69,8 +72,15 @@ class Output:
         with open_input(path, encoding) as read:
             self.input_is_ready = read.is_ready
             kind = resolve_format(format_name, path, read)
+            first_id, skipped = self.next_id, self.skipped_count
             self._meter.totals.update(
                 parser._engine.parse_stream(read, source_name(path), kind, self)
+            )
+        guessed = kind == "conllu" and format_name == "auto" and not is_named_conllu(path)
+        if guessed and self.next_id == first_id and self.skipped_count > skipped:
+            raise InputError(
+                f"{source_name(path)}: it looks like CoNLL-U, but no sentence of it can be read; "
+                "for running text, use --from text"
             )
 
     def write(self, text: memoryview, sentences: int, words: int) -> None:
@@ -82,6 +92,15 @@ class Output:
     def skip(self, message: bytes, text: bytes) -> None:
         if self._skipped is None:
             self._skipped = self._files.enter_context(open_atomically(self._skipped_path))
-        self._skipped.write(b"# error = %s\n%s\n\n" % (message, text.rstrip(b"\r\n")))
+        self._skipped.write(b"%s%s\n%s\n\n" % (_ERROR_COMMENT, message, text.rstrip(b"\r\n")))
         self.skipped_count += 1
         self._meter.say(f"{message.decode(errors='replace')} (skipped)")
+
+
+def remove_old_skipped(path: str) -> None:
+    """After a clean run, the side file of an earlier one would tell of faults that are gone."""
+    with contextlib.suppress(OSError):
+        with Path(path).open("rb") as file:
+            is_ours = file.read(len(_ERROR_COMMENT)) == _ERROR_COMMENT
+        if is_ours:
+            Path(path).unlink()
