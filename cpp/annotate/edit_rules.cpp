@@ -8,27 +8,39 @@
 namespace pydfs {
 namespace {
 
-void append_lower(std::string_view text, std::string& out) {
-  for (size_t at = 0; at < text.size();) {
+// Of a part of the word; a sigma's form depends on the rest.
+void append_lower(std::string_view text, size_t begin, size_t end, std::string& out) {
+  for (size_t at = begin; at < end;) {
     const size_t start = at;
     const CharInfo letter = next_char(text, at);
     if (letter.lower == 0) {
       out.append(text, start, at - start);
     } else if (letter.lower < 0x80) {
       out += static_cast<char>(letter.lower);
+    } else if (letter.lower == U'σ' && letter.kind == CharClass::kUpper) {
+      out += is_final_sigma(text, start) ? "ς" : "σ";
     } else {
       append_char(letter.lower, out);
     }
   }
 }
 
-void recase(char casing, std::string_view stem, std::string& out) {
+// Models of format 1 have σ for every capital sigma.
+bool is_same_ending(std::string_view lower, std::string_view strip) {
+  const size_t before = lower.size() - 2;
+  return lower == strip ||
+         (ends_with(lower, "ς") && ends_with(strip, "σ") && lower.size() == strip.size() &&
+          starts_with(strip, lower.substr(0, before)));
+}
+
+// The form up to `end`.
+void recase(char casing, std::string_view form, size_t end, std::string& out) {
   out.clear();
   if (casing == Edit::kKeep) {
-    out += stem;
+    out += form.substr(0, end);
     return;
   }
-  append_lower(stem, out);
+  append_lower(form, 0, end, out);
   if (casing == Edit::kTitle) out = capitalised(out);
 }
 
@@ -55,7 +67,7 @@ std::vector<Edit> read_edits(std::string_view lines, const std::string& name) {
 
 std::string to_lower(std::string_view text) {
   std::string lower;
-  append_lower(text, lower);
+  append_lower(text, 0, text.size(), lower);
   return lower;
 }
 
@@ -73,10 +85,11 @@ std::string Edit::between(std::string_view form, std::string_view wanted, bool k
   std::string stem;
   for (size_t end = form.size();; end = without_last_chars(form.substr(0, end), 1)) {
     for (const char casing : {keep_case ? kKeep : kLower, kKeep, kTitle}) {
-      recase(casing, form.substr(0, end), stem);
+      recase(casing, form, end, stem);
       if (!starts_with(wanted, stem)) continue;
-      return casing + to_lower(form.substr(end)) + '\n' + std::string(wanted.substr(stem.size())) +
-             '\n';
+      std::string edit(1, casing);
+      append_lower(form, end, form.size(), edit);
+      return edit + '\n' + std::string(wanted.substr(stem.size())) + '\n';
     }
   }
 }
@@ -89,10 +102,11 @@ Edit Edit::read(std::string_view& lines) {
 bool Edit::apply(std::string_view form, std::string& out) const {
   const size_t end = without_last_chars(form, count_chars(strip));
   if (!strip.empty()) {
-    recase(kLower, form.substr(end), out);
-    if (out != strip) return false;
+    out.clear();
+    append_lower(form, end, form.size(), out);
+    if (!is_same_ending(out, strip)) return false;
   }
-  recase(casing, form.substr(0, end), out);
+  recase(casing, form, end, out);
   out += append;
   return !out.empty();
 }

@@ -26,6 +26,7 @@ std::array<uint32_t, kWordKeys> word_keys(const Analysis& word) {
     const CharInfo letter = next_char(form, at);
     uint32_t lower = letter.kind == CharClass::kDigit ? uint32_t{'0'} : letter.lower;
     if (lower == 0) continue;
+    if (lower == U'ς') lower = U'σ';  // as in Unicode's case folding, so that capitals match
     if (at < form.size() && static_cast<uint8_t>(form[at]) >= 0x80)
       lower = with_accents(lower, form, at);
     // A prefix counts once a letter follows it.

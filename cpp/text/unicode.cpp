@@ -76,8 +76,30 @@ void append_char(uint32_t code, std::string& out) {
   for (int left = tail; left-- > 0;) out += static_cast<char>(0x80 | (code >> 6 * left & 0x3F));
 }
 
+bool is_final_sigma(std::string_view word, size_t at) {
+  // Marks and these signs are "case-ignorable": they neither start nor end a word.
+  const auto decides = [](CharInfo c) {
+    return c.kind != CharClass::kMark && c.lower != '\'' && c.lower != '.' && c.lower != ':';
+  };
+  const auto is_cased = [](CharInfo c) {
+    return c.kind == CharClass::kLower || c.kind == CharClass::kUpper;
+  };
+  for (size_t next = at + std::size("Σ") - 1; next < word.size();) {
+    const CharInfo after = next_char(word, next);
+    if (is_cased(after)) return false;
+    if (decides(after)) break;
+  }
+  while (at > 0) {
+    while (--at > 0 && is_continuation_byte(word[at])) continue;
+    size_t next = at;
+    if (const CharInfo before = next_char(word, next); decides(before)) return is_cased(before);
+  }
+  return false;
+}
+
 uint32_t to_upper(uint32_t lower) {
   if (lower == '"' || lower == '\'' || lower == 0 || lower == U'ß') return lower;
+  if (lower == U'ς') return U'Σ';
   for (const auto& pair : kLowerCase) {
     if (pair[1] == lower) return pair[0];
   }
@@ -85,6 +107,14 @@ uint32_t to_upper(uint32_t lower) {
 }
 
 uint32_t compose(uint32_t letter, uint32_t mark) {
+  // Hangul syllables are numbered by their leading consonant, vowel and tail, if they have one.
+  constexpr uint32_t kLeads = 19, kVowels = 21, kTails = 28, kFirstSyllable = 0xAC00;
+  const uint32_t lead = letter - 0x1100, vowel = mark - 0x1161;
+  const uint32_t syllable = letter - kFirstSyllable, tail = mark - 0x11A7;
+  if (lead < kLeads && vowel < kVowels) return kFirstSyllable + (lead * kVowels + vowel) * kTails;
+  if (syllable < kLeads * kVowels * kTails && syllable % kTails == 0 && tail > 0 && tail < kTails) {
+    return letter + tail;
+  }
   const auto before = [](const uint32_t* row, std::pair<uint32_t, uint32_t> wanted) {
     return std::pair(row[0], row[1]) < wanted;
   };

@@ -47,8 +47,10 @@ inline std::string_view without_marks(std::string_view line) {
 }
 size_t count_chars(std::string_view text);
 void append_char(uint32_t code, std::string& out);
+// Whether the capital sigma at `word[at]` ends a word, so that its lower case is ς and not σ.
+bool is_final_sigma(std::string_view word, size_t at);
 uint32_t to_upper(uint32_t lower);
-// The one character for a lower-case letter with this mark, or 0.
+// The one character for a lower-case letter with this mark, or for two parts of Hangul, or 0.
 uint32_t compose(uint32_t letter, uint32_t mark);
 
 }  // namespace pydfs
