@@ -157,7 +157,7 @@ def test_parsing_imports_no_other_package(tmp_path):
     code = f"""
 import sys, pydfs.cli
 assert pydfs.cli.main(["parse", {str(EXAMPLE)!r}, "-o", "out"]) == 0
-assert not {{"numpy", "scipy", "liblinear", "tqdm", "matplotlib", "torch"}} & set(sys.modules)"""
+assert not {{"numpy", "scipy", "sklearn", "tqdm", "matplotlib", "torch"}} & set(sys.modules)"""
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=False).returncode == 0
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from liblinear import liblinearutil
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn.linear_model import LogisticRegression
 
 from pydfs import _core
 from pydfs._training.measurement import Trial, thresholds
@@ -17,7 +17,6 @@ _ROUNDS = 3
 _ROLL_OUT_THRESHOLD = 3.0  # log-odds; near where calibration ends up
 # Parsing features are many and rare, so they are regularised harder than the meta-features.
 _FEATURE_SCALE = 0.05
-_OPTIONS = "-s 0 -c 1 -e 0.01 -q"  # logistic regression, by a solver that does not shuffle
 
 
 def winner_stages(stages: int, second_order: bool) -> int:
@@ -60,8 +59,7 @@ def _fit(examples: _core.WinnerExamples, slots: int, metas: int) -> NDArray[np.f
         (values * scale[columns], columns, row_starts), shape=(len(correct), len(weights))
     )
     matrix.sum_duplicates()
-    # With labels of exactly -1 and +1, LibLinear's weights favour +1 whichever comes first.
-    fitted = liblinearutil.train(2.0 * correct - 1, matrix, _OPTIONS)
-    count = fitted.get_nr_feature()
-    weights[:count] = np.ctypeslib.as_array(fitted.w, (count,))
+    # This is LibLinear, as a wheel: its own package needs a compiler. The solver does not shuffle.
+    learner = LogisticRegression(solver="liblinear", tol=0.01, fit_intercept=False, random_state=0)
+    weights[:] = learner.fit(matrix, correct.astype(bool)).coef_[0]
     return weights * scale
