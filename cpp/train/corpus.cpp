@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "pipeline/annotator.h"
 #include "text/rows.h"
 #include "text/tree_faults.h"
 #include "text/unicode.h"
 
 namespace pydfs {
 namespace {
+
+constexpr size_t kWindowWords = Annotator::kWindowWords;
 
 Rival read_rival(std::string_view misc, int first_choice, int words) {
   std::string_view value = item_value(misc, "Rival");
@@ -143,15 +146,45 @@ Sample::Sample(const Corpus& corpus, std::vector<int32_t> sentences, bool guesse
     : corpus_(corpus), sentences_(std::move(sentences)), guessed_(guessed) {
   for (const size_t sentence : sentences_) {
     if (sentence >= corpus.size()) throw std::out_of_range("no such sentence");
+    if (corpus.ids(sentence).size() > kWindowWords)
+      windows_[static_cast<int32_t>(sentence)] = cut_into_windows(corpus[sentence]);
   }
+}
+
+std::vector<Sample::Window> Sample::cut_into_windows(const Example& whole) {
+  const size_t words = whole.heads.size() - 1, count = (words + kWindowWords - 1) / kWindowWords;
+  std::vector<Window> windows;
+  for (size_t number = 0; number < count; ++number) {
+    const int first = words * number / count, last = words * (number + 1) / count;
+    const auto inside = [&](int head) {
+      return head == 0 ? 0 : head > first && head <= last ? head - first : kNoHead;
+    };
+    Window& window = windows.emplace_back(Window{size_t(first), {kNoHead}, {Rival{}}});
+    for (int word = first + 1; word <= last; ++word) {
+      const Rival rival = whole.rivals[word];
+      window.heads.push_back(inside(whole.heads[word]));
+      window.rivals.push_back({static_cast<int16_t>(inside(rival.head)), rival.percent});
+    }
+  }
+  return windows;
 }
 
 std::vector<Example> Sample::examples() const {
   std::vector<Example> examples;
   for (const int32_t sentence : sentences_) {
-    Example& example = examples.emplace_back(corpus_[sentence]);
-    if (example.words.empty()) throw std::logic_error("the corpus is not encoded");
-    if (guessed_) example.words = example.guessed;
+    Example whole = corpus_[sentence];
+    if (whole.words.empty()) throw std::logic_error("the corpus is not encoded");
+    if (guessed_) whole.words = whole.guessed;
+    const auto cut = windows_.find(sentence);
+    if (cut == windows_.end()) {
+      examples.push_back(whole);
+      continue;
+    }
+    for (const auto& [first, heads, rivals] : cut->second) {
+      const size_t words = heads.size() - 1;
+      examples.push_back({whole.words.slice(first, words), whole.guessed.slice(first, words), heads,
+                          whole.labels.slice(first, words + 1), rivals, whole.model_labelled});
+    }
   }
   return examples;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -98,14 +99,24 @@ class Sample {
 
   const Corpus& corpus() const { return corpus_; }
   const std::vector<int32_t>& sentences() const { return sentences_; }
+  // A sentence longer than the parser takes as a whole comes as several windows, in which a head
+  // outside the window is unknown. Whole, it would cost time by the square of its length.
   std::vector<Example> examples() const;
   // The place among `labels` of each label of the corpus, or kNoLabel.
   std::vector<int> label_places(const std::vector<std::string_view>& labels) const;
 
  private:
+  struct Window {
+    size_t first;  // of the sentence's words, from 0
+    std::vector<int> heads;
+    std::vector<Rival> rivals;
+  };
+  static std::vector<Window> cut_into_windows(const Example& whole);
+
   const Corpus& corpus_;
   std::vector<int32_t> sentences_;
   bool guessed_;
+  std::map<int32_t, std::vector<Window>> windows_;  // of the long sentences
 };
 
 }  // namespace pydfs
