@@ -22,7 +22,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 add_compile_options(-Wall -Wextra -Wno-psabi -fno-math-errno -ffp-contract=off)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 warns about its own AVX-512 header.
-  set_source_files_properties(cpp/parse/arc_ranking.cpp cpp/parse/candidates.cpp
+  set_source_files_properties(cpp/parse/arc_ranking.cpp cpp/score/candidates.cpp
     PROPERTIES COMPILE_OPTIONS "-Wno-maybe-uninitialized;-Wno-uninitialized")
 endif()
 if(PYDFS_WERROR)

@@ -38,10 +38,6 @@ inline Chunker chunks_of(const py::function& read, const std::string& source,
       source, format);
 }
 
-inline Thresholds to_thresholds(const Model& model, const std::vector<int32_t>& values) {
-  return Thresholds(values, model.groups(kArcGroup).size());
-}
-
 template <class T>
 py::array_t<T> to_array(const std::vector<T>& values) {
   return py::array_t<T>(static_cast<py::ssize_t>(values.size()), values.data());

@@ -1,4 +1,6 @@
 #include "bindings.h"
+#include "score/dense_model.h"
+#include "score/sparse_model.h"
 
 namespace pydfs::bindings {
 namespace {
@@ -81,14 +83,34 @@ void register_model(py::module_& module) {
         return archive;
       });
 
+  py::class_<Thresholds>(module, "Thresholds")
+      .def(py::init<size_t>())
+      .def_readwrite("label_margin", &Thresholds::label_margin)
+      .def_readwrite("vine", &Thresholds::vine)
+      .def_readwrite("cascade", &Thresholds::cascade)
+      .def_readwrite("dictionary", &Thresholds::dictionary)
+      .def_readwrite("unused_stages", &Thresholds::unused_stages)
+      .def_readwrite("margins", &Thresholds::margins)
+      .def_readwrite("winners", &Thresholds::winners)
+      .def("copy", [](const Thresholds& thresholds) { return thresholds; })
+      .def("to_row", &Thresholds::to_row);
+
+  // For training and measuring, where a hashed model gets its words already tagged.
+  module.def("open_model", [](const Archive& archive) -> std::unique_ptr<Model> {
+    if (archive.has_section("dense")) return std::make_unique<DenseModel>(archive);
+    return std::make_unique<SparseModel>(archive, SparseModel::kWithoutTagger);
+  });
+  module.def("blank_tuning", [](size_t stages) {
+    Archive archive;
+    Model::add_blank_tuning(stages, archive);
+    return archive;
+  });
   py::class_<Model>(module, "Model")
-      .def(py::init<Archive>())
       .def_property_readonly("archive", [](const Model& model) { return model.archive(); })
-      .def("with_first_templates", &Model::with_first_templates)
-      .def_property_readonly("stages", [](const Model& m) { return m.groups(kArcGroup).size(); })
-      .def("thresholds", [](const Model& model, std::string_view selection, double max_loss) {
-        return model.thresholds(selection, max_loss).values();
-      });
+      .def_property_readonly("stages", &Model::stages)
+      .def("thresholds", &Model::thresholds);
+  py::class_<SparseModel, Model>(module, "SparseModel")
+      .def("with_first_templates", &SparseModel::with_first_templates);
 }
 
 }  // namespace pydfs::bindings

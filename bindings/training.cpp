@@ -7,6 +7,10 @@
 namespace pydfs::bindings {
 namespace {
 
+Thresholds checked(const Thresholds& thresholds, const Model& model) {
+  return {thresholds.to_row(), model.stages()};
+}
+
 void register_measurement(py::module_& module) {
   py::class_<Measurement>(module, "Measurement")
       .def_property_readonly("right_heads", [](Measurement& m) { return to_array(m.right_heads); })
@@ -27,18 +31,16 @@ void register_measurement(py::module_& module) {
       });
   module.def(
       "measure",
-      [](const Model& model, const Sample& sample, const std::vector<int32_t>& thresholds,
-         bool labels, bool gold_wins, WinnerExamples* examples) {
-        return measure(model, sample, to_thresholds(model, thresholds), labels, gold_wins,
-                       examples);
+      [](const Model& model, const Sample& sample, const Thresholds& thresholds, bool labels,
+         bool gold_wins, WinnerExamples* examples) {
+        return measure(model, sample, checked(thresholds, model), labels, gold_wins, examples);
       },
       "model"_a, "sample"_a, "thresholds"_a, "labels"_a = false, "gold_wins"_a = false,
       "examples"_a = nullptr, WithoutGil());
   module.def(
       "profile_stages",
-      [](const Model& model, const Sample& sample, const std::vector<int32_t>& thresholds) {
-        const StageProfile profile =
-            profile_stages(model, sample, to_thresholds(model, thresholds));
+      [](const Model& model, const Sample& sample, const Thresholds& thresholds) {
+        const StageProfile profile = profile_stages(model, sample, checked(thresholds, model));
         return std::tuple(profile.seconds, profile.undetermined_arcs, profile.open_words);
       },
       WithoutGil());
@@ -56,7 +58,7 @@ void register_training(py::module_& module) {
   module.def(
       "blank_model",
       [](const Sample& sample, const std::string& templates) {
-        return Model(blank_model(sample, templates));
+        return SparseModel(blank_model(sample, templates), SparseModel::kWithoutTagger);
       },
       WithoutGil());
   module.def("train_arcs", train_arcs, WithoutGil());
@@ -65,7 +67,7 @@ void register_training(py::module_& module) {
   module.def("train_vine", train_vine, WithoutGil());
   module.def(
       "rank_templates",
-      [](const Model& model, const Sample& held_out, size_t first, size_t last) {
+      [](const SparseModel& model, const Sample& held_out, size_t first, size_t last) {
         std::vector<std::pair<std::string, double>> ranking;
         for (auto& [text, accuracy] : rank_templates(model, held_out, first, last)) {
           ranking.emplace_back(text, accuracy);

@@ -8,14 +8,18 @@ from pydfs._templates import of_kind, parse_groups
 
 
 def describe(model: _core.Archive) -> dict[str, Any]:
-    groups = parse_groups(
-        b"".join(model.text(f"templates.{kind}") for kind in _core.GROUP_KINDS), "templates"
-    )
-    tags = [line.split("\t") for line in _lines(model, "tagger.tags")]
+    dense = "dense" in model.sections()
+    names = [name for kind in _core.GROUP_KINDS if (name := f"templates.{kind}") in model]
+    groups = parse_groups(b"".join(map(model.text, names)), "templates")
+    tags = [line.split("\t") for line in _lines(model, "dense.tags" if dense else "tagger.tags")]
+    entity_tags = _lines(model, "entities.tags") if "entities.tags" in model else []
     projective, single_root = model.text("style")
     return read_card(model) | {
         "format_version": model.version,
         "language": model.language.decode(errors="replace") or None,
+        "scorer": "dense" if dense else "sparse",
+        "layers": model.array("dense.widths").tolist() if dense else [],
+        "entities": [tag.removeprefix("B-") for tag in entity_tags[1::2]],
         "order": 2 if of_kind(groups, "siblings") else 1,
         "trees": "projective" if projective else "non-projective",
         "single_root": bool(single_root),

@@ -16,6 +16,7 @@ import pydfs
 LAYERS = [
     "platform",
     "base",
+    "kernels",
     "text",
     "formats",
     "decode",
@@ -23,6 +24,7 @@ LAYERS = [
     "annotate",
     "dense",
     "parse",
+    "score",
     "pipeline",
     "train",
 ]

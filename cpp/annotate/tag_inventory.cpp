@@ -4,8 +4,7 @@
 
 namespace pydfs {
 
-TagInventory::TagInventory(const Archive& archive) {
-  std::string_view lines = archive.text("tagger.tags");
+TagInventory::TagInventory(std::string_view lines) {
   check_model(!lines.empty() && find_invalid_utf8(lines) == lines.npos, "its tags cannot be read");
   while (!lines.empty()) {
     std::string_view line = take_until(lines, '\n');
@@ -23,6 +22,11 @@ TagInventory::TagInventory(const Archive& archive) {
   }
   starts_.push_back(static_cast<int>(tags_.size()));
   check_model(coarse_tags() <= kMaxClasses && most_ <= kMaxClasses, "it has too many tags");
+}
+
+bool TagInventory::has_xpos(int coarse, std::string_view xpos) const {
+  const auto fits = [&](const Tag& tag) { return tag.columns.xpos == xpos; };
+  return std::any_of(tags_.begin() + first(coarse), tags_.begin() + first(coarse + 1), fits);
 }
 
 int TagInventory::find_coarse(uint32_t wanted) const {

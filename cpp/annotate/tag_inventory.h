@@ -14,10 +14,15 @@ class TagInventory {
     Analysis columns;
     TagCode code;
     int coarse;
+
+    bool agrees_with(const Analysis& given) const {
+      return (given.xpos.empty() || given.xpos == columns.xpos) &&
+             (given.feats.empty() || given.feats == columns.feats);
+    }
   };
 
-  // Throws ModelError.
-  explicit TagInventory(const Archive& archive);
+  // From a line for each tag, which must outlive it. Throws ModelError.
+  explicit TagInventory(std::string_view lines);
 
   const std::vector<Tag>& tags() const { return tags_; }
   size_t coarse_tags() const { return starts_.size() - 1; }
@@ -32,6 +37,10 @@ class TagInventory {
   bool has_upos() const { return has_upos_; }
   bool has_xpos() const { return has_xpos_; }
   bool has_feats() const { return has_feats_; }
+  bool has_xpos(int coarse, std::string_view xpos) const;
+  bool lacks_coarse_tag(const Analysis& word) const {
+    return has_upos_ ? word.upos.empty() : has_xpos_ && word.xpos.empty();
+  }
 
   uint32_t row_size(GroupKind kind) const {
     return row_size_for(kind == kTagGroup ? coarse_tags() : most_);

@@ -9,16 +9,11 @@ namespace {
 
 constexpr int32_t kCloseRunnerUp = 2 * kScoreUnit;
 
-bool agrees(const Analysis& given, const Analysis& tag) {
-  return (given.xpos.empty() || given.xpos == tag.xpos) &&
-         (given.feats.empty() || given.feats == tag.feats);
-}
-
 }  // namespace
 
 TaggerModel::TaggerModel(const Archive& archive)
     : classes(archive),
-      inventory(archive),
+      inventory(archive.text("tagger.tags")),
       guesses(archive, "tagger.guesses", 2 * static_cast<int64_t>(inventory.coarse_tags())),
       sure_tags(archive, "tagger.sure_tags", static_cast<int64_t>(inventory.tags().size())),
       lemmas(archive),
@@ -26,70 +21,32 @@ TaggerModel::TaggerModel(const Archive& archive)
       morphology_groups(
           load_groups(archive, kMorphologyGroup, inventory.row_size(kMorphologyGroup))) {}
 
-bool Tagger::lacks_coarse_tag(const Analysis& word) const {
-  return model_.inventory.has_upos() ? word.upos.empty()
-                                     : model_.inventory.has_xpos() && word.xpos.empty();
-}
-
-// One word's `_` may be its true value, so a column is missing only if no word has it.
-Tagger::Missing Tagger::survey(Span<Analysis> words, bool retag) const {
+Gaps Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool retag) {
   const TagInventory& inventory = model_.inventory;
-  Missing missing{!model_.lemmas.empty(), inventory.has_xpos(), inventory.has_feats()};
-  if (retag) {
-    for (Analysis& word : words) {
-      if (missing.lemma) word.lemma = {};
-      if (inventory.has_upos()) word.upos = {};
-      if (missing.xpos) word.xpos = {};
-      if (missing.feats) word.feats = {};
-    }
-  }
-  for (const Analysis& word : words) {
-    missing.lemma &= word.lemma.empty();
-    missing.xpos &= word.xpos.empty();
-    missing.feats &= word.feats.empty();
-  }
-  return missing;
-}
-
-const TagCode& Tagger::code_of(const Analysis& word) {
-  // Columns that the treebank lacks would only be noise to the parser.
-  const TagInventory& inventory = model_.inventory;
-  Analysis known;
-  if (inventory.has_upos()) known.upos = word.upos;
-  if (inventory.has_xpos()) known.xpos = word.xpos;
-  if (inventory.has_feats()) known.feats = word.feats;
-  const uint64_t key = fingerprint(known.upos, fingerprint(known.xpos, fingerprint(known.feats)));
-  return tag_codes_.get(key, [&] { return encode_tags(known); });
-}
-
-Tagger::Outcome Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool retag) {
-  const Missing missing = survey(words, retag);
-  uint8_t* untagged = room_for(untagged_, words.size());
-  bool any_untagged = false;
+  const Gaps gaps = find_gaps(inventory, !model_.lemmas.empty(), words, retag);
+  uint8_t *untagged = room_for(untagged_, words.size()), *blank = room_for(blank_, words.size());
   for (size_t at = 0; at < words.size(); ++at) {
     forms_.encode(words[at].form, codes[at].atoms);
     codes[at].atoms[kAtomRunnerUp] = 0;
-    any_untagged |= untagged[at] = lacks_coarse_tag(words[at]);
+    untagged[at] = inventory.lacks_coarse_tag(words[at]);
+    blank[at] = untagged[at] && words[at].xpos.empty() && words[at].feats.empty();
     if (untagged[at]) model_.guesses.prefetch(TaggerModel::guess_key(codes[at].atoms));
   }
-
-  bool changed = false;
-  if (any_untagged || missing.xpos || missing.feats) {
+  if (gaps.any_tag()) {
     choose_coarse_tags(words, codes, kMargin);
     choose_full_tags(words, codes, kMargin);
-    changed = fill_tags(words, codes, missing);
-  } else {
-    for (size_t at = 0; at < words.size(); ++at) code_of(words[at]).copy_to(codes[at]);
+    fill_tags(inventory, gaps, words, &full_[1]);
   }
+  for (size_t at = 0; at < words.size(); ++at)
+    (blank[at] ? inventory.tags()[full_[at + 1]].code : given_.code(words[at])).copy_to(codes[at]);
 
   const bool lemmas = !model_.lemmas.empty();
   for (size_t at = 0; at < words.size(); ++at) {
     Analysis& word = words[at];
     uint32_t* atoms = codes[at].atoms;
-    if (lemmas && word.lemma.empty() && (missing.lemma || untagged[at])) {
+    if (lemmas && word.lemma.empty() && (gaps.lemma || untagged[at])) {
       word.lemma =
           lemmatizer_.lemma(word.form, {atoms[kAtomUpos], atoms[kAtomTag], atoms[kAtomFeats]});
-      changed = true;
     }
     atoms[kAtomLemma] = lemmas && !word.lemma.empty() ? encode_lemma(word.lemma) : atoms[kAtomForm];
     if (!model_.inventory.has_upos() && !model_.inventory.has_xpos()) {
@@ -98,7 +55,7 @@ Tagger::Outcome Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool ret
       atoms[kAtomFeats] += atoms[kAtomShortSuffix];
     }
   }
-  return any_untagged ? kTagged : changed ? kCompleted : kUnchanged;
+  return gaps;
 }
 
 void Tagger::choose_coarse_tags(Span<const Analysis> words, Span<WordCode> codes, int32_t margin) {
@@ -110,8 +67,8 @@ void Tagger::choose_coarse_tags(Span<const Analysis> words, Span<WordCode> codes
     const Analysis& given = words[word - 1];
     uint32_t* atoms = codes[word - 1].atoms;
     TagCode().copy_to(codes[word - 1]);
-    if (!lacks_coarse_tag(given)) {
-      coarse_[word] = inventory.find_coarse(atoms[kAtomUpos] = code_of(given).upos);
+    if (!inventory.lacks_coarse_tag(given)) {
+      coarse_[word] = inventory.find_coarse(atoms[kAtomUpos] = given_.code(given).upos);
       continue;
     }
     const int32_t guess = model_.guesses.find(TaggerModel::guess_key(atoms));
@@ -122,12 +79,7 @@ void Tagger::choose_coarse_tags(Span<const Analysis> words, Span<WordCode> codes
     chooser_.add(word, inventory.coarse_tags());
     for (int coarse = 0; constrained && coarse < static_cast<int>(inventory.coarse_tags());
          ++coarse) {
-      const auto first = inventory.tags().begin() + inventory.first(coarse);
-      const auto fits = [&](const TagInventory::Tag& tag) {
-        return tag.columns.xpos == given.xpos;
-      };
-      if (std::none_of(first, first + inventory.size(coarse), fits))
-        chooser_.rule_out(word, coarse);
+      if (!inventory.has_xpos(coarse, given.xpos)) chooser_.rule_out(word, coarse);
     }
   }
   context_.load_words(codes);
@@ -159,45 +111,18 @@ void Tagger::choose_full_tags(Span<const Analysis> words, Span<const WordCode> c
     const int32_t sure =
         size == 1 ? first : model_.sure_tags.find(TaggerModel::sure_tag_key(context_.atoms(word)));
     if (sure >= first && size_t(sure - first) < size &&
-        (size == 1 || agrees(given, inventory.tags()[sure].columns))) {
+        (size == 1 || inventory.tags()[sure].agrees_with(given))) {
       show(word, sure);
       continue;
     }
     chooser_.add(word, size);
     for (size_t at = 0; at < size && !(given.xpos.empty() && given.feats.empty()); ++at) {
-      if (!agrees(given, inventory.tags()[first + at].columns)) chooser_.rule_out(word, at);
+      if (!inventory.tags()[first + at].agrees_with(given)) chooser_.rule_out(word, at);
     }
   }
   chooser_.choose(model_.morphology_groups, context_, margin, [&](int word) {
     show(word, inventory.first(coarse_[word]) + chooser_.choice(word));
   });
-}
-
-bool Tagger::fill_tags(Span<Analysis> words, Span<WordCode> codes, Missing missing) {
-  const std::vector<TagInventory::Tag>& tags = model_.inventory.tags();
-  if (missing.feats && !missing.lemma && !missing.xpos) {
-    // With every other column given, a short sentence may truly have no features.
-    const auto has_feats = [&](int tag) { return tag >= 0 && !tags[tag].columns.feats.empty(); };
-    missing.feats = std::count_if(full_.begin(), full_.end(), has_feats) > 1;
-  }
-  bool changed = false;
-  for (size_t at = 0; at < words.size(); ++at) {
-    Analysis& word = words[at];
-    const bool blank = word.upos.empty() && word.xpos.empty() && word.feats.empty();
-    if (full_[at + 1] >= 0) {
-      const Analysis& found = tags[full_[at + 1]].columns;
-      const auto fill = [&](std::string_view& cell, std::string_view value, bool wanted) {
-        if (!cell.empty() || value.empty() || !(wanted || untagged_[at])) return;
-        cell = value;
-        changed = true;
-      };
-      fill(word.upos, found.upos, false);
-      fill(word.xpos, found.xpos, missing.xpos);
-      fill(word.feats, found.feats, missing.feats);
-    }
-    (blank && untagged_[at] ? tags[full_[at + 1]].code : code_of(word)).copy_to(codes[at]);
-  }
-  return changed;
 }
 
 std::vector<WordCode> encode_sentence(const TaggerModel& model, Span<const Analysis> sentence) {

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "annotate/gaps.h"
 #include "annotate/lemmatizer.h"
-#include "annotate/tag_inventory.h"
 #include "features/word_classes.h"
 
 namespace pydfs {
@@ -31,14 +31,13 @@ struct TaggerModel {
 class Tagger {
  public:
   static constexpr int32_t kMargin = 4 * kScoreUnit;
-  enum Outcome { kUnchanged, kCompleted, kTagged /* some coarse tag is predicted */ };
 
   explicit Tagger(const TaggerModel& model)
-      : model_(model), lemmatizer_(model.lemmas), forms_(model.classes) {}
+      : model_(model), lemmatizer_(model.lemmas), forms_(model.classes), given_(model.inventory) {}
 
   // With `retag`, all that the model can predict counts as missing. New lemmas stay valid until
   // `forget_lemmas`.
-  Outcome tag(Span<Analysis> words, Span<WordCode> codes, bool retag);
+  Gaps tag(Span<Analysis> words, Span<WordCode> codes, bool retag);
   void forget_lemmas() { lemmatizer_.forget(); }
 
   // The steps of `tag`, for training. `codes` must have their spelling and classes.
@@ -48,23 +47,14 @@ class Tagger {
   int coarse_tag(int word) const { return coarse_[word]; }
 
  private:
-  struct Missing {
-    bool lemma, xpos, feats;  // from the whole sentence
-  };
-
-  bool lacks_coarse_tag(const Analysis& word) const;
-  Missing survey(Span<Analysis> words, bool retag) const;
-  bool fill_tags(Span<Analysis> words, Span<WordCode> codes, Missing missing);
-  const TagCode& code_of(const Analysis& word);
-
   const TaggerModel& model_;
   Context context_;
   Chooser chooser_;
   std::vector<int> coarse_, full_;  // by word; -1 for a given tag that the model lacks
-  std::vector<uint8_t> untagged_;
+  std::vector<uint8_t> untagged_, blank_;
   Lemmatizer lemmatizer_;
   FormEncoder forms_;
-  Memo<TagCode, 1024> tag_codes_;
+  GivenTags given_;
 };
 
 // For one sentence at a time, where speed does not matter.

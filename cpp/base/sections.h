@@ -14,12 +14,16 @@ struct Section {
 };
 
 constexpr Section kSections[] = {
-    {"card"},    {"classes"},    {"confidence"},
-    {"curve"},   {"labels"},     {"language", IfUnknown::kIgnore},
-    {"lemmas"},  {"lengths"},    {"multiwords"},
-    {"style"},   {"table_bits"}, {"tagger"},
-    {"tags"},    {"templates"},  {"tokenizer"},
-    {"weights"}, {"winners"},
+    {"card"},       {"classes"},
+    {"confidence"}, {"curve"},
+    {"dense"},      {"entities", IfUnknown::kIgnore},
+    {"labels"},     {"language", IfUnknown::kIgnore},
+    {"lemmas"},     {"lengths"},
+    {"multiwords"}, {"style"},
+    {"table_bits"}, {"tagger"},
+    {"tags"},       {"templates"},
+    {"tokenizer"},  {"weights"},
+    {"winners"},
 };
 
 constexpr std::string_view section_of(std::string_view array) {

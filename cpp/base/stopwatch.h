@@ -11,6 +11,9 @@ enum Phase {
   kReading,
   kTokenizing,
   kTagging,
+  kWordTypes,
+  kFirstLayer,
+  kLaterLayers,
   kCandidates,
   kTreeAtoms,
   kKeys,
@@ -24,8 +27,9 @@ enum Phase {
   kPhases
 };
 constexpr std::string_view kPhaseNames[kPhases] = {
-    "Read",    "Tokenize", "Tag and encode", "Candidates", "Tree atoms", "Keys", "Arc atoms",
-    "Indices", "Gathers",  "Prune",          "Decode",     "Label",      "Write"};
+    "Read",       "Tokenize",   "Tag and encode", "Word types", "First layer", "Later layers",
+    "Candidates", "Tree atoms", "Keys",           "Arc atoms",  "Indices",     "Gathers",
+    "Prune",      "Decode",     "Label",          "Write"};
 
 // Splits time among phases, for a benchmark. Until it is started, it never reads the clock.
 class Stopwatch {

@@ -15,7 +15,15 @@ namespace pydfs {
 // Leads are clipped, so that a long sentence's tree cannot overflow a decoder's integers.
 constexpr int32_t kMaxLead = 127 * kScoreUnit;
 
-// The candidate arcs of a context and their fates. Each has an ID, in the order of modifiers.
+// One word's candidates. Both arrays have room for kVectorSlack more than it can have.
+struct CandidateList {
+  Part* arcs;
+  uint16_t* heads;
+  int count;
+  int unpruned;  // as many as the widest dictionary would have listed
+};
+
+// The candidate arcs of a batch and their fates. Each has an ID, in the order of modifiers.
 //
 // A word is open while two or more arcs into it are undetermined. Those arcs lie packed by
 // modifier, so that a group scores them in one sweep. Other words keep just their best arc.
@@ -30,11 +38,13 @@ class Arcs {
     Buffer<int32_t> scores;
   };
 
-  // Every arc that a length dictionary allows. For a lone sentence, `given[m]`, unless kNoHead,
-  // is m's only head. Most arcs are soon dropped, so until the first `rank` or `filter` they lie
-  // in `fresh`, which many objects can take turns with and keep in the cache.
-  void propose(const Model& model, const Context& context, int dictionary, Span<const int> given,
-               List& fresh);
+  // `list_heads(sentence, word, list)` appends the arcs into a word from the others of its
+  // sentence. For a lone sentence, `given[m]`, unless kNoHead, is m's only head. Most arcs are soon
+  // dropped, so until the first `rank` or `filter` they lie in `fresh`, which many objects can take
+  // turns with and keep in the cache.
+  template <class ListHeads>
+  void propose(Span<const Extent> sentences, Span<const int> given, TreeStyle style, List& fresh,
+               ListHeads list_heads);
 
   int count() const { return count_; }
   // How many would start open with the widest dictionary.
@@ -47,6 +57,8 @@ class Arcs {
   int best(int word) const { return words_[word].best; }
   Span<const int> best_heads() const { return heads_; }
   void set_best(int word, int arc) { heads_[word] = head(words_[word].best = arc); }
+  // Gives a word of a finished tree a head that no score chose.
+  void overrule(int word, int head) { heads_[word] = head, leads_[best(word)] = -kScoreUnit; }
 
   Span<const uint16_t> open_words() const { return {open_words_.data(), open_word_count_}; }
   // The places of a word's undetermined arcs in the two lists below; empty unless it is open.
@@ -77,6 +89,8 @@ class Arcs {
     int32_t top, floor;
   };
 
+  static int find_anchor(Span<const int> given);
+  void open_proposals(Span<const Extent> sentences, List& fresh);
   void rank_in_sweeps(int32_t margin);
   void rank_all_candidates(int32_t margin);
   void use_own_list() { open_ = own_.parts.data(), scores_ = own_.scores.data(); }
@@ -95,6 +109,50 @@ class Arcs {
   int count_ = 0, unpruned_ = 0;
   size_t open_count_ = 0, open_word_count_ = 0;
 };
+
+template <class ListHeads>
+void Arcs::propose(Span<const Extent> sentences, Span<const int> given, TreeStyle style,
+                   List& fresh, ListHeads list_heads) {
+  const int anchor = find_anchor(given);
+  const bool root_taken = anchor && given[anchor] == 0 && style.single_root;
+  heads_.resize(sentences[sentences.size() - 1].last() + 1);
+  room_for(words_, heads_.size() + 1);
+  room_for(open_words_, heads_.size());
+
+  int total = 0, place = 0;
+  open_word_count_ = unpruned_ = 0;
+  for (const Extent sentence : sentences) {
+    for (int word = sentence.root + 1; word <= sentence.last(); ++word) {
+      const size_t most = sentence.words + 1 + kVectorSlack;
+      CandidateList list{room_for(fresh.parts, place + most) + place,
+                         room_for(candidate_heads_, total + most) + total, 0, 0};
+      const auto add = [&](int head) {
+        list.arcs[list.count] = make_part(head, word, list.count, distance_code(head, word));
+        list.heads[list.count++] = static_cast<uint16_t>(head);
+        ++list.unpruned;
+      };
+      if (anchor && given[word] != kNoHead) {
+        add(given[word]);
+      } else {
+        if (!root_taken) add(sentence.root);
+        list_heads(sentence, word, list);
+        if (anchor && anchor != word && !std::count(list.heads, list.heads + list.count, anchor))
+          add(anchor);
+      }
+      unpruned_ += list.unpruned > 1 ? list.unpruned : 0;
+      const int open = list.count > 1 ? list.count : 0;
+      words_[word] = {total, total, {place, place + open}, 0, 0, 0, 0};
+      heads_[word] = list.heads[0];
+      total += list.count, place += open;
+      open_words_[open_word_count_] = static_cast<uint16_t>(word);
+      open_word_count_ += open != 0;
+    }
+    words_[sentence.last() + 1].first = total;
+  }
+  count_ = total;
+  open_count_ = place;
+  open_proposals(sentences, fresh);
+}
 
 template <class Keep>
 void Arcs::filter(Keep keep) {

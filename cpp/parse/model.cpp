@@ -3,42 +3,27 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "text/unicode.h"
+
 namespace pydfs {
 
-Thresholds::Thresholds(Span<const int32_t> values, size_t groups) {
-  if (values.size() != count(groups)) throw std::invalid_argument("wrong number of thresholds");
-  label_margin = values[0], vine = values[1], cascade = values[2];
-  dictionary = std::clamp(values[3], 0, kDictionaries - 1);
-  unused_groups = std::clamp(values[4], 0, std::max(static_cast<int>(groups) - 1, 0));
-  margins.assign(values.begin() + kScalars, values.begin() + kScalars + groups);
-  winners.assign(values.begin() + kScalars + groups, values.end());
-  // A negative margin would drop a word's best arc.
-  for (int32_t& margin : margins) margin = std::max(margin, 0);
+int confidence(Span<const int16_t> knots, int32_t lead) {
+  const int along =
+      std::clamp(lead - kConfidenceStart, 0, (kConfidenceKnots - 1) * kConfidenceStep);
+  const int below = std::min(along / kConfidenceStep, kConfidenceKnots - 2);
+  const int past = along - below * kConfidenceStep;
+  return knots[below] + (knots[below + 1] - knots[below]) * past / kConfidenceStep;
 }
 
-std::vector<int32_t> Thresholds::values() const {
-  std::vector<int32_t> all{label_margin, vine, cascade, dictionary, unused_groups};
-  for (const auto* part : {&margins, &winners}) {
-    for (int32_t value : *part) all.push_back(value);
-  }
-  return all;
-}
-
-Model::Model(Archive archive) : archive_(std::move(archive)), tags_(archive_), labels_(archive_) {
+Model::Model(Archive archive, size_t stages) : stages_(stages), archive_(std::move(archive)) {
   const Span<const uint8_t> style = archive_.get<uint8_t>("style", 2);
   style_ = {style[0] != 0, style[1] != 0};
-  constexpr size_t kSize = LengthDictionary::kSize;
-  const Span<const int16_t> lengths = archive_.get<int16_t>("lengths", kDictionaries * kSize);
-  // Arcs between neighbours are what guarantees every sentence a tree.
-  check_model(*std::min_element(lengths.begin(), lengths.end()) >= 1, "an arc length is below 1");
-  for (size_t at = 0; at < lengths.size(); at += kSize)
-    dictionaries_.emplace_back(lengths.slice(at, kSize));
-  for (GroupKind kind : {kArcGroup, kSiblingGroup, kLabelGroup, kVineGroup}) {
-    groups_[kind] = load_groups(archive_, kind, labels_.row_size(kind));
-  }
-  winner_weights_ = archive_.get<int16_t>("winners.weights", size_t{1} << kWinnerTableBits);
-  winner_meta_ =
-      archive_.get<int32_t>("winners.meta", groups_[kArcGroup].size() * kWinnerMetaFeatures);
+  const std::string_view labels = archive_.text("labels");
+  label_names_ = split(labels, "\n");
+  check_model(!label_names_.empty() && label_names_.size() <= 1 << 14 &&
+                  labels.find('\t') == labels.npos && find_invalid_utf8(labels) == labels.npos,
+              "its labels cannot be read");
+  winner_meta_ = archive_.get<int32_t>("winners.meta", stages * kWinnerMetaFeatures);
   for (std::string_view selection : kSelections) {
     curve(selection);
     for (int knot : confidence_knots(selection)) {
@@ -47,11 +32,21 @@ Model::Model(Archive archive) : archive_(std::move(archive)), tags_(archive_), l
   }
 }
 
+void Model::add_blank_tuning(size_t stages, Archive& archive) {
+  archive.put("winners.meta", std::vector<int32_t>(stages * kWinnerMetaFeatures));
+  for (std::string_view selection : kSelections) {
+    std::vector<int32_t> row = Thresholds(stages).to_row();
+    row.insert(row.begin(), 0);
+    archive.put("curve." + std::string(selection), std::move(row));
+    archive.put("confidence." + std::string(selection),
+                std::vector<int16_t>(2 * kConfidenceKnots, 500));
+  }
+}
+
 // Rows of a loss, in thousandths of a point, and the thresholds that gave it; most careful first.
 Span<const int32_t> Model::curve(std::string_view selection) const {
   const Span<const int32_t> rows = archive_.get<int32_t>("curve." + std::string(selection));
-  const size_t width = 1 + Thresholds::count(groups_[kArcGroup].size());
-  check_model(!rows.empty() && rows.size() % width == 0, "a loss curve has a wrong size");
+  check_model(!rows.empty() && rows.size() % curve_width() == 0, "a loss curve has a wrong size");
   return rows;
 }
 
@@ -62,30 +57,16 @@ Thresholds Model::thresholds(std::string_view selection, double max_loss) const 
   }
   if (!(max_loss >= 0)) throw std::invalid_argument("max_loss must be 0 or more");
   const Span<const int32_t> rows = curve(selection);
-  const size_t groups = groups_[kArcGroup].size(), width = 1 + Thresholds::count(groups);
+  const size_t width = curve_width();
   size_t chosen = 0;
   for (size_t row = 0; row < rows.size(); row += width) {
     if (rows[row] <= 1000 * max_loss + 1e-6) chosen = row;
   }
-  return Thresholds(rows.slice(chosen + 1, width - 1), groups);
+  return Thresholds(rows.slice(chosen + 1, width - 1), stages_);
 }
 
 Span<const int16_t> Model::confidence_knots(std::string_view selection) const {
   return archive_.get<int16_t>("confidence." + std::string(selection), 2 * kConfidenceKnots);
-}
-
-Model Model::with_first_templates(size_t count) const {
-  if (count == 0) throw std::invalid_argument("a model needs at least one template");
-  Model shortened = *this;
-  for (GroupKind kind : {kArcGroup, kSiblingGroup}) {
-    shortened.groups_[kind].clear();
-    for (const Group& group : groups_[kind]) {
-      if (count == 0) break;
-      shortened.groups_[kind].push_back(group.first(std::min(count, group.size())));
-      count -= shortened.groups_[kind].back().size();
-    }
-  }
-  return shortened;
 }
 
 }  // namespace pydfs

@@ -1,104 +1,51 @@
 #include "parse/winners.h"
 
 #include <cstdlib>
-#include <numeric>
 
 namespace pydfs {
 namespace {
-
-uint32_t slot_of(uint32_t index, size_t group) {
-  return (index + (static_cast<uint32_t>(group) << 27)) * 0x9E3779B1u >> (32 - kWinnerTableBits);
-}
 
 // A sigmoid in integers, so that every CPU makes the same decisions.
 int32_t squash(int32_t score) { return score * kScoreUnit / (std::abs(score) + 2 * kScoreUnit); }
 
 }  // namespace
 
-void WinnerPicker::State::reset(int words, int arcs) {
-  memory.assign(arcs, Memory{});
-  winning_heads.assign(words + 1, kNoHead);
-  tops.resize(words + 1);
-  std::iota(tops.begin(), tops.end(), 0);
-  winners.reset(words);
-}
-
-void WinnerPicker::pick(const Model& model, const Context& context, size_t stage, int32_t threshold,
-                        Span<const Oracle> oracles, State& state, Arcs& arcs) {
-  const TreeStyle style = model.style();
+void WinnerPicker::pick(Batch& batch, size_t stage, int32_t threshold, WinnerJudge& judge,
+                        TreeStyle style) {
+  Arcs& arcs = batch.arcs;
+  WinnerState& state = batch.winners;
   contenders_.clear();
-  tree_.reset(context.last_word());
-  room_for(tree_arcs_, context.positions());
-  room_for(tree_heads_, context.positions());
-  room_for(rival_root_leads_, context.positions());
+  tree_.reset(batch.last_word());
+  for (auto* by_position : {&tree_arcs_, &tree_heads_, &rival_root_leads_})
+    room_for(*by_position, batch.last_word() + 1);
   const uint16_t* open = arcs.open_words().begin();
-  for (const Extent sentence : context.sentences()) {
+  for (size_t number = 0; number < batch.sentences.size(); ++number) {
+    const Extent sentence = batch.sentences[number];
     while (open != arcs.open_words().end() && *open < sentence.root) ++open;
     if (open != arcs.open_words().end() && *open <= sentence.last())
-      survey_tree(arcs, sentence, style);
+      survey_tree(batch, number, style);
   }
-  if (!oracles[0].decides) add_feature_sums(model, context, stage, state);
 
-  const int32_t* weights = model.winner_meta_weights(stage);
-  size_t number = 0;
-  for (const int word : contenders_) {
-    while (context.sentences()[number].last() < word) ++number;
-    const int root = context.sentences()[number].root;
-    const Oracle& oracle = oracles[number];
-    const Part arc = make_arc(tree_heads_[word], word);
-    const Meta meta = meta_features(state, arcs, root, word);
-    int64_t score = 0;
-    for (int at = 0; at < kWinnerMetaFeatures; ++at) score += int64_t{weights[at]} * meta[at];
-    score = score / kScoreUnit + state.memory[tree_arcs_[word]].feature_sum;
-    const int gold = oracle.heads.empty() ? kNoHead : oracle.heads[word - root];
-    const bool correct = gold == arc.head() - root;
-    if (oracle.examples && gold != kNoHead) {
-      record(model, context, stage, arc, meta, correct, *oracle.examples);
-    }
-    if (oracle.decides ? correct : score >= threshold)
-      state.declare_winner(arc, arc.head() == root, style);
+  judge.prepare(batch, stage, contenders_);
+  for (const Contender& contender : contenders_) {
+    const int root = batch.sentences[contender.sentence].root;
+    const int head = contender.arc.head(), word = contender.arc.modifier();
+    if (judge.wins(batch, stage, contender, meta_features(state, arcs, root, word), threshold))
+      state.declare_winner(head, word, head == root, style);
   }
-  drop_losers(context, style, state, arcs);
+  drop_losers(batch, style);
   for (const Part& arc : arcs.open()) {
     const int id = arcs.id(arc);
     int16_t* leads = state.memory[id].leads;
-    for (int age = kHistory - 1; age > 0; --age) leads[age] = leads[age - 1];
+    for (int age = WinnerState::kHistory - 1; age > 0; --age) leads[age] = leads[age - 1];
     leads[0] = static_cast<int16_t>(arcs.lead(id) / 2);
   }
   arcs.rank();
 }
 
-// Weights on parsing features are shared by the stages, so an arc needs each group's only once.
-void WinnerPicker::add_feature_sums(const Model& model, const Context& context, size_t stage,
-                                    State& state) {
-  const int16_t* weights = model.winner_weights().data();
-  for (size_t number = 0; number <= stage; ++number) {
-    pending_.clear();
-    for (const int word : contenders_) {
-      if (state.memory[tree_arcs_[word]].groups != number) continue;
-      pending_.push_back(make_arc(tree_heads_[word], word));
-    }
-    if (pending_.empty()) continue;
-    const Group& group = model.groups(kArcGroup)[number];
-    const uint32_t* indices = group.indices(context, pending_, scratch_);
-    // The misses overlap if the slots are all known before any is read.
-    uint32_t* slots = room_for(slots_, pending_.size() * group.stride());
-    vectorised([&] {
-      for (size_t at = 0; at < pending_.size() * group.stride(); ++at)
-        slots[at] = slot_of(indices[at], number);
-    });
-    for (const Part& arc : pending_) {
-      const int id = tree_arcs_[arc.modifier()];
-      int32_t sum = 0;
-      for (size_t lane = 0; lane < group.size(); ++lane) sum += weights[slots[lane]];
-      state.memory[id].feature_sum += sum;
-      ++state.memory[id].groups;
-      slots += group.stride();
-    }
-  }
-}
-
-void WinnerPicker::survey_tree(const Arcs& arcs, Extent sentence, TreeStyle style) {
+void WinnerPicker::survey_tree(const Batch& batch, size_t number, TreeStyle style) {
+  const Arcs& arcs = batch.arcs;
+  const Extent sentence = batch.sentences[number];
   if (const TreeStyle any{false, style.single_root};
       search_.best_heads_are_tree(arcs, sentence, any)) {
     search_.take_best_heads(arcs, sentence);
@@ -115,7 +62,7 @@ void WinnerPicker::survey_tree(const Arcs& arcs, Extent sentence, TreeStyle styl
     if (begin != end &&
         (arc == arcs.best(word) ||
          std::any_of(arcs.open().begin() + begin, arcs.open().begin() + end, in_tree))) {
-      contenders_.push_back(word);
+      contenders_.push_back({make_arc(head, word), arc, number});
     }
     if (head == root) continue;
     tree_.add(head, word);
@@ -123,8 +70,8 @@ void WinnerPicker::survey_tree(const Arcs& arcs, Extent sentence, TreeStyle styl
   }
 }
 
-WinnerPicker::Meta WinnerPicker::meta_features(const State& state, const Arcs& arcs, int root,
-                                               int word) const {
+WinnerMeta WinnerPicker::meta_features(const WinnerState& state, const Arcs& arcs, int root,
+                                       int word) const {
   const int id = tree_arcs_[word], head = tree_heads_[word];
   const int32_t lead = arcs.lead(id);
   const Arcs::Range rivals = arcs.open_range(word);
@@ -140,7 +87,7 @@ WinnerPicker::Meta WinnerPicker::meta_features(const State& state, const Arcs& a
     }
   }
   const int16_t* history = state.memory[id].leads;
-  return {kScoreUnit,  // which group comes next
+  return {kScoreUnit,  // which stage comes next
           squash(lead),
           std::clamp(lead, -4 * kScoreUnit, 12 * kScoreUnit) / 4,
           squash(2 * history[0]),
@@ -156,53 +103,23 @@ WinnerPicker::Meta WinnerPicker::meta_features(const State& state, const Arcs& a
           head == root ? 0 : squash(std::abs(head - word) * kScoreUnit)};
 }
 
-void WinnerPicker::record(const Model& model, const Context& context, size_t stage, const Part& arc,
-                          const Meta& meta, bool correct, WinnerExamples& examples) {
-  for (size_t number = 0; number <= stage; ++number) {
-    const Group& group = model.groups(kArcGroup)[number];
-    const uint32_t* indices = group.indices(context, {&arc, 1}, scratch_);
-    for (size_t lane = 0; lane < group.size(); ++lane) {
-      examples.columns.push_back(slot_of(indices[lane], number));
-    }
-  }
-  examples.values.resize(examples.columns.size(), 1);
-  const int first = (1 << kWinnerTableBits) + static_cast<int>(stage) * kWinnerMetaFeatures;
-  for (int at = 0; at < kWinnerMetaFeatures; ++at) {
-    examples.columns.push_back(first + at);
-    examples.values.push_back(static_cast<float>(meta[at]) / kScoreUnit);
-  }
-  examples.row_starts.push_back(static_cast<int32_t>(examples.columns.size()));
-  examples.correct.push_back(correct);
-}
-
-int WinnerPicker::State::top(int word) {
-  while (tops[word] != word) word = tops[word] = tops[tops[word]];
-  return word;
-}
-
-// The best tree is found without the projective constraint, so its own arcs may cross a winner.
-void WinnerPicker::State::declare_winner(const Part& arc, bool from_root, TreeStyle style) {
-  const int head = arc.head(), word = arc.modifier();
-  if (top(head) == word || (style.projective && winners.crosses(head, word))) return;
-  winning_heads[word] = head;
-  tops[word] = head;
-  if (from_root) winning_heads[head] = word;
-  if (style.projective) winners.add(head, word);
-}
-
-void WinnerPicker::drop_losers(const Context& context, TreeStyle style, State& state, Arcs& arcs) {
+void WinnerPicker::drop_losers(Batch& batch, TreeStyle style) {
+  Arcs& arcs = batch.arcs;
+  WinnerState& state = batch.winners;
   uint8_t* spared = room_for(spared_, arcs.open().size());
+  const Extent* sentence = batch.sentences.data();
   const auto is_taken_root = [&](int head) {
-    return context.is_root(head) && style.single_root && state.winning_heads[head] != kNoHead;
+    return head == sentence->root && style.single_root && state.winning_heads[head] != kNoHead;
   };
   for (const int word : arcs.open_words()) {
+    while (sentence->last() < word) ++sentence;
     const auto [begin, end] = arcs.open_range(word);
     const int winner = state.winning_heads[word];
     bool any = false;
     for (int place = begin; place < end; ++place) {
       const int head = arcs.open()[place].head();
       any |= spared[place] = winner != kNoHead ? head == winner
-                                               : !(state.winners.crosses(head, word) ||
+                                               : !(state.cover.crosses(head, word) ||
                                                    is_taken_root(head) || state.top(head) == word);
     }
     // A word whose every arc conflicts keeps them all, for the final search to sort out.

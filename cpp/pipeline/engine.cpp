@@ -12,6 +12,10 @@ Options options_for(const Pipeline& model, const Settings& settings) {
   }
   options.keep_heads = settings.keep_heads;
   options.retag = settings.retag;
+  if (settings.entities && !model.parser.finds_entities())
+    throw ModelError(
+        "the model has not learned named entities; `pydfs languages` shows which have");
+  options.entities = settings.entities;
   return options;
 }
 

@@ -14,7 +14,7 @@ namespace pydfs {
 struct Settings {
   std::string selection = "dynamic";
   double max_loss = 0.2;
-  bool confidence = false, keep_heads = false, retag = false;
+  bool confidence = false, keep_heads = false, retag = false, entities = false;
 };
 
 // Threads may share one: each call borrows a workspace that is already warm.

@@ -34,6 +34,7 @@ struct Options {
   bool retag = false;
   bool skip_faults = false;  // in place of throwing
   Writer write = {};         // CoNLL-U, if there is none
+  bool entities = false;
 };
 
 }  // namespace pydfs

@@ -1,29 +1,28 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
-#include "annotate/tagger.h"
 #include "annotate/tokenizer.h"
 #include "parse/model.h"
 
 namespace pydfs {
 
+// Of whichever kind the archive holds. Throws ModelError.
+std::shared_ptr<Model> open_model(const Archive& archive);
+
 // All of a model file, validated. It is immutable, so threads share one.
-struct Pipeline {
+class Pipeline {
+  std::shared_ptr<const Model> model_;  // It keeps the archive alive.
+
+ public:
   // Both throw ModelError.
   explicit Pipeline(const Archive& archive)
-      : parser(archive), tokenizer(archive), tagger(archive) {}
-  static Pipeline load(const std::string& path) {
-    try {
-      return Pipeline(Archive::load(path));
-    } catch (const ModelError& error) {
-      throw ModelError(path + ": " + error.what());
-    }
-  }
+      : model_(open_model(archive)), parser(*model_), tokenizer(archive) {}
+  static Pipeline load(const std::string& path);
 
-  Model parser;  // It keeps the archive alive.
+  const Model& parser;
   TokenizerModel tokenizer;
-  TaggerModel tagger;
 };
 
 }  // namespace pydfs

@@ -1,62 +1,89 @@
 #include "pipeline/trace.h"
 
+#include "score/sparse_scorer.h"
+
 namespace pydfs {
 namespace {
 
 class Tracer : public Observer {
  public:
+  explicit Tracer(const Scorer& scorer) : sparse_(dynamic_cast<const SparseScorer*>(&scorer)) {}
+
   Trace trace;
 
-  void proposed(const Parser& parser) override {
-    for (const int word : parser.context().word_positions()) {
-      for (auto [arc, end] = parser.arcs().candidates(word); arc < end; ++arc) {
-        trace.arcs.emplace_back(parser.arcs().head(arc), word);
-      }
+  void proposed(const Batch& batch) override {
+    for (int word = 1; word <= batch.last_word(); ++word) {
+      for (auto [arc, end] = batch.arcs.candidates(word); arc < end; ++arc)
+        trace.arcs.emplace_back(batch.arcs.head(arc), word);
     }
+    totals_.assign(batch.arcs.count(), 0);
   }
 
-  void scored(const Parser& parser, size_t number) override {
-    const Arcs& arcs = parser.arcs();
-    const Group& group = parser.model().groups(kArcGroup)[number];
+  void scored(const Batch& batch, size_t number) override {
+    const Arcs& arcs = batch.arcs;
     Trace::Stage& stage = trace.stages.emplace_back();
-    for (const Template& source : group.templates()) stage.templates.push_back(source.text);
     stage.scores.assign(arcs.open_scores(), arcs.open_scores() + arcs.open().size());
-    for (const Part& arc : arcs.open()) {
-      stage.scored.push_back(arcs.id(arc));
-      const uint32_t* indices = group.indices(parser.context(), {&arc, 1}, scratch_);
-      std::vector<int32_t>& weights = stage.weights.emplace_back();
-      for (size_t lane = 0; lane < group.size(); ++lane) {
-        weights.push_back(group.contribution(parser.context(), arc, lane, indices[lane]));
-      }
-    }
+    for (const Part& arc : arcs.open()) stage.scored.push_back(arcs.id(arc));
+    sparse_ ? split_by_template(batch, number, stage) : note_changes(number, stage);
   }
 
-  void pruned(const Parser& parser, size_t) override {
-    const Arcs& arcs = parser.arcs();
+  void settled(const Batch& batch, size_t) override {
+    const Arcs& arcs = batch.arcs;
     Trace::Stage& stage = trace.stages.back();
     for (const Part& arc : arcs.open()) stage.undetermined.push_back(arcs.id(arc));
-    for (const int word : parser.context().word_positions()) stage.best.push_back(arcs.best(word));
+    for (int word = 1; word <= batch.last_word(); ++word) stage.best.push_back(arcs.best(word));
   }
 
  private:
+  void split_by_template(const Batch& batch, size_t number, Trace::Stage& stage) {
+    const Group& group = sparse_->model().groups(kArcGroup)[number];
+    const Context& context = sparse_->context(batch);
+    for (const Template& source : group.templates()) stage.templates.push_back(source.text);
+    for (const Part& arc : batch.arcs.open()) {
+      const uint32_t* indices = group.indices(context, {&arc, 1}, scratch_);
+      std::vector<int32_t>& weights = stage.weights.emplace_back();
+      for (size_t lane = 0; lane < group.size(); ++lane)
+        weights.push_back(group.contribution(context, arc, lane, indices[lane]));
+    }
+  }
+
+  // A layer has no parts that can be told apart.
+  void note_changes(size_t number, Trace::Stage& stage) {
+    stage.templates = {"layer " + std::to_string(number + 1)};
+    for (size_t at = 0; at < stage.scored.size(); ++at) {
+      const int32_t score = stage.scores[at];
+      stage.weights.push_back({score - std::exchange(totals_[stage.scored[at]], score)});
+    }
+  }
+
+  const SparseScorer* sparse_;
+  std::vector<int32_t> totals_;
   GroupScratch scratch_;
 };
 
 }  // namespace
 
-Trace trace_parse(const Pipeline& pipeline, Span<const Analysis> sentence,
+Trace trace_parse(const Pipeline& pipeline, Span<const Analysis> words,
                   const Thresholds& thresholds) {
   const Model& model = pipeline.parser;
-  const std::vector<WordCode> codes = encode_sentence(pipeline.tagger, sentence);
-  Tracer tracer;
-  Parser parser(model);
-  parser.find_heads({codes}, thresholds, &tracer);
-  parser.find_labels(thresholds);
-  for (int word = 1; word <= static_cast<int>(codes.size()); ++word) {
-    tracer.trace.heads.push_back(parser.tree().head(word));
-    tracer.trace.labels.emplace_back(model.labels().names()[parser.tree().label(word)]);
+  Document document;
+  document.analyses.assign(words.begin(), words.end());
+  document.sentences.emplace_back().words = static_cast<uint32_t>(words.size());
+  const std::unique_ptr<Scorer> scorer = model.make_scorer();
+  scorer->read(document, {});
+  Tracer tracer(*scorer);
+  Parser parser(model, *scorer);
+  const Request request{0, static_cast<int>(words.size())};
+  parser.parse({&request, 1}, thresholds, Parser::kLabelledHeads, &tracer);
+  Trace& trace = tracer.trace;
+  for (const Attachment& found : Span(parser.tree(), words.size())) {
+    trace.heads.push_back(found.head);
+    trace.labels.emplace_back(model.label_names()[found.label]);
+    // A mended tree can have an arc that was never proposed.
+    const std::pair<int, int> arc(found.head, trace.heads.size());
+    if (!std::count(trace.arcs.begin(), trace.arcs.end(), arc)) trace.arcs.push_back(arc);
   }
-  return std::move(tracer.trace);
+  return std::move(trace);
 }
 
 }  // namespace pydfs

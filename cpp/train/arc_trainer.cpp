@@ -1,4 +1,4 @@
-#include "parse/parser.h"
+#include "train/sentence_parser.h"
 #include "train/trainers.h"
 
 namespace pydfs {
@@ -11,15 +11,16 @@ constexpr int32_t kMargin = 6 * kScoreUnit;  // Later groups learn only on the a
 // every prefix of the groups is a parser, and a lead means the same at every stage.
 class ArcTrainer : public Observer {
  public:
-  explicit ArcTrainer(Learners& learners) : learners_(learners) {}
+  ArcTrainer(const SparseScorer& scorer, Learners& learners)
+      : scorer_(scorer), learners_(learners) {}
 
   Example example;
 
-  void scored(const Parser& parser, size_t stage) override {
-    const Arcs& arcs = parser.arcs();
+  void scored(const Batch& batch, size_t stage) override {
+    const Arcs& arcs = batch.arcs;
     gradients_.assign(arcs.open().size(), 0);
     for (const int word : arcs.open_words()) {
-      const auto [begin, end] = arcs.open_range(word);
+      const int begin = arcs.open_range(word).begin, end = arcs.open_range(word).end;
       const auto place_of = [&](int head) {
         const Part* open = arcs.open().data();
         return static_cast<int>(
@@ -37,30 +38,32 @@ class ArcTrainer : public Observer {
         gradients_[rival] -= share;
       }
     }
-    learners_[stage].step(parser.context(), arcs.open(), gradients_);
+    learners_[stage].step(scorer_.context(batch), arcs.open(), gradients_);
   }
 
  private:
+  const SparseScorer& scorer_;
   Learners& learners_;
   std::vector<float> gradients_;
 };
 
 }  // namespace
 
-Archive train_arcs(const Model& blank, const Sample& sample, const Schedule& schedule) {
+Archive train_arcs(const SparseModel& blank, const Sample& sample, const Schedule& schedule) {
   size_t templates = 0;
   for (const Group& group : blank.groups(kArcGroup)) templates += group.size();
-  Model model = blank.with_first_templates(templates);
+  SparseModel model = blank.with_first_templates(templates);
   Learners learners(model.mutable_groups(kArcGroup), kArcGroup, kRate);
-  ArcTrainer trainer(learners);
-  Parser parser(model);
+  SparseScorer scorer(model);
+  ArcTrainer trainer(scorer, learners);
+  SentenceParser parser(scorer);
   Thresholds thresholds(model.groups(kArcGroup).size());
   std::fill(thresholds.margins.begin(), thresholds.margins.end(), kMargin);
   // Without more dropout, the last groups of a large set would only learn the sentences by heart.
   const double dropout = std::clamp(double(templates) / 800 - 0.06, 0.1, 0.3);
   return learners.run(sample, schedule, dropout, [&](const Example& example) {
     trainer.example = example;
-    parser.find_heads({example.words}, thresholds, &trainer);
+    parser.find_heads(example.words, thresholds, &trainer);
   });
 }
 

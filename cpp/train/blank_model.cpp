@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "parse/model.h"
+#include "score/sparse_model.h"
 #include "train/learner.h"
 #include "train/lengths.h"
 #include "train/tables.h"
@@ -153,14 +153,7 @@ void add_parser_tables(const Sample& sample, std::string_view templates, Archive
   }
   const size_t stages = archive.text(array_name("table_bits", kArcGroup)).size();
   archive.put("winners.weights", std::vector<int16_t>(size_t{1} << kWinnerTableBits));
-  archive.put("winners.meta", std::vector<int32_t>(stages * kWinnerMetaFeatures));
-  for (std::string_view selection : kSelections) {
-    std::vector<int32_t> row = Thresholds(stages).values();
-    row.insert(row.begin(), 0);
-    archive.put("curve." + std::string(selection), std::move(row));
-    archive.put("confidence." + std::string(selection),
-                std::vector<int16_t>(2 * kConfidenceKnots, 500));
-  }
+  Model::add_blank_tuning(stages, archive);
 }
 
 }  // namespace

@@ -99,6 +99,7 @@ class Sample {
 
   const Corpus& corpus() const { return corpus_; }
   const std::vector<int32_t>& sentences() const { return sentences_; }
+  bool guessed() const { return guessed_; }
   // A sentence longer than the parser takes as a whole comes as several windows, in which a head
   // outside the window is unknown. Whole, it would cost time by the square of its length.
   std::vector<Example> examples() const;

@@ -1,15 +1,15 @@
-#include "parse/labeller.h"
+#include "score/labeller.h"
 #include "train/choice_trainer.h"
 #include "train/trainers.h"
 
 namespace pydfs {
 
 // On gold trees.
-Archive train_labels(const Model& blank, const Sample& sample, const Schedule& schedule) {
+Archive train_labels(const SparseModel& blank, const Sample& sample, const Schedule& schedule) {
   constexpr float kRate = 0.15f;
-  Model model = blank;
+  SparseModel model = blank;
   Learners learners(model.mutable_groups(kLabelGroup), kLabelGroup, kRate);
-  const std::vector<int> places = sample.label_places(model.labels().names());
+  const std::vector<int> places = sample.label_places(model.label_names());
   Context context;
   Span<const int> labels;
   std::vector<int> heads;

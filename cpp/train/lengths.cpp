@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "parse/length_dictionary.h"
+#include "score/length_dictionary.h"
 
 namespace pydfs {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "parse/parser.h"
 #include "train/corpus.h"
+#include "train/oracles.h"
 
 namespace pydfs {
 
@@ -21,7 +22,7 @@ struct Measurement {
 Measurement measure(const Model& model, const Sample& sample, const Thresholds& thresholds,
                     bool with_labels, bool gold_wins, WinnerExamples* examples);
 
-// Totals for the steps of a parse: proposing arcs, each arc group, and all that follows.
+// Totals for the steps of a parse: proposing arcs, each stage, and all that follows.
 struct StageProfile {
   std::vector<double> seconds;
   std::vector<uint64_t> undetermined_arcs;  // left after the step

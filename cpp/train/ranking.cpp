@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "parse/parser.h"
+#include "train/sentence_parser.h"
 
 namespace pydfs {
 namespace {
@@ -19,14 +19,14 @@ struct ScoreCache {
 
 class ScoreCollector : public Observer {
  public:
-  ScoreCollector(size_t first, size_t last, ScoreCache& cache)
-      : first_(first), last_(last), cache_(cache) {}
+  ScoreCollector(const SparseScorer& scorer, size_t first, size_t last, ScoreCache& cache)
+      : scorer_(scorer), first_(first), last_(last), cache_(cache) {}
 
   Span<const int> gold;
 
-  void proposed(const Parser& parser) override {
-    const Arcs& arcs = parser.arcs();
-    const int words = parser.context().last_word();
+  void proposed(const Batch& batch) override {
+    const Arcs& arcs = batch.arcs;
+    const int words = batch.last_word();
     gold_places_.assign(words + 1, -1);
     for (size_t place = 0; place < arcs.open().size(); ++place) {
       const Part& arc = arcs.open()[place];
@@ -46,13 +46,13 @@ class ScoreCollector : public Observer {
     column_ = 0;
   }
 
-  void scored(const Parser& parser, size_t stage) override {
+  void scored(const Batch& batch, size_t stage) override {
     if (stage >= last_) return;
-    const Arcs& arcs = parser.arcs();
-    const Group& group = parser.model().groups(kArcGroup)[stage];
-    const uint32_t* indices = group.indices(parser.context(), arcs.open(), scratch_);
+    const Arcs& arcs = batch.arcs;
+    const Group& group = scorer_.model().groups(kArcGroup)[stage];
+    const uint32_t* indices = group.indices(scorer_.context(batch), arcs.open(), scratch_);
     const auto weight = [&](size_t place, size_t lane) {
-      return group.contribution(parser.context(), arcs.open()[place], lane,
+      return group.contribution(scorer_.context(batch), arcs.open()[place], lane,
                                 indices[place * group.stride() + lane]);
     };
     size_t rival = start_;
@@ -73,6 +73,7 @@ class ScoreCollector : public Observer {
   }
 
  private:
+  const SparseScorer& scorer_;
   size_t first_, last_, start_ = 0, column_ = 0;
   ScoreCache& cache_;
   std::vector<int> gold_places_;
@@ -105,8 +106,8 @@ std::vector<int32_t> count_right(const ScoreCache& cache) {
 
 }  // namespace
 
-std::vector<RankedTemplate> rank_templates(const Model& model, const Sample& held_out, size_t first,
-                                           size_t last) {
+std::vector<RankedTemplate> rank_templates(const SparseModel& model, const Sample& held_out,
+                                           size_t first, size_t last) {
   const std::vector<Group>& groups = model.groups(kArcGroup);
   std::vector<std::string> names;
   for (size_t number = first; number < last; ++number) {
@@ -114,11 +115,12 @@ std::vector<RankedTemplate> rank_templates(const Model& model, const Sample& hel
   }
   ScoreCache cache;
   cache.templates = names.size();
-  ScoreCollector collector(first, last, cache);
-  Parser parser(model);
+  SparseScorer scorer(model);
+  ScoreCollector collector(scorer, first, last, cache);
+  SentenceParser parser(scorer);
   for (const Example& example : held_out.examples()) {
     collector.gold = example.heads;
-    parser.find_heads({example.words}, Thresholds(groups.size()), &collector);
+    parser.find_heads(example.words, Thresholds(groups.size()), &collector);
   }
 
   std::vector<RankedTemplate> ranking;

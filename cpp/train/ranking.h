@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "parse/model.h"
+#include "score/sparse_model.h"
 #include "train/corpus.h"
 
 namespace pydfs {
@@ -15,7 +15,7 @@ struct RankedTemplate {
 
 // Greedy forward selection among the templates of arc groups `first` to `last`, exclusive, on top
 // of the groups before them. Each template's score on each held-out arc is computed just once.
-std::vector<RankedTemplate> rank_templates(const Model& model, const Sample& held_out, size_t first,
-                                           size_t last);
+std::vector<RankedTemplate> rank_templates(const SparseModel& model, const Sample& held_out,
+                                           size_t first, size_t last);
 
 }  // namespace pydfs

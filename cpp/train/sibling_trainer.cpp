@@ -1,4 +1,4 @@
-#include "parse/parser.h"
+#include "train/sentence_parser.h"
 #include "train/trainers.h"
 
 namespace pydfs {
@@ -11,34 +11,38 @@ constexpr int32_t kMargin = 7 * kScoreUnit;  // Siblings learn only on the arcs 
 
 // A structured hinge: the best tree with the most gold arcs should beat every other tree by a
 // margin for each wrong head.
-class SiblingTrainer : public Observer {
+class SiblingTrainer : public SparseScorer {
  public:
-  explicit SiblingTrainer(Learners& learners) : learners_(learners) {}
+  SiblingTrainer(const SparseModel& model, Learners& learners)
+      : SparseScorer(model), learners_(learners) {}
 
   Span<const int> gold;
 
-  void scored_siblings(const Parser& parser) override {
-    graph_ = parser.sibling_graph();
+  void score_siblings(const Batch& batch, Span<SentenceGraph> graphs) override {
+    SparseScorer::score_siblings(batch, graphs);
+    if (graphs.empty()) return;
+    const Graph<int32_t>& scored = graphs[0].graph;
+    graph_ = scored;
     by_place_.assign(graph_.siblings.size(), 0);
-    if (!count_best_tree(parser, kCostOfWrongHead, 1)) return;
-    count_best_tree(parser, -kMaxLead, -1);
-    const SiblingScorer& scorer = parser.siblings();
+    if (!count_best_tree(scored, kCostOfWrongHead, 1)) return;
+    count_best_tree(scored, -kMaxLead, -1);
+    const SiblingScorer& scorer = siblings();
     gradients_.clear();
     for (int place : scorer.places()) gradients_.push_back(by_place_[place]);
-    for (size_t group = 0; group < parser.model().groups(kSiblingGroup).size(); ++group) {
-      learners_[group].step(parser.context(), scorer.parts(), gradients_);
+    for (size_t group = 0; group < model().groups(kSiblingGroup).size(); ++group) {
+      learners_[group].step(context(batch), scorer.parts(), gradients_);
     }
   }
 
  private:
   // Decodes with `bonus` on each wrong arc, and adds `sign` to the parts of that tree.
-  bool count_best_tree(const Parser& parser, int32_t bonus, float sign) {
+  bool count_best_tree(const Graph<int32_t>& scored, int32_t bonus, float sign) {
     for (int id = 0; id < graph_.size(); ++id) {
       auto& arc = graph_.arcs[id];
       const bool wrong = gold[arc.modifier] != kNoHead && gold[arc.modifier] != arc.head;
-      arc.score = parser.sibling_graph().arcs[id].score + (wrong ? bonus : 0);
+      arc.score = scored.arcs[id].score + (wrong ? bonus : 0);
     }
-    if (!eisner_.decode(graph_, parser.model().style().single_root, tree_)) return false;
+    if (!eisner_.decode(graph_, model().style().single_root, tree_)) return false;
     for (int word = 1; word <= graph_.words; ++word) {
       // Listed from the nearest sibling inwards, so the first in the tree is the one.
       for (int at = graph_.first_sibling[tree_[word]];; ++at) {
@@ -60,11 +64,12 @@ class SiblingTrainer : public Observer {
 
 }  // namespace
 
-Archive train_siblings(const Model& first_order, const Sample& sample, const Schedule& schedule) {
-  Model model = first_order;
+Archive train_siblings(const SparseModel& first_order, const Sample& sample,
+                       const Schedule& schedule) {
+  SparseModel model = first_order;
   Learners learners(model.mutable_groups(kSiblingGroup), kSiblingGroup, kRate);
-  SiblingTrainer trainer(learners);
-  Parser parser(model);
+  SiblingTrainer trainer(model, learners);
+  SentenceParser parser(trainer);
   Random random(schedule.seed);
   Thresholds thresholds(model.groups(kArcGroup).size());
   std::fill(thresholds.margins.begin(), thresholds.margins.end(), kMargin);
@@ -76,7 +81,7 @@ Archive train_siblings(const Model& first_order, const Sample& sample, const Sch
         group.set_active(lane, !random.chance(kArcDropout));
     }
     trainer.gold = example.heads;
-    parser.find_heads({example.words}, thresholds, &trainer);
+    parser.find_heads(example.words, thresholds);
   });
 }
 

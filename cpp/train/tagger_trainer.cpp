@@ -183,7 +183,7 @@ Archive train_tagger(const Archive& classes, const Sample& sample, std::string_v
                      const Schedule& schedule) {
   Archive archive = classes;
   archive.put("tagger.tags", list_tags(sample));
-  const TagInventory inventory(archive);
+  const TagInventory inventory(archive.text("tagger.tags"));
   const Places places(sample.corpus(), inventory);
   learn_lexicon(sample, inventory, places, archive);
   archive.update(train_lemmas(sample));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "parse/model.h"
+#include "score/sparse_model.h"
 #include "train/learner.h"
 
 namespace pydfs {
@@ -13,10 +13,10 @@ Archive train_tagger(const Archive& classes, const Sample& sample, std::string_v
 Archive train_lemmas(const Sample& sample);
 
 // Each trains the parser's tables of one kind from zero, and returns them.
-Archive train_arcs(const Model& model, const Sample& sample, const Schedule& schedule);
+Archive train_arcs(const SparseModel& model, const Sample& sample, const Schedule& schedule);
 // The model's arc groups must be trained already.
-Archive train_siblings(const Model& model, const Sample& sample, const Schedule& schedule);
-Archive train_labels(const Model& model, const Sample& sample, const Schedule& schedule);
-Archive train_vine(const Model& model, const Sample& sample, const Schedule& schedule);
+Archive train_siblings(const SparseModel& model, const Sample& sample, const Schedule& schedule);
+Archive train_labels(const SparseModel& model, const Sample& sample, const Schedule& schedule);
+Archive train_vine(const SparseModel& model, const Sample& sample, const Schedule& schedule);
 
 }  // namespace pydfs

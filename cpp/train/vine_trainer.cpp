@@ -1,12 +1,12 @@
-#include "parse/vine_pruner.h"
+#include "score/vine_pruner.h"
 #include "train/trainers.h"
 
 namespace pydfs {
 
 // A softmax over each word's choices of head, and a logistic loss on its far modifiers.
-Archive train_vine(const Model& blank, const Sample& sample, const Schedule& schedule) {
+Archive train_vine(const SparseModel& blank, const Sample& sample, const Schedule& schedule) {
   constexpr float kRate = 0.1f;
-  Model model = blank;
+  SparseModel model = blank;
   Learners learners(model.mutable_groups(kVineGroup), kVineGroup, kRate);
   Context context;
   VinePruner vine;

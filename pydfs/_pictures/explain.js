@@ -4,6 +4,7 @@ const trace = JSON.parse(element("trace").textContent);
 const drawn = [...document.querySelectorAll(".arc")];
 const allArcs = trace.arcs.map((_, arc) => arc);
 const lastStep = trace.stages.length + 1;
+const stageName = trace.dense ? "Layer" : "Group";
 const shownTemplates = 12;
 let step = 0;
 let chosen = null;
@@ -24,14 +25,18 @@ function statesAfter(at) {
 }
 
 function describeStep(count) {
-  if (step === 0) return ["Candidates", `${count.undetermined} arcs pass the length dictionary.`];
+  if (step === 0) {
+    const test = trace.dense ? "are within the first layer's reach" : "pass the length dictionary";
+    return ["Candidates", `${count.undetermined} arcs ${test}.`];
+  }
   if (step === lastStep) {
     return ["Final tree", `Decoded${trace.siblings ? " with sibling scores" : ""}, then labelled.`];
   }
   const stage = trace.stages[step - 1];
+  const work = trace.dense ? "Scores for" : `${stage.templates.length} templates on`;
   return [
-    `Group ${step} of ${trace.stages.length}`,
-    `${stage.templates.length} templates on ${stage.scored.length} arcs: ${count.loser} lost, ` +
+    `${stageName} ${step} of ${trace.stages.length}`,
+    `${work} ${stage.scored.length} arcs: ${count.loser} lost, ` +
       `${count.undetermined + count.best} undetermined, ${count.winner} winners so far.`,
   ];
 }
@@ -59,13 +64,14 @@ function showReasons() {
   body.replaceChildren();
   element("reasons").hidden = !comparison;
   if (!comparison) {
-    element("verdict").textContent = chosen === null ? "" : "No template has scored this arc yet.";
+    element("verdict").textContent = chosen === null ? "" : "Nothing has scored this arc yet.";
     return;
   }
   const { rival, rows, lead, groups } = comparison;
   element("verdict").textContent =
-    `After group ${groups}, ${nameOf(chosen)} ${lead < 0 ? "trails" : "leads"} ${nameOf(rival)} ` +
-    `by ${Math.abs(lead / trace.unit).toFixed(2)}. Of ${rows.length} templates, these differ most:`;
+    `After ${stageName.toLowerCase()} ${groups}, ${nameOf(chosen)} ` +
+    `${lead < 0 ? "trails" : "leads"} ${nameOf(rival)} by ${Math.abs(lead / trace.unit).toFixed(2)}. ` +
+    (trace.dense ? "Each layer added:" : `Of ${rows.length} templates, these differ most:`);
   for (const { name, group, own, other } of rows.slice(0, shownTemplates)) {
     const row = body.insertRow();
     for (const text of [name, group + 1, points(own), points(other), points(own - other)]) {

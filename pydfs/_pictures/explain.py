@@ -30,6 +30,7 @@ def explain(parser: Parser, sentence: Sentence) -> str:
     trace |= {
         "words": ["ROOT", *(word.form for word in sentence)],
         "unit": _core.SCORE_UNIT,
+        "dense": "dense" in parser._archive.sections(),
         "siblings": parser.info()["order"] == 2,
     }
     page, style, script = (

@@ -24,20 +24,17 @@ _CASCADE_LEAD = 0.3  # The first-order pass is surer than the vine, so it prunes
 
 class Point(NamedTuple):
     loss: float  # an upper estimate, in points of UAS
-    settings: list[int]
+    settings: _core.Thresholds
     outcome: Outcome
 
 
+Measured = Iterator[tuple[_core.Thresholds, Outcome]]
+
+
 def loss_curve(
-    selection: str,
-    trials: Sequence[Trial],
-    baseline: Outcome,
-    second_order: bool,
-    progress: Progress,
+    measured: Measured, baseline: Outcome, stages: int, progress: Progress
 ) -> list[Point]:
     """From no selection at all to the most eager. A point never claims less than those before."""
-    stages = trials[0][0].stages
-    measured = _try_settings(selection, trials, baseline, second_order)
     curve = [Point(0.0, thresholds(stages), baseline)]
     for settings, outcome in measured:
         progress.advance(0)  # It raises if the user has interrupted.
@@ -48,9 +45,9 @@ def loss_curve(
     return curve
 
 
-def _try_settings(
+def try_settings(
     selection: str, trials: Sequence[Trial], baseline: Outcome, second_order: bool
-) -> Iterator[tuple[list[int], Outcome]]:
+) -> Measured:
     stages = trials[0][0].stages
     if selection == "dynamic":
         yield from search(dynamic_knobs(trials[0][0]), trials, baseline)
@@ -70,20 +67,24 @@ def default_point(curve: list[Point]) -> Point:
 
 def add_label_margins(trials: Sequence[Trial], curve: list[Point], progress: Progress) -> None:
     """Let each point's labeller stop as early as its share of the loss allows."""
-    rest = default_point(curve).settings[1:]
-    options = [thresholds(0, label=margin)[0] for margin in (None, *_LABEL_MARGINS)]
+    options = [default_point(curve).settings.copy() for _ in range(1 + len(_LABEL_MARGINS))]
+    for option, margin in zip(options[1:], _LABEL_MARGINS, strict=True):
+        option.label_margin = round(margin * _core.SCORE_UNIT)
     full, *outcomes = progress.run(
-        [functools.partial(measure, trials, [margin, *rest], labels=True) for margin in options]
+        [functools.partial(measure, trials, option, labels=True) for option in options]
     )
     losses = np.maximum.accumulate(
         [loss_bound(full.right_labels, o.right_labels) for o in outcomes]
     )
     for point in curve:
-        point.settings[0] = options[int((losses <= _LABEL_SHARE * point.loss).sum())]
+        allowed = int((losses <= _LABEL_SHARE * point.loss).sum())
+        point.settings.label_margin = options[allowed].label_margin
 
 
 def curve_array(curve: list[Point]) -> NDArray[np.int32]:
-    return np.array([[np.ceil(1000 * point.loss), *point.settings] for point in curve], np.int32)
+    return np.array(
+        [[np.ceil(1000 * point.loss), *point.settings.to_row()] for point in curve], np.int32
+    )
 
 
 def describe_curve(curve: list[Point]) -> list[dict[str, Any]]:

@@ -26,8 +26,9 @@ def measure_curves(parser: Parser, gold: StrPath, encoding: str | None = None) -
     """Each time is the best of a few passes, and the settings take turns within a pass."""
     model = parser._engine.model
     treebank = read_treebank([gold], None, single_root=False, encoding=encoding, purpose="score")
-    treebank.corpus.reserve_codes()
-    treebank.corpus.encode(parser._archive, treebank.sample(treebank.train), False)
+    if isinstance(model, _core.SparseModel):
+        treebank.corpus.reserve_codes()
+        treebank.corpus.encode(parser._archive, treebank.sample(treebank.train), False)
     sample, words = treebank.sample(treebank.train), treebank.count_words(treebank.train)
     settings = _settings(model, parser.info(), sample)
     passes = [[setting.run() for setting in settings] for _ in range(_REPEATS)]
@@ -51,23 +52,30 @@ def measure_curves(parser: Parser, gold: StrPath, encoding: str | None = None) -
 
 
 def _settings(model: _core.Model, info: dict[str, Any], sample: _core.Sample) -> list[_Setting]:
-    def runner(scorer: _core.Model, values: list[int], **options: bool) -> Callable[[], Outcome]:
+    def runner(
+        scorer: _core.Model, values: _core.Thresholds, **options: bool
+    ) -> Callable[[], Outcome]:
         return functools.partial(measure, [(scorer, sample)], values, labels=True, **options)
 
     settings = [_Setting("none", {}, runner(model, thresholds(model.stages)))]
     for name in ("dynamic", "winners", "vine"):
-        distinct = {tuple(model.thresholds(name, loss)): loss for loss in reversed(_MAX_LOSSES)}
+        rows = {tuple(model.thresholds(name, loss).to_row()): loss for loss in _MAX_LOSSES[::-1]}
         settings += [
-            _Setting(name, {"max_loss": loss}, runner(model, list(values)))
-            for values, loss in reversed(distinct.items())
+            _Setting(name, {"max_loss": loss}, runner(model, model.thresholds(name, loss)))
+            for loss in reversed(rows.values())
         ]
-    for count in _static_counts(info):
-        static = model.with_first_templates(count)
-        settings.append(
-            _Setting("static", {"templates": count}, runner(static, thresholds(static.stages)))
-        )
-    every_stage = thresholds(model.stages, winners=[0] * model.stages)
-    return [*settings, _Setting("oracle", {}, runner(model, every_stage, gold_wins=True))]
+    oracle = thresholds(model.stages, winners=[0] * model.stages)
+    if isinstance(model, _core.SparseModel):
+        for count in _static_counts(info):
+            static = model.with_first_templates(count)
+            run = runner(static, thresholds(static.stages))
+            settings.append(_Setting("static", {"templates": count}, run))
+    else:
+        oracle.label_margin = 0
+        for count in range(1, model.stages + 1):
+            run = runner(model, thresholds(model.stages, unused_stages=model.stages - count))
+            settings.append(_Setting("static", {"layers": count}, run))
+    return [*settings, _Setting("oracle", {}, runner(model, oracle, gold_wins=True))]
 
 
 def _static_counts(info: dict[str, Any]) -> list[int]:
@@ -86,7 +94,8 @@ def _average_parse(
 ) -> list[dict[str, Any]]:
     values = model.thresholds(selection, DEFAULT_MAX_LOSS)
     runs = [_core.profile_stages(model, sample, values) for _ in range(_REPEATS)]
-    names = ["candidates", *(f"group {n + 1}" for n in range(model.stages)), "decode, label"]
+    stage = "group" if isinstance(model, _core.SparseModel) else "layer"
+    names = ["candidates", *(f"{stage} {n + 1}" for n in range(model.stages)), "decode, label"]
     return [
         {
             "stage": name,

@@ -119,10 +119,10 @@ def _nothing_annotated(path: StrPath, lines: list[int], purpose: str) -> InputEr
 
 
 def read_sentences(
-    files: Sequence[StrPath], dev: StrPath | None, encoding: str | None
+    files: Sequence[StrPath], dev: StrPath | None, encoding: str | None, single_root: bool = True
 ) -> tuple[list[Sentence], list[Sentence]]:
     """The sentences of the training and dev files that have heads, after the same checks."""
-    read_treebank(files, dev, True, encoding)
+    read_treebank(files, dev, single_root, encoding)
 
     def annotated(paths: Sequence[StrPath]) -> list[Sentence]:
         sentences = (s for path in paths for s in read_conllu(path, encoding=encoding))

@@ -20,25 +20,22 @@ def thresholds(
     vine: float | None = None,
     cascade: float | None = None,
     dictionary: int = 0,
-    unused_groups: int = 0,
+    unused_stages: int = 0,
     margins: Sequence[float | None] = (),
     winners: Sequence[float | None] = (),
-) -> list[int]:
-    """The core's `Thresholds`, from margins in nats and alphas from 0 to 1. None is off."""
+) -> _core.Thresholds:
+    """From margins in nats and alphas from 0 to 1. None is off."""
 
-    def scaled(values: Sequence[float | None], count: int, unit: int) -> list[int]:
-        padded = [*values, *[None] * (count - len(values))]
-        return [_core.OFF if value is None else round(value * unit) for value in padded]
+    def scaled(value: float | None, unit: int = _core.SCORE_UNIT) -> int:
+        return _core.OFF if value is None else round(value * unit)
 
-    nat = _core.SCORE_UNIT
-    return [
-        *scaled([label], 1, nat),
-        *scaled([vine, cascade], 2, 1024),
-        dictionary,
-        unused_groups,
-        *scaled(margins, stages, nat),
-        *scaled(winners, stages, nat),
-    ]
+    made = _core.Thresholds(stages)
+    made.label_margin = scaled(label)
+    made.vine, made.cascade = scaled(vine, 1024), scaled(cascade, 1024)
+    made.dictionary, made.unused_stages = dictionary, unused_stages
+    made.margins = [*map(scaled, margins), *made.margins[len(margins) :]]
+    made.winners = [*map(scaled, winners), *made.winners[len(winners) :]]
+    return made
 
 
 @dataclasses.dataclass
@@ -69,7 +66,11 @@ class Outcome:
 
 
 def measure(
-    trials: Sequence[Trial], settings: list[int], *, labels: bool = False, gold_wins: bool = False
+    trials: Sequence[Trial],
+    settings: _core.Thresholds,
+    *,
+    labels: bool = False,
+    gold_wins: bool = False,
 ) -> Outcome:
     runs = [_core.measure(model, sample, settings, labels, gold_wins) for model, sample in trials]
     return Outcome(

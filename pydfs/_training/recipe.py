@@ -20,7 +20,7 @@ from pydfs._training.winners import train_winners
 
 Files = StrPath | Iterable[StrPath]
 
-_TREES = {"auto": (True, False), "projective": (True,), "non-projective": (False,)}
+TREES = {"auto": (True, False), "projective": (True,), "non-projective": (False,)}
 
 
 def train(
@@ -59,7 +59,7 @@ def train(
         raise ValueError("there are no training files")
     if order not in (1, 2):
         raise ValueError(f"order is {order!r}; choose 1 or 2")
-    if trees not in _TREES:
+    if trees not in TREES:
         raise ValueError(f"trees is {trees!r}; choose auto, projective or non-projective")
     raw_paths, labelled_paths = _listed(raw_text), _listed(model_labelled)
     groups = load_groups(templates, order)
@@ -75,14 +75,14 @@ def train(
         groups = rank_groups(job, richest, groups)
     models = train_scorers(job, [split.train for split in splits], groups)
     tuner = Tuner(job, models, [split.held_out for split in splits])
-    tuner.choose_style(_TREES[trees], (True, False) if multiple_roots else (True,))
+    tuner.choose_style(TREES[trees], (True, False) if multiple_roots else (True,))
     tuner.apply(train_winners(tuner.trials(slice(0, None, 2)), order == 2, job.progress))
     card = {
-        "trained_on": _names(paths),
+        "trained_on": file_names(paths),
         "sentences": len(treebank.train),
         "words": treebank.count_words(treebank.train),
-        "raw_text": _names(raw_paths),
-        "model_labelled": _names(labelled_paths),
+        "raw_text": file_names(raw_paths),
+        "model_labelled": file_names(labelled_paths),
         "model_labelled_words": treebank.count_words(treebank.model_labelled),
         "seed": seed,
         "credit": credit,
@@ -98,5 +98,5 @@ def _listed(files: Files | None) -> list[StrPath]:
     return [files] if isinstance(files, str | os.PathLike) else list(files or ())
 
 
-def _names(paths: list[StrPath]) -> list[str]:
+def file_names(paths: Iterable[StrPath]) -> list[str]:
     return [PurePath(source_name(path)).name for path in paths]

@@ -30,7 +30,7 @@ def as_archive(arrays: dict[str, Any]) -> _core.Archive:
 
 
 def with_arrays(model: _core.Model, arrays: dict[str, Any]) -> _core.Model:
-    return _core.Model(model.archive | as_archive(arrays))
+    return _core.open_model(model.archive | as_archive(arrays))
 
 
 def train_scorers(
@@ -42,7 +42,7 @@ def train_scorers(
     samples = [job.treebank.sample(ids) for ids in lessons]
 
     def with_tables(at: int, tables: list[_core.Archive]) -> _core.Model:
-        return _core.Model(functools.reduce(operator.or_, tables, models[at].archive))
+        return _core.open_model(functools.reduce(operator.or_, tables, models[at].archive))
 
     def train_chain(chain: Sequence[str], at: int) -> list[_core.Archive]:
         tables: list[_core.Archive] = []

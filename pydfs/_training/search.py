@@ -8,24 +8,24 @@ out a whole group are judged on gold trees, since most heads that they change ar
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydfs import _core
 from pydfs._training.measurement import Outcome, Trial, measure, thresholds
 
 _MARGINS = [8 * 0.87**step for step in range(20)]  # in nats
 _WINNER_LOG_ODDS = (6, 4.5, 3.75, 3.25, 2.75, 2.5, 2.25, 2, 1.75, 1.5, 1, 0.5, 0, -1, -2)
-_PART_COST = 10  # Handling a part takes as long as this many templates.
 _IMAGINED_CHANGES = 2  # keeps a lucky step from looking free
 _CHANGES_IN_LOSS = 3  # Pruning changes about this many heads for each one that it loses.
-_MOST_CHANGED = 0.09  # the share of heads at which the search ends
 
 
 class Knobs(NamedTuple):
     most_steps: list[int]
-    settings: Callable[[list[int]], list[int]]  # from the steps taken on each
+    settings: Callable[[list[int]], _core.Thresholds]  # from the steps taken on each
     first_stage: int  # From this one on, each belongs to a stage.
     groups: int | None = None  # the one that leaves out groups
+    part_cost: int = 10  # Handling a part takes as long as this many of the scorer's units.
+    most_changed: float = 0.09  # the share of heads at which the search ends
 
 
 def dynamic_knobs(model: _core.Model) -> Knobs:
@@ -35,9 +35,9 @@ def dynamic_knobs(model: _core.Model) -> Knobs:
         model.archive.text("templates.arcs").rpartition(b".runner_up")[2].count(b"[arcs]")
     )
 
-    def settings(steps: list[int]) -> list[int]:
+    def settings(steps: list[int]) -> _core.Thresholds:
         margins = [_MARGINS[step] for step in steps[2:]]
-        return thresholds(stages, dictionary=steps[0], unused_groups=steps[1], margins=margins)
+        return thresholds(stages, dictionary=steps[0], unused_stages=steps[1], margins=margins)
 
     most_steps = [
         _core.DICTIONARIES - 1,
@@ -47,16 +47,16 @@ def dynamic_knobs(model: _core.Model) -> Knobs:
     return Knobs(most_steps, settings, first_stage=2, groups=1)
 
 
-def winner_knobs(stages: int, deciding: int) -> Knobs:
-    def settings(steps: list[int]) -> list[int]:
-        return thresholds(stages, winners=[_WINNER_LOG_ODDS[step] for step in steps])
+def winner_knobs(stages: int, deciding: int, **common: Any) -> Knobs:
+    def settings(steps: list[int]) -> _core.Thresholds:
+        return thresholds(stages, winners=[_WINNER_LOG_ODDS[step] for step in steps], **common)
 
     return Knobs([len(_WINNER_LOG_ODDS) - 1] * deciding, settings, first_stage=0)
 
 
 def search(
     knobs: Knobs, trials: Sequence[Trial], baseline: Outcome
-) -> Iterator[tuple[list[int], Outcome]]:
+) -> Iterator[tuple[_core.Thresholds, Outcome]]:
     """Each step turns one knob."""
 
     def stepped(knob: int) -> list[int]:
@@ -75,7 +75,7 @@ def search(
         return max(changed(outcome) - changed(current), 0) + _IMAGINED_CHANGES
 
     def cost(outcome: Outcome) -> int:
-        return outcome.spent + _PART_COST * outcome.parts
+        return outcome.spent + knobs.part_cost * outcome.parts
 
     steps = [0] * len(knobs.most_steps)
     current = measure(trials, knobs.settings(steps))
@@ -83,7 +83,7 @@ def search(
     # A step's worth mostly falls as others are taken, so only the likeliest is measured again.
     worth = [math.inf] * len(steps)
     tried: dict[int, Outcome] = {}
-    while changed(current) < _MOST_CHANGED * len(baseline.heads):
+    while changed(current) < knobs.most_changed * len(baseline.heads):
         free = [knob for knob, most in enumerate(knobs.most_steps) if steps[knob] < most]
         if not free:
             return

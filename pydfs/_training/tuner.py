@@ -47,7 +47,6 @@ class Tuner:
 
     def calibrate(self, second_order: bool) -> dict[str, Any]:
         """Store each selection's thresholds and confidences; return their figures for the card."""
-        knots = len(self.models[0].archive.array("confidence.none")) // 2
         everything = self.trials()
         unseen_by_classifier = self.trials(slice(1, None, 2))
         with self._progress.phase("Calibrating", len(SELECTIONS), "selections"):
@@ -64,31 +63,40 @@ class Tuner:
                     if name == "winners"
                     else (everything, baseline)
                 )
-                curve = calibration.loss_curve(name, trials, unpruned, second_order, self._progress)
+                measured = calibration.try_settings(name, trials, unpruned, second_order)
+                curve = calibration.loss_curve(measured, unpruned, self._stages, self._progress)
                 self._progress.advance()
                 return curve
 
             found = self._progress.run([functools.partial(find_curve, s) for s in SELECTIONS])
             curves = dict(zip(SELECTIONS, found, strict=True))
             calibration.add_label_margins(everything, curves["dynamic"], self._progress)
-        guessed = {}
+        return self.store(curves)
+
+    def store(self, curves: dict[str, list[calibration.Point]]) -> dict[str, Any]:
+        """Keep the curves, and fit confidences at their default points."""
+        knots = len(self.models[0].archive.array("confidence.none")) // 2
+        outcomes = {}
         for name, curve in curves.items():
-            point = calibration.default_point(curve)
-            guessed[name] = measure(self.trials(guessed=True), point.settings, labels=True)
-            outcomes = (point.outcome, guessed[name])
-            confidences = np.concatenate([calibration.confidence_knots(o, knots) for o in outcomes])
+            settings = calibration.default_point(curve).settings
+            outcomes[name] = [
+                measure(self.trials(guessed=guessed), settings, labels=True)
+                for guessed in (False, True)
+            ]
+            confidences = np.concatenate(
+                [calibration.confidence_knots(outcome, knots) for outcome in outcomes[name]]
+            )
             self.apply(
                 {f"curve.{name}": calibration.curve_array(curve), f"confidence.{name}": confidences}
             )
+        baseline, guessed = outcomes["none"]
         return {
             "held_out": {
                 "words": len(baseline.leads),
                 "uas": round(baseline.uas, 2),
                 "las": round(baseline.las, 2),
-                "tags": round(
-                    100 * int(baseline.right_tags.sum()) / max(len(baseline.leads), 1), 2
-                ),
-                "las_predicted_tags": round(guessed["none"].las, 2),
+                "tags": round(100 * int(guessed.right_tags.sum()) / max(len(baseline.leads), 1), 2),
+                "las_predicted_tags": round(guessed.las, 2),
             },
             "calibration": {name: calibration.describe_curve(c) for name, c in curves.items()},
         }

@@ -25,13 +25,18 @@ def winner_stages(stages: int, second_order: bool) -> int:
 
 
 def train_winners(
-    trials: Sequence[Trial], second_order: bool, progress: Progress
+    trials: Sequence[Trial], second_order: bool, progress: Progress, **common: Any
 ) -> dict[str, NDArray[Any]]:
-    """The oracle makes the first round's decisions, and the classifier so far the later ones."""
+    """The oracle makes the first round's decisions, and the classifier so far the later ones.
+
+    ``common`` has the other keywords of `thresholds`.
+    """
     first = trials[0][0]
-    slots, metas = (len(first.archive.array(f"winners.{n}")) for n in ("weights", "meta"))
+    names = [name for name in ("winners.meta", "winners.weights") if name in first.archive]
+    blanks = [first.archive.array(name) for name in names]
+    metas, size = len(blanks[0]), sum(map(len, blanks))
     eagerness = [_ROLL_OUT_THRESHOLD] * winner_stages(first.stages, second_order)
-    settings = thresholds(first.stages, winners=eagerness)
+    settings = thresholds(first.stages, winners=eagerness, **common)
     examples = _core.WinnerExamples()
     arrays: dict[str, NDArray[Any]] = {}
     with progress.phase("Learning winners", _ROUNDS, "rounds"):
@@ -40,21 +45,19 @@ def train_winners(
                 _core.measure(
                     with_arrays(model, arrays), sample, settings, False, number == 0, examples
                 )
-            weights = _fit(examples, slots, metas) * _core.SCORE_UNIT
-            arrays = {
-                "winners.weights": weights[:slots].round().astype(np.int16),
-                "winners.meta": weights[slots:].round().astype(np.int32),
-            }
+            weights = np.split((_fit(examples, metas, size) * _core.SCORE_UNIT).round(), [metas])
+            parts = zip(names, weights, blanks, strict=False)
+            arrays = {name: values.astype(blank.dtype) for name, values, blank in parts}
             progress.advance()
     return arrays
 
 
-def _fit(examples: _core.WinnerExamples, slots: int, metas: int) -> NDArray[np.float64]:
+def _fit(examples: _core.WinnerExamples, metas: int, size: int) -> NDArray[np.float64]:
     values, columns, row_starts, correct = examples.arrays()
-    weights = np.zeros(slots + metas)
+    weights = np.zeros(size)
     if correct.all() or not correct.any():
         return weights
-    scale = np.where(np.arange(len(weights)) < slots, _FEATURE_SCALE, 1.0)
+    scale = np.where(np.arange(size) < metas, 1.0, _FEATURE_SCALE)
     matrix = sparse.csr_matrix(
         (values * scale[columns], columns, row_starts), shape=(len(correct), len(weights))
     )

@@ -42,7 +42,7 @@ def _table(curves: dict[str, Any]) -> str:
     for name, points in curves.items():
         for point in points:
             knob = "".join(
-                f"{key} {point[key]}" for key in ("max_loss", "templates") if key in point
+                f"{key} {point[key]}" for key in ("max_loss", "templates", "layers") if key in point
             )
             speed_up = curves["none"][0]["parse_seconds"] / max(point["parse_seconds"], 1e-9)
             figures = "{uas:7.2f}{las:7.2f}{feature_cost:7.3f}".format(**point)

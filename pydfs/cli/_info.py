@@ -47,8 +47,10 @@ def _summarise(info: dict[str, Any]) -> dict[str, str]:
         ),
         **({"Notes": info["notes"]} if info["notes"] else {}),
         "Trees": f"order {info['order']}, {info['trees']}, {roots}",
+        **({"Layers": ", ".join(f"2 x {n}" for n in info["layers"])} if info["layers"] else {}),
         "Templates": "; ".join(f"{kind} {' + '.join(counts)}" for kind, counts in sizes.items()),
         "Tags": " ".join(info["tags"]) or "none",
         "Labels": " ".join(info["labels"]),
+        **({"Entities": " ".join(info["entities"])} if info["entities"] else {}),
         "Format": f"version {info['format_version']}; {info['instructions']} code on this CPU",
     }

@@ -60,7 +60,7 @@ int32_t plain_score(const Group& group, const Context& context, const Part& part
 
 // Runs `check` on random sentences whose context has read random heads.
 template <class Check>
-void with_sentences(const Model& model, Check check) {
+void with_sentences(const SparseModel& model, Check check) {
   std::mt19937 random(3);
   Context context;
   for (int words : {1, 2, 30, 9, 17}) {
@@ -106,7 +106,7 @@ TEST(a_remembered_form_has_the_atoms_of_a_new_one) {
 
 TEST(groups_score_as_the_plain_formula_does) {
   for (const Pipeline* pipeline : {&english(), &tiny()}) {
-    const Model& model = pipeline->parser;
+    const SparseModel& model = pipeline->parser;
     with_sentences(model, [&](const Context& context, auto&, std::mt19937& random) {
       std::vector<Part> parts;
       for (int word = 1; word <= context.last_word(); ++word) {
@@ -131,7 +131,7 @@ TEST(groups_score_as_the_plain_formula_does) {
 }
 
 TEST(the_labeller_picks_the_highest_plain_sum) {
-  const Model& model = english().parser;
+  const SparseModel& model = english().parser;
   Labeller labeller;
   with_sentences(model, [&](const Context& context, const std::vector<int>& heads, auto&) {
     std::vector<int16_t> labels;

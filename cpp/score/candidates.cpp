@@ -1,4 +1,4 @@
-#include "parse/candidates.h"
+#include "score/candidates.h"
 
 #ifdef PYDFS_X86
 #include <immintrin.h>

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "parse/tree_search.h"
+#include "score/sparse_model.h"
 
 namespace pydfs {
 
@@ -10,14 +11,14 @@ namespace pydfs {
 class SiblingScorer {
  public:
   // Fills in the graphs' siblings, and returns how many parts needed scoring.
-  size_t score(const Model& model, const Context& context, Span<SentenceGraph> graphs);
+  size_t score(const SparseModel& model, const Context& context, Span<SentenceGraph> graphs);
 
   // The parts that were scored, and the place of each among its graph's siblings.
   Span<const Part> parts() const { return parts_; }
   Span<const int> places() const { return places_; }
 
   // How many parts there are when no arc is dropped.
-  static size_t count_unpruned(const Model& model, const Context& context, Extent sentence);
+  static size_t count_unpruned(const SparseModel& model, const Context& context, Extent sentence);
 
  private:
   void list_parts(const Context& context, bool single_root, SentenceGraph& choices);

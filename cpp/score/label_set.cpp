@@ -1,19 +1,15 @@
-#include "parse/label_set.h"
+#include "score/label_set.h"
 
 #include "base/strings.h"
-#include "text/unicode.h"
 
 namespace pydfs {
 
 LabelSet::LabelSet(const Archive& archive)
     : menus_(archive.get<int16_t>("labels.menus")),
       starts_(archive.get<int32_t>("labels.menu_starts", kMenus + 1)) {
-  const std::string_view text = archive.text("labels");
-  names_ = split(text, "\n");
-  check_model(text.find('\t') == text.npos && find_invalid_utf8(text) == text.npos,
-              "its labels cannot be read");
+  const size_t labels = split(archive.text("labels"), "\n").size();
   bool sound = starts_[0] == 0 && size_t(starts_[kMenus]) == menus_.size();
-  for (const size_t label : menus_) sound &= label < names_.size();
+  for (const size_t label : menus_) sound &= label < labels;
   for (int menu = 0; menu < kMenus && sound; ++menu) {
     const int64_t size = int64_t{starts_[menu + 1]} - starts_[menu];
     sound = size > 0 && size <= int64_t{kMaxClasses};

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "features/chooser.h"
-#include "parse/model.h"
+#include "score/sparse_model.h"
 
 namespace pydfs {
 
@@ -12,8 +12,8 @@ namespace pydfs {
 class Labeller {
  public:
   // `context` must have read `heads`. Both those and `labels` go by position.
-  void label(const Model& model, const Context& context, Span<const int> heads, int32_t margin,
-             std::vector<int16_t>& labels) {
+  void label(const SparseModel& model, const Context& context, Span<const int> heads,
+             int32_t margin, std::vector<int16_t>& labels) {
     chooser_.start(context.last_word(), model.labels().row_size(kLabelGroup));
     room_for(menus_, heads.size());
     for (const int word : context.word_positions()) {

@@ -4,22 +4,20 @@
 
 #include <vector>
 
-#include "decode/eisner.h"
 #include "decode/vine.h"
-#include "parse/arcs.h"
+#include "parse/marginal_pruner.h"
+#include "score/sparse_model.h"
 
 namespace pydfs {
 
 class VinePruner {
  public:
   // The pass before any arc is scored. Returns how many indices it scored.
-  size_t prune_by_vine(const Model& model, const Context& context, int32_t alpha, Arcs& arcs);
-  // The pass between arcs and siblings.
-  void prune_by_first_order(const Model& model, const Context& context, int32_t alpha, Arcs& arcs);
+  size_t prune(const SparseModel& model, const Context& context, int32_t alpha, Arcs& arcs);
 
-  // The first half of `prune_by_vine`, for training: the indices that can occur, the place of
+  // The first half of `prune`, for training: the indices that can occur, the place of
   // each in its sentence's chart, and their scores.
-  void score(const Model& model, const Context& context);
+  void score(const SparseModel& model, const Context& context);
   Span<const Part> parts() const { return parts_; }
   Span<const int> places() const { return places_; }
   Span<const int32_t> scores() const { return scores_; }
@@ -29,17 +27,13 @@ class VinePruner {
 
  private:
   void list_indices(Extent sentence, int nobody);
-  template <class Marginal>
-  void spare_above(int32_t threshold, Marginal marginal, const Arcs& arcs, Extent sentence);
 
   VineChart chart_;
-  Eisner<int32_t> eisner_;
-  Graph<int32_t> graph_;
+  MarginalPruner pruner_;
   std::vector<Part> parts_;
-  std::vector<int> places_, arc_of_, tree_;
-  std::vector<int32_t> scores_, marginals_, by_arc_;
+  std::vector<int> places_;
+  std::vector<int32_t> scores_, marginals_;
   std::vector<size_t> ends_;  // of each sentence's parts
-  std::vector<uint8_t> spared_;
   GroupScratch scratch_;
 };
 

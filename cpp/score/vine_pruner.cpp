@@ -1,4 +1,4 @@
-#include "parse/vine_pruner.h"
+#include "score/vine_pruner.h"
 
 #include <cstdlib>
 
@@ -7,18 +7,6 @@ namespace {
 
 constexpr int kBand = VineChart::kBand;
 constexpr int32_t kMaxIndexScore = kMaxLead / 2;
-
-int32_t max_mean_threshold(Span<const int32_t> marginals, int32_t alpha) {
-  int64_t sum = 0, count = 0, best = kImpossible<int32_t>;
-  for (int32_t marginal : marginals) {
-    sum += is_possible(marginal) ? marginal : 0;
-    count += is_possible(marginal);
-    best = std::max<int64_t>(best, marginal);
-  }
-  const int64_t mean = sum / count;
-  return static_cast<int32_t>(best -
-                              (best - mean) * (1024 - std::clamp(alpha, -4096, 1024)) / 1024);
-}
 
 }  // namespace
 
@@ -55,7 +43,7 @@ void VinePruner::list_indices(Extent sentence, int nobody) {
   ends_.push_back(parts_.size());
 }
 
-void VinePruner::score(const Model& model, const Context& context) {
+void VinePruner::score(const SparseModel& model, const Context& context) {
   parts_.clear(), places_.clear(), ends_.clear();
   for (const Extent sentence : context.sentences()) list_indices(sentence, context.nobody());
   const Group& group = model.groups(kVineGroup)[0];
@@ -63,25 +51,10 @@ void VinePruner::score(const Model& model, const Context& context) {
   group.score(context, parts_, scores_.data(), scratch_);
 }
 
-// A word whose arcs all fall short keeps the best of them.
-template <class Marginal>
-void VinePruner::spare_above(int32_t threshold, Marginal marginal, const Arcs& arcs,
-                             Extent sentence) {
-  int32_t* values = room_for(by_arc_, arcs.open().size());
-  for (int word = sentence.root + 1; word <= sentence.last(); ++word) {
-    const auto [begin, end] = arcs.open_range(word);
-    int32_t best = kImpossible<int32_t>;
-    for (int place = begin; place < end; ++place)
-      best = std::max(best, values[place] = marginal(place));
-    for (int place = begin; place < end; ++place)
-      spared_[place] = values[place] >= std::min(threshold, best);
-  }
-}
-
-size_t VinePruner::prune_by_vine(const Model& model, const Context& context, int32_t alpha,
-                                 Arcs& arcs) {
+size_t VinePruner::prune(const SparseModel& model, const Context& context, int32_t alpha,
+                         Arcs& arcs) {
   score(model, context);
-  room_for(spared_, arcs.open().size());
+  pruner_.start(arcs);
   size_t part = 0, number = 0;
   for (const Extent sentence : context.sentences()) {
     marginals_.assign(sentence.words * VineChart::kIndices, kImpossible<int32_t>);
@@ -95,28 +68,10 @@ size_t VinePruner::prune_by_vine(const Model& model, const Context& context, int
           places_of(arc.head() - sentence.root, arc.modifier() - sentence.root);
       return std::min(marginals_[own], marginals_[head < 0 ? own : head]);
     };
-    spare_above(max_mean_threshold(marginals_, alpha), marginal, arcs, sentence);
+    pruner_.judge(arcs, sentence, marginals_, alpha, marginal);
   }
-  arcs.filter([&](int, int place) { return spared_[place]; });
+  pruner_.finish(arcs);
   return parts_.size();
-}
-
-void VinePruner::prune_by_first_order(const Model& model, const Context& context, int32_t alpha,
-                                      Arcs& arcs) {
-  spared_.assign(arcs.open().size(), true);
-  for (const Extent sentence : context.sentences()) {
-    arcs.to_graph(sentence, graph_, arc_of_);
-    if (!eisner_.decode(graph_, model.style().single_root, tree_)) continue;
-    eisner_.max_marginals(marginals_);
-    int at = 0;  // The graph lists the open arcs in their order, among the settled ones.
-    const auto marginal = [&](int place) {
-      while (arc_of_[at] != arcs.id(arcs.open()[place])) ++at;
-      return marginals_[at];
-    };
-    spare_above(max_mean_threshold(marginals_, alpha), marginal, arcs, sentence);
-  }
-  arcs.filter([&](int, int place) { return spared_[place]; });
-  arcs.rank();
 }
 
 }  // namespace pydfs

@@ -9,7 +9,7 @@
 
 namespace pydfs {
 
-// The treebank's labels, and a menu of them for each class of modifier and side of its head.
+// A menu of the treebank's labels for each class of modifier and side of its head.
 // An arc scores only its menu, which is far shorter than the whole set and often a single label.
 class LabelSet {
  public:
@@ -21,7 +21,6 @@ class LabelSet {
 
   explicit LabelSet(const Archive& archive);
 
-  const std::vector<std::string_view>& names() const { return names_; }
   Span<const int16_t> menu(int tag_class, int head, int word) const {
     const int32_t* start = &starts_[menu_number(tag_class, head, word)];
     return menus_.slice(start[0], start[1] - start[0]);
@@ -30,7 +29,6 @@ class LabelSet {
   uint32_t row_size(GroupKind kind) const { return kind == kLabelGroup ? row_size_ : 1; }
 
  private:
-  std::vector<std::string_view> names_;
   Span<const int16_t> menus_;
   Span<const int32_t> starts_;
   uint32_t row_size_ = kClassesPerVector;

@@ -1,4 +1,4 @@
-#include "parse/siblings.h"
+#include "score/siblings.h"
 
 namespace pydfs {
 
@@ -59,7 +59,7 @@ void SiblingScorer::find_pairs(const Context& context) {
   }
 }
 
-size_t SiblingScorer::score(const Model& model, const Context& context,
+size_t SiblingScorer::score(const SparseModel& model, const Context& context,
                             Span<SentenceGraph> graphs) {
   parts_.clear(), places_.clear(), ends_.clear();
   for (SentenceGraph& choices : graphs) {
@@ -85,7 +85,8 @@ size_t SiblingScorer::score(const Model& model, const Context& context,
   return parts_.size();
 }
 
-size_t SiblingScorer::count_unpruned(const Model& model, const Context& context, Extent sentence) {
+size_t SiblingScorer::count_unpruned(const SparseModel& model, const Context& context,
+                                     Extent sentence) {
   const int words = sentence.words;
   const uint8_t* classes = context.tag_classes() + sentence.root;
   const auto pairs = [](size_t children) { return children * (children + 1) / 2; };

@@ -6,13 +6,12 @@
 
 #include "base/span.h"
 #include "features/atoms.h"
+#include "parse/thresholds.h"
 
 namespace pydfs {
 
-// A model's first dictionary allows every length seen. Each later one leaves out more rare arcs.
-constexpr int kDictionaries = 8;
-
-// The longest arc allowed between two classes of tag, in each direction.
+// The longest arc allowed between two classes of tag, in each direction. A model's first
+// dictionary allows every length seen, and each later one leaves out more rare arcs.
 class LengthDictionary {
  public:
   static constexpr size_t kRows = 2 * kTagClasses, kSize = kRows * kTagClasses;

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+
+#include "base/archive.h"
+#include "base/buffer.h"
+#include "kernels/kernels.h"
+
+namespace pydfs {
+
+constexpr int in_panels(int outputs) { return (outputs + kPanel - 1) / kPanel * kPanel; }
+
+// A matrix as a model stores it: `NAME.weights` with a row for each output, and `NAME.bias`.
+struct StoredMatrix {
+  // Throws ModelError.
+  StoredMatrix(const Archive& archive, const std::string& name, int outputs, int inputs,
+               bool has_bias = true);
+  StoredMatrix rows(int first, int count) const;
+
+  Span<const int8_t> weights;
+  Span<const int32_t> bias;  // empty for none
+  int outputs, inputs;
+};
+
+// One or two stored matrices side by side, in the order that the kernels read.
+class Linear {
+ public:
+  Linear() = default;
+  // A sum is shifted right by `shift` bits to give an output.
+  Linear(std::initializer_list<StoredMatrix> parts, int shift);
+
+  Matrix matrix() const { return {weights_.data(), bias_.data(), inputs_, outputs(), shift_}; }
+  int outputs() const { return static_cast<int>(bias_.size()); }
+  size_t multiplications() const { return weights_.size(); }
+
+ private:
+  Buffer<int8_t> weights_;
+  Buffer<int32_t> bias_;
+  int inputs_ = 0, shift_ = 0;
+};
+
+}  // namespace pydfs

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "parse/arcs.h"
+#include "parse/winner_state.h"
+
+namespace pydfs {
+
+// Some words to find a tree for, by their numbers in the document that the scorer has read.
+struct Request {
+  static constexpr size_t kNobody = ~size_t{0};
+
+  size_t first_word;
+  int words;                   // with the borrowed one; from 1 to kMaxWholeWords
+  size_t sentence = 0;         // that they are in
+  Span<const int> given = {};  // heads to keep, from entry 1, free of faults; or empty
+  size_t borrowed = kNobody;   // a word that is parsed already, and is put in front of them
+
+  int own_start() const { return borrowed != kNobody; }
+};
+
+// Sentences that lie end to end: enough for long loops, and few enough for a near cache. Each
+// word has a position, and so has each sentence's root.
+struct Batch {
+  size_t number;  // in its round
+  Span<const Request> requests;
+  std::vector<Extent> sentences;
+  Arcs arcs;
+  WinnerState winners;
+  std::vector<int16_t> labels;  // by position
+
+  int last_word() const { return sentences.back().last(); }
+  // A sentence with given heads has a batch of its own.
+  Span<const int> given() const { return requests[0].given; }
+};
+
+}  // namespace pydfs
