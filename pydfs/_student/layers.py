@@ -1,0 +1,88 @@
+"""Layers that simulate the core's integers. cpp/dense/network.h has the same steps."""
+
+import warnings
+from typing import Any
+
+import torch
+from torch import nn
+
+STREAM, HIDDEN = 32, 128  # what 1.0 is, as a byte of a word's vector and of an LSTM's output
+# Two such weights times two bytes fit sixteen bits, which AVX2 needs.
+_LARGEST_WEIGHT = 63
+_CLOSED = -30.0  # a gate's input at padding
+
+
+def rounded(values: torch.Tensor, one: int, low: int = -128, high: int = 127) -> torch.Tensor:
+    """To whole multiples of ``1 / one``; the gradient passes straight through."""
+    return torch.fake_quantize_per_tensor_affine(values, 1 / one, 0, low, high)
+
+
+class Weights(nn.Module):
+    """A matrix with a row for each output, in whole multiples of ``1 / one``."""
+
+    def __init__(
+        self, outputs: int, inputs: int, one: int, gain: float = 1, largest: int = _LARGEST_WEIGHT
+    ) -> None:
+        super().__init__()
+        self.one, self.largest = one, largest
+        self.values = nn.Parameter(torch.randn(outputs, inputs) * gain / inputs**0.5)
+
+    def forward(self) -> torch.Tensor:
+        return rounded(self.values, self.one, -self.largest, self.largest)
+
+    @torch.no_grad()
+    def clamp(self) -> None:
+        self.values.clamp_(-self.largest / self.one, self.largest / self.one)
+
+    def integers(self) -> torch.Tensor:
+        whole: torch.Tensor = (self().detach() * self.one).round()
+        return whole.to(torch.int8)
+
+
+class Linear(nn.Module):
+    def __init__(self, inputs: int, outputs: int, one: int, gain: float = 0.5) -> None:
+        super().__init__()
+        self.weights = Weights(outputs, inputs, one, gain)
+        self.bias = nn.Parameter(torch.zeros(outputs))
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        return nn.functional.linear(inputs, self.weights(), self.bias)
+
+
+class BiLstm(nn.Module):
+    """Its input gate is one less its forget gate, which saves a quarter of the work.
+
+    Rows are the forget gates, new values and output gates going forwards, then going backwards.
+    """
+
+    def __init__(self, inputs: int, width: int, input_one: int) -> None:
+        super().__init__()
+        self.width = width
+        self.inputs = Linear(inputs, 6 * width, input_one, gain=0.8)
+        self.recurrent = Weights(6 * width, width, 32, gain=1)
+        with torch.no_grad():  # Memories start with spans from two words to about twelve.
+            self.inputs.bias.view(2, 3, width)[:, 0] = torch.linspace(0, 2.5, width)
+        # One more input marks padding, and clears the state. The other seven keep rows aligned.
+        closing = torch.zeros(2, 4, width, 8)
+        closing[:, :2, :, 0] = _CLOSED
+        self.register_buffer("closing", closing.flatten(1, 2), persistent=False)
+
+    def _with_input_gate(self, rows: torch.Tensor) -> torch.Tensor:
+        rows = rows.unflatten(0, (2, -1))
+        return torch.cat([-rows[:, : self.width], rows], 1)
+
+    def forward(self, inputs: torch.Tensor, present: torch.Tensor) -> torch.Tensor:
+        padding = (~present)[..., None].expand(-1, -1, 8)
+        inputs = torch.cat([inputs * present[..., None], padding], -1)
+        from_inputs = self._with_input_gate(self.inputs.weights())
+        from_inputs = torch.cat([from_inputs, self.get_buffer("closing")], -1)
+        recurrent, bias = map(self._with_input_gate, (self.recurrent(), self.inputs.bias))
+        sides = zip(from_inputs, recurrent, bias, torch.zeros_like(bias), strict=True)
+        weights: Any = [part for side in sides for part in side]
+        start = inputs.new_zeros(2, len(inputs), self.width)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # cuDNN would like the weights in one block.
+            states = torch.lstm(
+                inputs, (start, start), weights, True, 1, 0.0, self.training, True, True
+            )
+        return rounded(states[0], HIDDEN)

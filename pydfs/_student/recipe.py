@@ -1,0 +1,105 @@
+"""Make a dense model from a treebank and from text that a teacher has labelled."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from pydfs import _core
+from pydfs._io.input import StrPath
+from pydfs._parser import Parser
+from pydfs._sentence import Sentence
+from pydfs._student.teaching import ModelLabelled, Plan, teach
+from pydfs._training.data import Treebank, assign_folds, read_sentences
+from pydfs._training.dense_tuning import tune_dense
+from pydfs._training.job import Job
+from pydfs._training.progress import Progress
+from pydfs._training.recipe import TREES, file_names
+from pydfs._training.scorers import as_archive
+from pydfs._training.text_model import train_text_model
+
+_FOLDS = 12  # Without a dev file, one is held out.
+
+
+def compile_student(
+    files: Sequence[StrPath],
+    *,
+    model_labelled: Sequence[StrPath],
+    device: torch.device,
+    dev: StrPath | None = None,
+    raw_text: Sequence[StrPath] = (),
+    lexicon: Sequence[StrPath] = (),
+    entities: Sequence[StrPath] = (),
+    language: str | None = None,
+    plan: Plan | None = None,
+    trees: str = "auto",
+    multiple_roots: bool = False,
+    work: Path | None = None,
+    encoding: str | None = None,
+    credit: str | None = None,
+    notes: str | None = None,
+) -> Parser:
+    """``work`` is a folder for checkpoints. The other keywords are as in `pydfs.train`."""
+    plan = plan or Plan()
+    gold, held_out = read_sentences(files, dev, encoding, not multiple_roots)
+    if not held_out:
+        gold, held_out = _hold_out(gold)
+    text_model = train_text_model(
+        files,
+        raw_text=raw_text,
+        lexicon=lexicon,
+        model_labelled=model_labelled,
+        seed=plan.seed,
+        encoding=encoding,
+    )
+    labelled = ModelLabelled(model_labelled, encoding)
+    network = teach(
+        gold,
+        labelled,
+        entities,
+        plan,
+        single_root=not multiple_roots,
+        device=device,
+        work=work,
+        encoding=encoding,
+    )
+    job = Job(_tuning_data(held_out, labelled.held_out), plan.seed, Progress(1))
+    model, figures = tune_dense(job, text_model | network, TREES[trees])
+    card = {
+        "trained_on": file_names(files),
+        "sentences": len(gold),
+        "words": sum(map(len, gold)),
+        "raw_text": file_names(raw_text),
+        "model_labelled": file_names(model_labelled),
+        "model_labelled_words": labelled.words,
+        "lexicon": file_names(lexicon),
+        "passes": plan.passes,
+        "seed": plan.seed,
+        "credit": credit,
+        "notes": notes,
+        **figures,
+    }
+    extras = {"card": json.dumps(card).encode()}
+    return Parser(
+        model | as_archive(extras | ({"language": language.encode()} if language else {}))
+    )
+
+
+def _hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+    folds = assign_folds(len(sentences), _FOLDS)
+    kept = [sentence for sentence, fold in zip(sentences, folds, strict=True) if fold]
+    return kept or sentences, [s for s, fold in zip(sentences, folds, strict=True) if not fold]
+
+
+def _tuning_data(dev: Sequence[Sentence], model_labelled: Sequence[Sentence]) -> Treebank:
+    corpus = _core.Corpus(False)
+    nothing = corpus.counts()[:, 0]
+    treebank = Treebank(corpus, nothing, nothing, nothing)
+    treebank.dev, treebank.model_labelled = (
+        treebank.add(
+            iter(["".join(s.to_conllu() for s in part).encode(), b""]).__next__, "<held out>"
+        )
+        for part in (dev, model_labelled)
+    )
+    return treebank

@@ -1,0 +1,92 @@
+"""From files of sentences to a trained network."""
+
+import dataclasses
+import itertools
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import torch
+
+from pydfs import _core
+from pydfs._io.input import StrPath
+from pydfs._neural.entities import entity_tag, read_iob2
+from pydfs._sentence import Sentence, Word, read_conllu
+from pydfs._student.course import Course, plan_course
+from pydfs._student.export import export
+from pydfs._student.lessons import Inventory, Lessons
+from pydfs._student.network import Shape
+from pydfs._student.training import Regime, train_student
+from pydfs._student.variation import Variation
+
+_GOLD_SHARE, _MOST_COPIES = 0.12, 5  # Gold sentences are repeated up to that share of the labelled.
+_VARIED_SHARE = 0.1
+_RUN, _HELD_OUT_RUNS, _HELD_OUT_WORDS = 5, 25, 40_000  # one run of sentences in so many
+_log = logging.getLogger("pydfs")
+
+
+@dataclasses.dataclass(frozen=True)
+class Plan:
+    passes: int = 8
+    rows: int = 60_000  # at most, for words and their parts; each takes 68 bytes
+    shape: Shape = dataclasses.field(default_factory=Shape)
+    seed: int = 0
+
+
+class ModelLabelled:
+    """The sentences of some files, less a few that are held out for tuning."""
+
+    def __init__(self, paths: Sequence[StrPath], encoding: str | None) -> None:
+        self.paths, self._encoding = paths, encoding
+        self.held_out: list[Sentence] = []
+        self.words = self._held_out_words = 0
+
+    def read(self, path: StrPath) -> Iterator[Sequence[Word]]:
+        for number, sentence in enumerate(read_conllu(path, encoding=self._encoding)):
+            is_turn = number // _RUN % _HELD_OUT_RUNS == _HELD_OUT_RUNS - 1
+            if is_turn and self._held_out_words < _HELD_OUT_WORDS:
+                self.held_out.append(sentence)
+                self._held_out_words += len(sentence)
+            else:
+                self.words += len(sentence)
+                yield sentence.words
+
+
+def gather_course(
+    gold: Sequence[Sentence],
+    labelled: ModelLabelled,
+    named: Sequence[Sequence[Word]],
+    plan: Plan,
+) -> tuple[Course, Inventory]:
+    """``named`` has sentences whose entities alone are known."""
+    tags = {entity_tag(word) or "O" for words in named for word in words}
+    lessons = Lessons(Inventory.of(gold, tags))
+    own = lessons.add(gold)
+    taught = [lessons.add(labelled.read(path)) for path in labelled.paths]
+    trees = range(len(lessons))
+    names = lessons.add(named)
+    copies = round(_GOLD_SHARE * labelled.words / lessons.count_words(own))
+    repeated = [*own, *names] * min(max(copies, 1), _MOST_COPIES)
+    varied = Variation(lessons, plan.seed).add_copies(trees, _VARIED_SHARE)
+    schedule = list(itertools.chain(repeated, *taught, varied))
+    return plan_course(lessons, schedule, plan.rows), lessons.inventory
+
+
+def teach(
+    gold: Sequence[Sentence],
+    labelled: ModelLabelled,
+    entities: Sequence[StrPath],
+    plan: Plan,
+    *,
+    single_root: bool,
+    device: torch.device,
+    work: Path | None,
+    encoding: str | None,
+) -> _core.Archive:
+    named = [words for path in entities for words in read_iob2(path, encoding)]
+    course, inventory = gather_course(gold, labelled, named, plan)
+    words = int((course.starts[course.schedule + 1] - course.starts[course.schedule]).sum())
+    _log.info("the student has %d rows, and learns from %d words a pass", len(course.keys), words)
+    regime = Regime.suited_to(words, plan.passes, plan.seed)
+    student = train_student(course, plan.shape, regime, device, work)
+    return export(student, course.keys, inventory, single_root)
