@@ -37,3 +37,25 @@ def model_file(request, folder, train_file):
 @pytest.fixture(scope="session")
 def treebanks():
     return Path(os.environ.get("PYDFS_TREEBANKS", ROOT.parent / "shared" / "treebanks"))
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(folder):
+    """A random BERT whose window holds 12 pieces, fewer than most sentences have."""
+    import transformers
+
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "a", "de", "aj", "no", "ve", "pr", "pu"]
+    pieces += [f"##{chr(letter)}" for letter in range(97, 123)]
+    path = folder / "encoder"
+    sizes = {
+        "hidden_size": 32,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 2,
+        "intermediate_size": 64,
+    }
+    transformers.set_seed(0)
+    transformers.BertModel(
+        transformers.BertConfig(vocab_size=len(pieces), max_position_embeddings=16, **sizes)
+    ).save_pretrained(path)
+    (path / "vocab.txt").write_text("\n".join(pieces))
+    return path

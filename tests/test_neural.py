@@ -30,28 +30,6 @@ def teacher(folder, train_file):
     return folder / "teacher"
 
 
-@pytest.fixture(scope="module")
-def tiny_encoder(folder):
-    """A random BERT whose window holds 12 pieces, fewer than most sentences have."""
-    import transformers
-
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "a", "de", "aj", "no", "ve", "pr", "pu"]
-    pieces += [f"##{chr(letter)}" for letter in range(97, 123)]
-    path = folder / "encoder"
-    sizes = {
-        "hidden_size": 32,
-        "num_hidden_layers": 2,
-        "num_attention_heads": 2,
-        "intermediate_size": 64,
-    }
-    transformers.set_seed(0)
-    transformers.BertModel(
-        transformers.BertConfig(vocab_size=len(pieces), max_position_embeddings=16, **sizes)
-    ).save_pretrained(path)
-    (path / "vocab.txt").write_text("\n".join(pieces))
-    return path
-
-
 @pytest.mark.parametrize("kind", ["graph", "transition"])
 def test_each_bilstm_parser_learns(tmp_path, train_file, test_file, kind):
     assert (
@@ -112,9 +90,11 @@ def test_windows_give_every_piece_one_place():
     from pydfs._neural.pretrained import windows
 
     for pieces, size in itertools.product(range(1, 60), (4, 7, 12)):
-        found = list(windows(pieces, size))
-        assert [piece for _, owned in found for piece in owned] == list(range(pieces))
-        assert all(start <= piece < start + size for start, owned in found for piece in owned)
+        starts, owners = windows(pieces, size, range(pieces))
+        assert len(owners) == pieces and starts[-1] == max(pieces - size, 0)
+        for piece, owner in enumerate(owners):
+            before, after = piece - starts[owner], starts[owner] + size - 1 - piece
+            assert before >= min(piece, size // 4) and after >= min(pieces - 1 - piece, size // 4)
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, test_file, monkeypatch, capsys):

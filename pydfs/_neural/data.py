@@ -5,8 +5,10 @@ import dataclasses
 import random
 from collections.abc import Callable, Iterable, Sequence
 
+import numpy as np
 import torch
 
+from pydfs._neural.entities import entity_tag
 from pydfs._sentence import Word
 
 Words = Sequence[Word]
@@ -42,6 +44,7 @@ class Vocabulary:
     counts: dict[str, dict[str, int]]
     root_labels: list[str]
     other_labels: list[str]
+    entities: list[str] = dataclasses.field(default_factory=list)  # IOB2 tags
 
     def __post_init__(self) -> None:
         self.ids = {
@@ -53,12 +56,13 @@ class Vocabulary:
         self.label_ids = {label: number for number, label in enumerate(self.labels)}
 
     @classmethod
-    def of(cls, sentences: Iterable[Words]) -> "Vocabulary":
+    def of(cls, sentences: Iterable[Words], entities: Iterable[str] = ()) -> "Vocabulary":
         words = [word for sentence in sentences for word in sentence]
         return cls(
             {name: dict(collections.Counter(map(read, words))) for name, read in FIELDS.items()},
             sorted({w.deprel for w in words if w.deprel and w.head == 0}) or ["root"],
             sorted({w.deprel for w in words if w.deprel and w.head}) or ["dep"],
+            sorted(entities),
         )
 
     def label_penalties(self) -> torch.Tensor:
@@ -79,9 +83,13 @@ class Batch:
         self.lengths = [len(sentence) for sentence in sentences]
 
     def pad(self, rows: Sequence[Sequence[int]], padding: int) -> torch.Tensor:
-        width = max(map(len, rows))
-        padded = [[*row, *[padding] * (width - len(row))] for row in rows]
-        return torch.tensor(padded, device=self.device)
+        padded = np.full((len(rows), max(map(len, rows))), padding, np.int64)
+        for target, row in zip(padded, rows, strict=True):
+            target[: len(row)] = row
+        return torch.from_numpy(padded).to(self.device, non_blocking=self.device.type == "cuda")
+
+    def length_column(self) -> torch.Tensor:
+        return self.pad([self.lengths], 0).T
 
     def _column(self, read: Callable[[Word], int], padding: int) -> torch.Tensor:
         return self.pad([list(map(read, sentence)) for sentence in self.sentences], padding)
@@ -100,16 +108,20 @@ class Batch:
             NO_TARGET,
         )
 
+    def entities(self) -> torch.Tensor:
+        ids = {tag: number for number, tag in enumerate(self.vocabulary.entities)}
+        return self._column(lambda word: ids.get(entity_tag(word) or "", NO_TARGET), NO_TARGET)
+
 
 def group_by_length(
-    sentences: Sequence[Words], words: int, rng: random.Random | None = None
+    lengths: Sequence[int], most: int, rng: random.Random | None = None
 ) -> list[list[int]]:
-    """Numbers of sentences, in batches of about this many words; shuffled if given ``rng``."""
-    sizes = [len(s) + (rng.random() * 2 if rng else 0) for s in sentences]
+    """Numbers of sentences, in batches whose lengths add up to ``most``; ``rng`` shuffles them."""
+    sizes = [length + (rng.random() * 2 if rng else 0) for length in lengths]
     batches: list[list[int]] = []
-    for number in sorted(range(len(sentences)), key=sizes.__getitem__):
+    for number in sorted(range(len(sizes)), key=sizes.__getitem__):
         # A sentence costs a little more than its words: it has a root, and marks at its ends.
-        if not batches or (len(batches[-1]) + 1) * (sizes[number] + 2) > words:
+        if not batches or (len(batches[-1]) + 1) * (sizes[number] + 2) > most:
             batches.append([])
         batches[-1].append(number)
     if rng:

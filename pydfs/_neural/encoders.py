@@ -1,7 +1,5 @@
 """From words to a vector for each in its context, with the root's at position 0."""
 
-from collections.abc import Sequence
-
 import torch
 from torch import nn
 
@@ -52,19 +50,22 @@ class BiLstm(nn.Module):
     def forward(self, batch: Batch) -> torch.Tensor:
         words = self.words(batch)
         vectors = torch.cat([self.root.expand(len(words), 1, -1), words], 1)
-        mirror = _mirror(batch.lengths, batch.device)
+        mirror = _mirror(batch)
         for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
             vectors = self.dropout(vectors)
-            mirrored = pick(backwards(pick(vectors, mirror))[0], mirror)
-            vectors = torch.cat([forwards(vectors)[0], mirrored], -1)
+            # cuDNN's mixed precision is float16, whose small gradients would vanish.
+            with torch.autocast("cuda", enabled=False):
+                vectors = vectors.float() if vectors.is_cuda else vectors
+                mirrored = pick(backwards(pick(vectors, mirror))[0], mirror)
+                vectors = torch.cat([forwards(vectors)[0], mirrored], -1)
         result: torch.Tensor = self.dropout(vectors)
         return result
 
 
-def _mirror(lengths: Sequence[int], device: torch.device) -> torch.Tensor:
+def _mirror(batch: Batch) -> torch.Tensor:
     """Positions that reverse each sentence and leave its padding at the end."""
-    positions = torch.arange(max(lengths) + 1, device=device)
-    mirrored = torch.tensor(lengths, device=device)[:, None] - positions
+    positions = torch.arange(max(batch.lengths) + 1, device=batch.device)
+    mirrored = batch.length_column() - positions
     return torch.where(mirrored >= 0, mirrored, positions)
 
 

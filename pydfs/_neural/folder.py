@@ -31,6 +31,7 @@ class Recipe:
     passes: int
     seed: int
     data: str  # a digest of the sentences
+    batch_size: int = 560  # in words, or in a pretrained encoder's pieces
 
     @property
     def pretrained(self) -> bool:
@@ -84,7 +85,7 @@ def load(folder: Path, device: torch.device) -> Network:
     recipe, vocabulary = read_description(folder)
     encoder = None
     if recipe.pretrained:
-        encoder = PretrainedEncoder(str((folder / ENCODER).resolve()), vocabulary, False)
+        encoder = PretrainedEncoder(str((folder / ENCODER).resolve()), vocabulary, False, device)
     try:
         network = build(recipe.kind, vocabulary, encoder)
         network.load_state_dict(read_tensors(folder / WEIGHTS))

@@ -1,22 +1,24 @@
 """Have a teacher label raw text, in cached parts, so that a stopped run loses little."""
 
-import gzip
 import hashlib
-import zlib
+import itertools
+import lzma
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from pydfs import _core
-from pydfs._io.output import open_atomically, open_output
+from pydfs._io.output import open_atomically
 from pydfs._neural import folder, parsing
+from pydfs._neural.network import Network
 from pydfs._sentence import Sentence, sentence_from_columns
 from pydfs._training.data import Ids
 from pydfs._training.progress import Progress
 
-_SENTENCES_IN_PART = 2000
+_SENTENCES_IN_PART = 8000
 
 Tagger = Callable[[Iterable[Sentence]], Iterable[Sentence]]
 
@@ -33,29 +35,55 @@ def label_text(
     network = folder.load(teacher, device)
     needs_tags = folder.read_description(teacher)[0].kind != "biaffine"
     tag: Tagger = make_tagger() if needs_tags else lambda sentences: sentences
-    weights = hashlib.sha256((teacher / folder.WEIGHTS).read_bytes())
-    cache.mkdir(parents=True, exist_ok=True)
-    whole = cache / "model-labelled.conllu.gz"
-    progress = Progress(1)
-    with open_atomically(whole) as output, progress.phase("Labelling", len(chosen), "sentences"):
-        for part in _parts(raw, chosen):
-            sentences = list(tag(part))
-            digest = weights.copy()
-            digest.update("".join(sentence.to_conllu() for sentence in sentences).encode())
-            path = cache / f"{digest.hexdigest()[:32]}.conllu.gz"
-            if not _is_whole(path):
-                with open_output(path) as file:
-                    for sentence in parsing.parse(network, sentences, rivals=True):
-                        file.write(sentence.to_conllu().encode())
-            output.write(path.read_bytes())
-            progress.advance(len(part))
+    whole = cache / "model-labelled.conllu.xz"
+    sentences = tag(itertools.chain.from_iterable(_parts(raw, chosen)))
+    label_sentences(network, weights_digest(teacher), sentences, len(chosen), cache, whole)
     return whole
+
+
+def weights_digest(teacher: Path) -> bytes:
+    return hashlib.sha256((teacher / folder.WEIGHTS).read_bytes()).digest()
+
+
+def label_sentences(
+    network: Network,
+    digest: bytes,
+    sentences: Iterable[Sentence],
+    count: int,
+    cache: Path,
+    output: Path,
+) -> None:
+    """Write them to ``output`` as xz. ``digest`` tells this network's parts from another's."""
+    cache.mkdir(parents=True, exist_ok=True)
+    source, progress = iter(sentences), Progress(1)
+    paths, writes = [], []
+    with ThreadPoolExecutor(1) as writer, progress.phase("Labelling", count, "sentences"):
+        while part := list(itertools.islice(source, _SENTENCES_IN_PART)):
+            name = hashlib.sha256(digest + _as_bytes(part)).hexdigest()[:32]
+            paths.append(cache / f"{name}.conllu.xz")
+            if not _is_whole(paths[-1]):
+                labelled = _as_bytes(parsing.parse(network, part, rivals=True))
+                writes.append(writer.submit(_write, paths[-1], labelled))
+            progress.advance(len(part))
+    for write in writes:
+        write.result()
+    with open_atomically(output) as file:
+        file.writelines(path.read_bytes() for path in paths)
+
+
+def _as_bytes(sentences: Iterable[Sentence]) -> bytes:
+    return "".join(sentence.to_conllu() for sentence in sentences).encode()
+
+
+def _write(path: Path, text: bytes) -> None:
+    with open_atomically(path) as file:
+        file.write(lzma.compress(text, preset=3))
 
 
 def _is_whole(path: Path) -> bool:
     try:
-        return bool(gzip.decompress(path.read_bytes()))
-    except (OSError, EOFError, zlib.error):
+        return bool(lzma.decompress(path.read_bytes()))
+    except (OSError, lzma.LZMAError):
         return False
 
 

@@ -1,21 +1,30 @@
 """What every kind of neural parser provides."""
 
 import abc
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import nn
 
-from pydfs._neural.data import Batch, Vocabulary
+from pydfs._neural.data import Batch, Vocabulary, Words
+
+
+class Rivals(NamedTuple):
+    """For each word, the likeliest other choice, and its share of the two choices' probability."""
+
+    choices: list[int]
+    shares: list[float]
 
 
 class Prediction(NamedTuple):
-    """One sentence, as numbers. Only some kinds give tags, or each word's odds on every head."""
+    """One sentence, as numbers. Only some kinds give more than heads and labels."""
 
     heads: list[int]
     labels: list[int]
     tags: list[int] | None = None
-    probabilities: torch.Tensor | None = None  # by word, then head
+    entities: list[int] | None = None
+    rivals: tuple[Rivals, Rivals, Rivals] | None = None  # of the head, the UPOS and the label
 
 
 class Network(nn.Module, abc.ABC):
@@ -26,6 +35,14 @@ class Network(nn.Module, abc.ABC):
         self.vocabulary = vocabulary
         self.register_buffer("label_penalties", vocabulary.label_penalties(), persistent=False)
 
+    @property
+    def device(self) -> torch.device:
+        return self.label_penalties.device
+
+    def sizes(self, sentences: Sequence[Words]) -> list[int]:
+        """The room that each sentence takes in a batch."""
+        return [len(sentence) for sentence in sentences]
+
     @abc.abstractmethod
     def loss(self, batch: Batch, first_pass: bool) -> torch.Tensor:
         """Summed over the words."""
@@ -33,8 +50,11 @@ class Network(nn.Module, abc.ABC):
     @abc.abstractmethod
     def predict(self, batch: Batch) -> list[Prediction]: ...
 
+    def possible_labels(self, scores: torch.Tensor, heads: torch.Tensor) -> torch.Tensor:
+        return scores + self.label_penalties[(heads == 0).long()]
+
     def best_labels(self, scores: torch.Tensor, heads: torch.Tensor) -> list[list[int]]:
-        return (scores + self.label_penalties[(heads == 0).long()]).argmax(-1).tolist()
+        return self.possible_labels(scores, heads).argmax(-1).tolist()
 
 
 def mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:

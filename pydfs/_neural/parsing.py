@@ -1,21 +1,25 @@
 """Run a network over sentences."""
 
+import collections
 import contextlib
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 import torch
 
 from pydfs._errors import InputError
 from pydfs._neural.biaffine import BiaffineParser
-from pydfs._neural.data import Batch, Words, group_by_length
+from pydfs._neural.data import Batch, Vocabulary, Words, group_by_length
+from pydfs._neural.entities import well_formed
 from pydfs._neural.network import Network, Prediction
 from pydfs._sentence import Sentence, Word, with_words
 
-_BATCH_WORDS = 1500
-_SENTENCES_SORTED_TOGETHER = 4000
+_BATCH_SIZE, _GPU_BATCH_SIZE = 1500, 16_000
+_SENTENCES_SORTED_TOGETHER = 8000
 _NEGLIGIBLE = 0.02
+
+Result = TypeVar("Result")
 
 
 def choose_device(name: str | None) -> torch.device:
@@ -24,34 +28,48 @@ def choose_device(name: str | None) -> torch.device:
         torch.zeros(1, device=device)
     except (RuntimeError, AssertionError, ImportError):
         raise InputError(f"PyTorch has no device {name!r} here; try --device cpu") from None
+    if device.type == "cuda":
+        # cuDNN's attention compiles a kernel for each shape, and every batch has a new one.
+        torch.backends.cuda.enable_cudnn_sdp(False)
     return device
 
 
 def fast_arithmetic(network: Network) -> contextlib.AbstractContextManager[Any]:
     """Bfloat16 for the large networks, where the hardware has it."""
-    device = network.label_penalties.device
-    on_cpu = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
-    native = {"cuda": torch.cuda.is_bf16_supported, "cpu": on_cpu}.get(device.type)
-    if isinstance(network, BiaffineParser) and native and native():
-        return torch.autocast(device.type, torch.bfloat16)
+    if isinstance(network, BiaffineParser) and has_bfloat16(network.device):
+        return torch.autocast(network.device.type, torch.bfloat16)
     return contextlib.nullcontext()
 
 
-def predict(network: Network, sentences: Sequence[Words]) -> list[Prediction]:
+def has_bfloat16(device: torch.device) -> bool:
+    """In hardware: emulated, it is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+
+
+def in_batches(
+    network: Network, run: Callable[[Batch], list[Result]], sentences: Sequence[Words]
+) -> list[Result]:
+    """Apply one of the network's methods, and return its results in the sentences' order."""
     network.eval()
-    device = network.label_penalties.device
-    found: dict[int, Prediction] = {}
+    size = _BATCH_SIZE if network.device.type == "cpu" else _GPU_BATCH_SIZE
+    found: dict[int, Result] = {}
     with torch.no_grad(), fast_arithmetic(network):
-        for numbers in group_by_length(sentences, _BATCH_WORDS):
-            batch = Batch([sentences[number] for number in numbers], network.vocabulary, device)
-            found.update(zip(numbers, network.predict(batch), strict=True))
+        for numbers in group_by_length(network.sizes(sentences), size):
+            batch = Batch([sentences[at] for at in numbers], network.vocabulary, network.device)
+            found.update(zip(numbers, run(batch), strict=True))
     return [found[number] for number in range(len(sentences))]
+
+
+def predict(network: Network, sentences: Sequence[Words]) -> list[Prediction]:
+    return in_batches(network, network.predict, sentences)
 
 
 def parse(
     network: Network, sentences: Iterable[Sentence], *, retag: bool = False, rivals: bool = False
 ) -> Iterator[Sentence]:
-    """Lazily and in order. With ``rivals``, MISC holds each word's likeliest other head."""
+    """Lazily and in order. With ``rivals``, MISC holds the likeliest other head, UPOS and label."""
     source = iter(sentences)
     while some := list(itertools.islice(source, _SENTENCES_SORTED_TOGETHER)):
         predictions = iter(predict(network, [sentence.words for sentence in some if sentence]))
@@ -66,25 +84,35 @@ def _annotate(
     network: Network, words: Words, prediction: Prediction, retag: bool, rivals: bool
 ) -> Iterator[Word]:
     vocabulary = network.vocabulary
-    notes = _rivals(prediction) if rivals else {}
+    notes = _notes(vocabulary, prediction, rivals)
     for at, word in enumerate(words):
-        changes: dict[str, Any] = {
-            "head": prediction.heads[at],
-            "deprel": vocabulary.labels[prediction.labels[at]],
-        }
+        tag: Sequence[str | None] = word[3:6]
         if prediction.tags is not None and (retag or not (word.upos or word.xpos)):
             tag = vocabulary.tags[prediction.tags[at]].split("\t")
-            changes.update(zip(("upos", "xpos", "feats"), tag, strict=True))
+        misc = word.misc
+        if misc and prediction.entities and "NE=" in misc:
+            misc = "|".join(item for item in misc.split("|") if not item.startswith("NE="))
         if at in notes:
-            changes["misc"] = "|".join(filter(None, (word.misc, notes[at])))
-        yield word._replace(**changes)
+            misc = "|".join([misc, *notes[at]] if misc else notes[at])
+        head, label = prediction.heads[at], vocabulary.labels[prediction.labels[at]]
+        yield Word._make((*word[:3], *tag, head, label, word.deps, misc or None, *word[10:]))
 
 
-def _rivals(prediction: Prediction) -> dict[int, str]:
-    if prediction.probabilities is None:
-        return {}
-    chosen = torch.tensor(prediction.heads)[:, None]
-    odds, heads = prediction.probabilities.scatter(1, chosen, 0).max(1)
-    shares = odds / (odds + prediction.probabilities.gather(1, chosen)[:, 0])
-    pairs = enumerate(zip(heads.tolist(), shares.tolist(), strict=True))
-    return {at: f"Rival={head}:{100 * p:.0f}" for at, (head, p) in pairs if p >= _NEGLIGIBLE}
+def _notes(vocabulary: Vocabulary, prediction: Prediction, rivals: bool) -> dict[int, list[str]]:
+    """What to add to MISC, by word."""
+    notes = collections.defaultdict(list)
+    if prediction.entities:
+        for at, tag in enumerate(well_formed(vocabulary.entities[n] for n in prediction.entities)):
+            if tag != "O":
+                notes[at].append(f"NE={tag}")
+    if rivals and prediction.rivals:
+        names: dict[str, Sequence[object]] = {
+            "Rival": range(len(prediction.heads) + 1),
+            "RivalUpos": ["_", *vocabulary.counts["upos"]],
+            "RivalLabel": vocabulary.labels,
+        }
+        for key, (choices, shares) in zip(names, prediction.rivals, strict=True):
+            for at, share in enumerate(shares):
+                if share >= _NEGLIGIBLE:
+                    notes[at].append(f"{key}={names[key][choices[at]]}:{100 * share:.0f}")
+    return notes
