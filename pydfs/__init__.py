@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 # Run from a clone, this source folder comes first and has no compiled core: add the installed one.
 __path__ = pkgutil.extend_path(__path__, __name__)
 
+from pydfs._catalogue import languages
 from pydfs._document import Document
 from pydfs._errors import InputError, ModelError
 from pydfs._parser import Parser, load
@@ -33,6 +34,7 @@ __all__ = [
     "Word",
     "decode",
     "evaluate",
+    "languages",
     "load",
     "read_conllu",
     "to_arrays",

@@ -1,10 +1,10 @@
 """The parser that users hold."""
 
+import itertools
 import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from pydfs import _core
@@ -12,12 +12,14 @@ from pydfs._document import Document
 from pydfs._errors import InputError, ModelError
 from pydfs._io.input import StrPath, source_name
 from pydfs._io.output import open_atomically
+from pydfs._language_check import SAMPLE, LanguageCheck, running_text
+from pydfs._languages import find_model, shipped_path
 from pydfs._sentence import Sentence, sentence_from_columns
 from pydfs._threads import map_batches, thread_count
 
 SELECTIONS = ("dynamic", "winners", "vine", "none")
 DEFAULT_MAX_LOSS = 0.2
-DEFAULT_MODEL = Path(__file__).parent / "models" / "english.pydfs"
+DEFAULT_MODEL = shipped_path("en")
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -40,6 +42,13 @@ class Parser:
         self._archive = _archive
         self._settings = (_selection, _max_loss, _confidence, _keep_heads, _retag)
         self._engine = _core.Engine(_archive, *self._settings)
+        self._language_check = LanguageCheck(_archive.language.decode(errors="replace"))
+
+    def _check_language(self, texts: Iterable[str], kind: str) -> None:
+        if self._language_check.is_open:
+            sample = "\n".join(text[: 20 * SAMPLE] for text in itertools.islice(texts, 50))
+            words = running_text(sample.encode(errors="ignore"), kind)
+            self._language_check.look(words, _warn, 'pydfs.load("{}")')
 
     def __call__(self, text: str) -> Document:
         """Split raw text into sentences and words, tag them and parse them."""
@@ -53,6 +62,7 @@ class Parser:
         return map_batches(self._parse_texts, texts, _text_size, thread_count(threads))
 
     def _parse_texts(self, texts: list[str]) -> list[Document]:
+        self._check_language(texts, "text")
         results = zip(texts, self._engine.parse_texts(texts, False), strict=True)
         return [Document(text, *result) for text, result in results]
 
@@ -73,6 +83,7 @@ class Parser:
             )
         elif any(column is not None for column in (upos, xpos, feats, lemmas)):
             raise TypeError("a Sentence brings its own tags; pass a list of words to give others")
+        self._check_language([words._text], "conllu")
         return words._rewritten(self._engine.parse(words._text, words._source, words._line))
 
     def parse_all(
@@ -82,6 +93,7 @@ class Parser:
         return map_batches(self._parse_batch, sentences, _sentence_size, thread_count(threads))
 
     def _parse_batch(self, batch: list[Sentence]) -> Iterable[Sentence]:
+        self._check_language((sentence._text for sentence in batch), "conllu")
         try:
             text = self._engine.parse("".join(sentence._text for sentence in batch), "", 1)
         except InputError:
@@ -106,6 +118,12 @@ class Parser:
 
     def __repr__(self) -> str:
         return "<Parser selection={!r} max_loss={}>".format(*self._settings)
+
+
+def _warn(message: str) -> None:
+    import logging  # It is slow to import, and seldom needed.
+
+    logging.getLogger("pydfs").warning("pydfs: %s", message)
 
 
 def _unpickle(model: bytes, *settings: Any) -> Parser:
@@ -147,7 +165,7 @@ def load(
     keep_heads: bool = False,
     retag: bool = False,
 ) -> Parser:
-    """Open a model; by default, the English one that comes with the package.
+    """Open a model file, or a shipped model by its code, such as "sv". The default is English.
 
     Args:
         selection: how features are chosen: dynamic, winners, vine or none.
@@ -156,7 +174,7 @@ def load(
         keep_heads: keep the heads that the input has, and complete the tree around them.
         retag: replace the lemmas and tags that the input has.
     """
-    path = DEFAULT_MODEL if path is None else path
+    path = find_model(path)
     try:
         archive = _core.Archive.load(os.fsencode(path))
         return Parser(archive, selection, max_loss, confidence, keep_heads, retag)

@@ -43,7 +43,7 @@ def parse(
     """The same rows with two more columns: ``output``, and ``output`` + ``"_error"``.
 
     A null text gives a null in both. A text that cannot be read gives a null and the cause.
-    ``model`` is a file on the driver, which is sent to the executors.
+    ``model`` is a language's code or a file on the driver, and is sent to the executors.
     """
     if column not in df.columns or not isinstance(
         df.schema[column].dataType, types.StringType | types.BinaryType

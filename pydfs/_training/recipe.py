@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 
 from pydfs._io.input import StrPath, source_name
+from pydfs._languages import check_code
 from pydfs._parser import Parser
 from pydfs._templates import format_groups, load_groups
 from pydfs._threads import thread_count
@@ -37,6 +38,7 @@ def train(
     seed: int = 0,
     threads: int | None = None,
     encoding: str | None = None,
+    language: str | None = None,
     credit: str | None = None,
     notes: str | None = None,
 ) -> Parser:
@@ -51,6 +53,7 @@ def train(
         templates: default, mst or a template file.
         rank: order and group the templates for this treebank first.
         multiple_roots: accept sentences with several roots.
+        language: its code, such as de; the model then notices text in another language.
         credit: who made the data and under what licence, for ``pydfs info`` to show.
         notes: the rest of the model card, such as figures and weak spots.
     """
@@ -61,6 +64,8 @@ def train(
         raise ValueError(f"order is {order!r}; choose 1 or 2")
     if trees not in TREES:
         raise ValueError(f"trees is {trees!r}; choose auto, projective or non-projective")
+    if language is not None:
+        check_code(language)
     raw_paths, labelled_paths = _listed(raw_text), _listed(model_labelled)
     groups = load_groups(templates, order)
     treebank = read_treebank(paths, dev, not multiple_roots, encoding)
@@ -89,9 +94,10 @@ def train(
         "notes": notes,
         **tuner.calibrate(order == 2),
     }
-    return Parser(
-        front_end | tuner.models[0].archive | as_archive({"card": json.dumps(card).encode()})
-    )
+    extras = {"card": json.dumps(card).encode()}
+    if language:
+        extras["language"] = language.encode()
+    return Parser(front_end | tuner.models[0].archive | as_archive(extras))
 
 
 def _listed(files: Files | None) -> list[StrPath]:

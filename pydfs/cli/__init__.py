@@ -17,6 +17,7 @@ _COMMANDS = {
     "train": "train a model on a treebank",
     "eval": "score a parse against a gold file",
     "info": "describe a model",
+    "languages": "list the models that come with pydfs",
     "explain": "show how one sentence is parsed, as an HTML page",
     "curve": "plot accuracy against time for each way of selecting features",
     "neural": "train or run a slow, accurate neural parser",

@@ -8,7 +8,9 @@ from pydfs._templates import Group, format_groups
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
-    cli.add_argument("model", nargs="?", metavar="MODEL", help="(default: the English model)")
+    cli.add_argument(
+        "model", nargs="?", metavar="MODEL", help="a file or a language code (default: en)"
+    )
     style = cli.add_mutually_exclusive_group()
     style.add_argument("--json", action="store_true")
     style.add_argument("--templates", action="store_true", help="print its template file")
@@ -33,6 +35,7 @@ def _summarise(info: dict[str, Any]) -> dict[str, str]:
         sizes.setdefault(group["kind"], []).append(str(len(group["templates"])))
     roots = "one root" if info["single_root"] else "any number of roots"
     return {
+        **({"Language": info["language"]} if info.get("language") else {}),
         "Trained on": "{}: {sentences:,} sentences, {words:,} words".format(
             ", ".join(info["trained_on"]), **info
         ),

@@ -6,6 +6,7 @@ import math
 from typing import Any
 
 from pydfs._io.input import check_encoding
+from pydfs._languages import check_code
 from pydfs._parser import DEFAULT_MAX_LOSS, SELECTIONS
 from pydfs._threads import thread_count
 
@@ -33,8 +34,17 @@ def _encoding(text: str) -> str:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
+def language_code(text: str) -> str:
+    try:
+        return check_code(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def add_model(cli: argparse.ArgumentParser) -> None:
-    cli.add_argument("-m", "--model", help="a model file (default: the English model)")
+    cli.add_argument(
+        "-m", "--model", help="a model file, or a code from `pydfs languages` (default: en)"
+    )
 
 
 def add_encoding(cli: argparse.ArgumentParser) -> None:

@@ -6,6 +6,7 @@ It is read, unless it is one of `_WRITTEN`. A command that works out its own fil
 """
 
 import argparse
+import os
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -14,10 +15,10 @@ from pydfs._errors import InputError
 from pydfs._io.identity import STDIN, STDOUT, File, destination, identity
 from pydfs._io.input import source_name
 from pydfs._io.plan import files_under
+from pydfs._languages import MODELS
 
 _WRITTEN = ("output", "stats", "cache")
 _NAMES_A_FILE = re.compile(r"\b(FILE|DIR|MODEL|GOLD|SYSTEM)\b")
-_SHIPPED_MODELS = Path(__file__).parent.parent / "models"
 
 
 def refuse_overwrites(
@@ -58,8 +59,8 @@ def _named_files(
             yield name, [STDOUT if path == "-" else path for path in paths or ["-"]]
         elif name in _WRITTEN:
             yield name, paths
-        elif name == "model" and not (paths and all(map(identity, paths))):
-            yield name, [*paths, *_SHIPPED_MODELS.glob("*.pydfs")]  # by default, or by its code
+        elif name == "model" and not (paths and all(map(os.path.isfile, paths))):
+            yield name, [*paths, *MODELS.glob("*.pydfs")]  # by default, or by its code
         else:
             paths = paths or (["-"] if action.nargs == "*" else [])
             yield name, [STDIN if path == "-" else path for path in paths]

@@ -12,6 +12,7 @@ from pydfs._errors import InputError
 from pydfs._io.formats import is_named_conllu, resolve_format
 from pydfs._io.input import open_input, source_name
 from pydfs._io.output import open_atomically
+from pydfs._language_check import running_text
 from pydfs._parser import Parser
 
 _ERROR_COMMENT = b"# error = "
@@ -72,6 +73,9 @@ class Output:
         with open_input(path, encoding) as read:
             self.input_is_ready = read.is_ready
             kind = resolve_format(format_name, path, read)
+            if parser._language_check.is_open:
+                read.unread(start := read())
+                parser._language_check.look(running_text(start, kind), self._note, "-m {}")
             first_id, skipped = self.next_id, self.skipped_count
             self._meter.totals.update(
                 parser._engine.parse_stream(read, source_name(path), kind, self)
@@ -82,6 +86,9 @@ class Output:
                 f"{source_name(path)}: it looks like CoNLL-U, but no sentence of it can be read; "
                 "for running text, use --from text"
             )
+
+    def _note(self, message: str) -> None:
+        self._meter.say(f"pydfs: {message}")
 
     def write(self, text: memoryview, sentences: int, words: int) -> None:
         self._file.write(text)

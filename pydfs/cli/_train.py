@@ -35,6 +35,12 @@ def add_arguments(cli: argparse.ArgumentParser, needs_raw_text: bool = False) ->
     cli.add_argument("--rank", action="store_true", help="order and group the templates anew")
     cli.add_argument("--multiple-roots", action="store_true", help="accept several roots")
     cli.add_argument("--seed", type=int, default=0)
+    cli.add_argument(
+        "--language",
+        type=_options.language_code,
+        metavar="CODE",
+        help="lets the model notice other languages",
+    )
     cli.add_argument("--credit", metavar="TEXT", help="the data's makers and licence, to be stored")
     cli.add_argument("--notes", metavar="TEXT", help="the rest of the model card")
     _options.add_threads(cli)
