@@ -1,0 +1,1 @@
+"""The steps and tables behind tools/build_language.py."""

@@ -1,0 +1,61 @@
+"""What each shipped model is built from. A file of a treebank is written TREEBANK/PART."""
+
+from typing import NamedTuple
+
+
+class Recipe(NamedTuple):
+    treebank: str  # Its dev file is held out, and its test file gives the figures.
+    passes: int  # of the teacher
+    extra: tuple[str, ...] = ()  # more gold data in the same language
+    related: tuple[str, ...] = ()  # for the teacher alone: trees and UPOS
+    hold_out: int = 0  # If not 0, learn from `divided`, but for one part in this many.
+    divided: str = "dev"
+    entities: bool = False
+    xpos: bool = True  # False where the files disagree about it
+    segmenter_passes: int = 0  # If not 0, a second teacher cuts the raw text into words.
+    timing_words: int = 0  # of raw text, counted at spaces, that nothing learns from
+    shipped_tokenizer: bool = False  # The shipped model cuts the raw text, and not a new tokenizer.
+    encoder: str = "FacebookAI/xlm-roberta-base"
+    student_passes: int = 8
+    rows: int = 60_000  # of the student's table of words and their parts
+
+    def for_labels(self) -> dict[str, object]:
+        """What decides the model-labelled text, which any student may then learn from."""
+        return {k: v for k, v in self._asdict().items() if k not in ("student_passes", "rows")}
+
+
+RECIPES = {
+    "de": Recipe(
+        "de_gsd",
+        24,
+        related=(
+            "nl_alpino/train",
+            "en_ewt/train",
+            "sv_talbanken/train",
+            "af_afribooms/train",
+            "da_ddt/dev",
+        ),
+        hold_out=5,
+    ),
+    "en": Recipe("en_ewt", 14, entities=True, timing_words=1_760_000, shipped_tokenizer=True),
+    "es": Recipe(
+        "es_gsd", 16, related=("pt_bosque/train", "fr_gsd/dev", "it_markit/train"), hold_out=6
+    ),
+    "fr": Recipe("fr_sequoia", 16, extra=("fr_gsd/dev",)),
+    "it": Recipe(
+        "it_markit",
+        16,
+        extra=("it_twittiro/train", "it_twittiro/dev"),
+        related=("fr_gsd/dev", "es_gsd/dev", "pt_bosque/train"),
+    ),
+    "ja": Recipe("ja_gsd", 14, segmenter_passes=5),
+    "ko": Recipe("ko_gsd", 20),
+    "nb": Recipe("nb_bokmaal", 14),
+    "nl": Recipe("nl_alpino", 14),
+    "pt": Recipe("pt_bosque", 14, entities=True),
+    "ru": Recipe(
+        "ru_taiga", 16, extra=("ru_gsd/dev",), related=("uk_parlamint/train",), xpos=False
+    ),
+    "sv": Recipe("sv_talbanken", 16, related=("nb_bokmaal/train", "da_ddt/dev"), entities=True),
+    "zh": Recipe("zh_gsdsimp", 20, entities=True, xpos=False, segmenter_passes=8),
+}

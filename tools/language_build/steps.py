@@ -1,0 +1,121 @@
+"""Build one language. Each step leaves a file in the work folder, and is skipped if it is there."""
+
+import json
+import logging
+from pathlib import Path
+
+import torch
+
+import pydfs
+from language_build import data as files
+from language_build import tokens
+from language_build.recipes import Recipe
+from pydfs._neural import folder, labelling, segmenting, training
+from pydfs._neural.biaffine import BiaffineParser
+from pydfs._neural.lessons import read_lessons
+from pydfs._student.recipe import compile_student
+from pydfs._student.teaching import Plan
+
+_log = logging.getLogger("pydfs")
+
+
+class Build:
+    def __init__(
+        self, code: str, recipe: Recipe, data: Path, work: Path, device: torch.device
+    ) -> None:
+        self._code, self._recipe = code, recipe
+        self._data, self._work, self._device = data, work, device
+        self._train, self._dev = work / "train.conllu", work / "dev.conllu"
+        self._raw_text, self._labelled = work / "raw.txt", work / "labelled.conllu.xz"
+        self._tokens = work / "tokens.conllu"
+        self._words = work / "words.conllu" if recipe.segmenter_passes else self._tokens
+        self._teacher_only = work / "teacher-only.conllu"
+
+    def label(self) -> None:
+        """Every step up to the model-labelled text."""
+        self._claim_work_folder()
+        recipe = self._recipe
+        raw_files = files.raw_files(self._data, self._code)
+        if not self._teacher_only.exists():
+            files.write_gold(self._data, recipe, self._work)
+        if not self._raw_text.exists():
+            files.write_raw_text(raw_files, recipe.timing_words, self._work)
+        if self._labelled.exists():
+            return
+        if not self._tokens.exists():
+            self._tokenize()
+        if not self._words.exists():
+            self._resegment()
+        self._teach()
+
+    def compile(self, credit: str, notes: str | None) -> pydfs.Parser:
+        _log.info("training the student")
+        return compile_student(
+            [self._train],
+            dev=self._dev,
+            model_labelled=[self._labelled],
+            raw_text=[self._raw_text],
+            entities=files.entity_files(self._data, self._recipe, "train"),
+            language=self._code,
+            plan=Plan(self._recipe.student_passes, self._recipe.rows),
+            work=self._work / "student",
+            device=self._device,
+            credit=credit,
+            notes=notes,
+        )
+
+    def _claim_work_folder(self) -> None:
+        path, recipe = self._work / "recipe.json", json.dumps(self._recipe.for_labels())
+        if path.exists() and path.read_text("utf-8") != recipe:
+            raise pydfs.InputError(
+                f"{self._work}: holds another recipe's work; choose another folder"
+            )
+        self._work.mkdir(parents=True, exist_ok=True)
+        path.write_text(recipe, "utf-8")
+
+    def _tokenize(self) -> None:
+        _log.info("tokenizing the raw text")
+        if self._recipe.shipped_tokenizer:
+            tokenizer = pydfs.load(self._code)._archive
+        else:
+            tokenizer = tokens.learn_tokenizer(self._train, self._raw_text)
+        sentences = tokens.split(tokenizer, self._raw_text)
+        files.write_sentences(self._tokens, tokens.worth_labelling(sentences))
+
+    def _resegment(self) -> None:
+        _log.info("training the segmenter")
+        recipe, segmenter = self._recipe, self._work / "segmenter"
+        training.train(
+            segmenting.segmenter_lessons(self._train, self._dev),
+            segmenter,
+            encoder=recipe.encoder,
+            passes=recipe.segmenter_passes,
+            device=self._device,
+        )
+        network = folder.load(segmenter, self._device)
+        assert isinstance(network, BiaffineParser)
+        sentences = segmenting.resegment(network, pydfs.read_conllu(self._tokens))
+        files.write_sentences(self._words, tokens.worth_labelling(sentences))
+
+    def _teach(self) -> None:
+        _log.info("training the teacher")
+        data, recipe, teacher = self._data, self._recipe, self._work / "teacher"
+        lessons = read_lessons(
+            [path for path in (self._train, self._teacher_only) if path.stat().st_size],
+            self._dev,
+            related=[files.find(files.treebank_stem(data, part)) for part in recipe.related],
+            entities=files.entity_files(data, recipe, "train"),
+            dev_entities=files.entity_files(data, recipe, "dev"),
+        )
+        training.train(
+            lessons, teacher, encoder=recipe.encoder, passes=recipe.passes, device=self._device
+        )
+        _log.info("labelling the raw text")
+        labelling.label_sentences(
+            folder.load(teacher, self._device),
+            labelling.weights_digest(teacher),
+            pydfs.read_conllu(self._words),
+            self._words.read_bytes().count(b"\n\n"),
+            self._work / "labels",
+            self._labelled,
+        )
