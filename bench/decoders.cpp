@@ -3,19 +3,27 @@
 
 using namespace pydfs;
 
+struct GraphKeeper : Observer {
+  void labelled(const Batch& batch) override {
+    for (const Extent sentence : batch.sentences)
+      batch.arcs.to_graph(sentence, graphs.emplace_back(), arc_of);
+  }
+
+  std::vector<Graph<int32_t>> graphs;
+  std::vector<int> arc_of;
+};
+
 template <class Decoder>
 static void decode(benchmark::State& state, Decoder decoder, const char* selection) {
-  const Model& model = workload().model;
-  const Thresholds thresholds = model.thresholds(selection, 0.2);
-  Parser parser(model);
-  std::vector<Graph<int32_t>> graphs;
-  std::vector<int> arc_of, tree;
-  for (const auto& words : workload().sentences) {
-    parser.find_heads({words}, thresholds);
-    parser.arcs().to_graph(parser.context().sentences()[0], graphs.emplace_back(), arc_of);
-  }
+  const Thresholds thresholds = workload().model.thresholds(selection, 0.2);
+  Parser parser(workload().model, *workload().scorer);
+  GraphKeeper keeper;
+  for (const auto& round : workload().rounds)
+    parser.parse(round, thresholds, Parser::kLabelledHeads, &keeper);
+  std::vector<int> tree;
   time_passes(state, [&] {
-    for (const auto& graph : graphs) benchmark::DoNotOptimize(decoder.decode(graph, true, tree));
+    for (const auto& graph : keeper.graphs)
+      benchmark::DoNotOptimize(decoder.decode(graph, true, tree));
   });
 }
 

@@ -1,24 +1,16 @@
-// From encoded words to labelled trees, under each selection.
+// From tagged words to labelled trees, under each selection.
 #include "workload.h"
 
 using namespace pydfs;
 
 static void run(benchmark::State& state, const Thresholds& thresholds) {
-  Parser parser(workload().model);
-  std::vector<std::vector<Request>> rounds;
-  size_t words = Parser::kRoundWords;
-  for (const auto& sentence : workload().sentences) {
-    if (words >= Parser::kRoundWords) rounds.emplace_back(), words = 0;
-    rounds.back().push_back({sentence});
-    words += sentence.size();
-  }
+  Scorer& scorer = *workload().scorer;
+  Parser parser(workload().model, scorer);
+  scorer.cost() = {};
   time_passes(state, [&] {
-    for (const auto& round : rounds) {
-      parser.find_all_heads(round, thresholds);
-      parser.find_labels(thresholds);
-    }
+    for (const auto& round : workload().rounds) parser.parse(round, thresholds);
   });
-  state.counters["feature_cost"] = double(parser.cost().spent) / double(parser.cost().unpruned);
+  state.counters["feature_cost"] = double(scorer.cost().spent) / double(scorer.cost().unpruned);
 }
 
 static void loop(benchmark::State& state, const char* selection) {

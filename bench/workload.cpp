@@ -13,19 +13,21 @@ static std::optional<Workload> loaded;
 
 const Workload& workload() { return *loaded; }
 
-static Workload load(const char* path, const char* model) {
+Workload::Workload(const char* path, const char* model_path)
+    : pipeline(Pipeline::load(model_path)) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError(std::string(path) + ": cannot be opened");
-  const Chunk chunk{{std::istreambuf_iterator<char>(file), {}}, path};
-  Document document;
+  chunk = {{std::istreambuf_iterator<char>(file), {}}, path};
   read_conllu(chunk, document);
-  const Pipeline pipeline = Pipeline::load(model);
-  Workload result{pipeline.parser, {}, document.words()};
-  for (const Sentence& sentence : document.sentences) {
+  scorer->read(document, {});
+  size_t words = Parser::kRoundWords;
+  for (size_t number = 0; number < document.sentences.size(); ++number) {
+    const Sentence& sentence = document.sentences[number];
     if (sentence.words == 0) continue;
-    result.sentences.push_back(encode_sentence(pipeline.tagger, document.analyses_of(sentence)));
+    if (words >= Parser::kRoundWords) rounds.emplace_back(), words = 0;
+    rounds.back().push_back({sentence.first_word, int(sentence.words), number});
+    words += sentence.words;
   }
-  return result;
 }
 
 int main(int count, char** arguments) {
@@ -35,7 +37,7 @@ int main(int count, char** arguments) {
     return 2;
   }
   try {
-    loaded.emplace(load(arguments[1], count == 3 ? arguments[2] : PYDFS_MODEL));
+    loaded.emplace(arguments[1], count == 3 ? arguments[2] : PYDFS_MODEL);
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

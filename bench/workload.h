@@ -3,15 +3,19 @@
 
 #include <benchmark/benchmark.h>
 
-#include <vector>
-
 #include "parse/parser.h"
 #include "pipeline/pipeline.h"
 
+// The file's sentences, read by the model's scorer and ready to parse.
 struct Workload {
-  pydfs::Model model;
-  std::vector<std::vector<pydfs::WordCode>> sentences;
-  size_t words;
+  Workload(const char* path, const char* model_path);
+
+  const pydfs::Pipeline pipeline;
+  const pydfs::Model& model = pipeline.parser;
+  const std::unique_ptr<pydfs::Scorer> scorer = model.make_scorer();
+  pydfs::Chunk chunk;
+  pydfs::Document document;
+  std::vector<std::vector<pydfs::Request>> rounds;
 };
 
 const Workload& workload();
@@ -20,6 +24,6 @@ const Workload& workload();
 template <class Pass>
 void time_passes(benchmark::State& state, Pass pass) {
   for (auto _ : state) pass();
-  state.counters["words"] = {static_cast<double>(workload().words),
+  state.counters["words"] = {static_cast<double>(workload().document.words()),
                              benchmark::Counter::kIsIterationInvariantRate};
 }

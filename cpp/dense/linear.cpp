@@ -20,11 +20,8 @@ StoredMatrix::StoredMatrix(const Archive& archive, const std::string& name, int 
 }
 
 StoredMatrix StoredMatrix::rows(int first, int count) const {
-  StoredMatrix part = *this;
-  part.weights = weights.slice(size_t(first) * inputs, size_t(count) * inputs);
-  if (!bias.empty()) part.bias = bias.slice(first, count);
-  part.outputs = count;
-  return part;
+  return {weights.slice(size_t(first) * inputs, size_t(count) * inputs),
+          bias.empty() ? bias : bias.slice(first, count), count};
 }
 
 Linear::Linear(std::initializer_list<StoredMatrix> parts, int shift) : shift_(shift) {

@@ -15,6 +15,8 @@ struct StoredMatrix {
   // Throws ModelError.
   StoredMatrix(const Archive& archive, const std::string& name, int outputs, int inputs,
                bool has_bias = true);
+  StoredMatrix(Span<const int8_t> weights, Span<const int32_t> bias, int outputs)
+      : weights(weights), bias(bias), outputs(outputs), inputs(int(weights.size()) / outputs) {}
   StoredMatrix rows(int first, int count) const;
 
   Span<const int8_t> weights;

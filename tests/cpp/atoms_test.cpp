@@ -82,7 +82,7 @@ void with_cases(Check check) {
     const std::vector<WordCode> before = random_words(random, 3);
     c.words = random_words(random, size);
     const std::vector<Span<const WordCode>> both{before, c.words};
-    c.context.load_all(both, english().parser.tags());
+    c.context.load_all(both, hashed().tags());
     c.sentence = c.context.sentences()[1];
     c.heads.assign(c.sentence.last() + 1, 0);
     for (int round = 0; round < 4; ++round) {
@@ -128,7 +128,7 @@ TEST(tree_atoms_do_not_depend_on_earlier_trees_or_other_sentences) {
       heads[word] = c.heads[c.sentence.root + word] - c.sentence.root;
     }
     Context alone;
-    alone.load(c.words, english().parser.tags());
+    alone.load(c.words, hashed().tags());
     alone.read_tree(heads);
     for (int word = 1; word <= c.sentence.words; ++word) {
       const int position = c.sentence.root + word;

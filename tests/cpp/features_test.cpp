@@ -4,8 +4,8 @@
 #include "base/hash.h"
 #include "check.h"
 #include "features/cover.h"
-#include "parse/parser.h"
 #include "samples.h"
+#include "score/labeller.h"
 
 using namespace pydfs;
 
@@ -93,45 +93,43 @@ TEST(bytes_pack_as_a_loop_packs_them) {
 
 TEST(a_remembered_form_has_the_atoms_of_a_new_one) {
   std::mt19937 random(7);
-  FormEncoder encoder(english().tagger.classes);
+  FormEncoder encoder(hashed().tagger()->classes);
   for (int round = 0; round < 30'000; ++round) {
     std::string form;
     for (size_t left = random() % 11; left > 0; --left) form += "aA\0"[random() % 3];
     WordCode remembered{}, fresh{};
     encoder.encode(form, remembered.atoms);
-    english().tagger.classes.encode(form, fresh.atoms);
+    hashed().tagger()->classes.encode(form, fresh.atoms);
     CHECK(std::equal(fresh.atoms, fresh.atoms + kLexicalAtoms, remembered.atoms));
   }
 }
 
 TEST(groups_score_as_the_plain_formula_does) {
-  for (const Pipeline* pipeline : {&english(), &tiny()}) {
-    const SparseModel& model = pipeline->parser;
-    with_sentences(model, [&](const Context& context, auto&, std::mt19937& random) {
-      std::vector<Part> parts;
-      for (int word = 1; word <= context.last_word(); ++word) {
-        for (int head = 0; head <= context.last_word(); ++head) {
-          const int sibling = random() % 3 ? 1 + static_cast<int>(random() % context.last_word())
-                                           : context.nobody();
-          if (head != word)
-            parts.push_back(make_part(head, word, sibling, distance_code(head, word)));
-        }
+  const SparseModel& model = hashed();
+  with_sentences(model, [&](const Context& context, auto&, std::mt19937& random) {
+    std::vector<Part> parts;
+    for (int word = 1; word <= context.last_word(); ++word) {
+      for (int head = 0; head <= context.last_word(); ++head) {
+        const int sibling =
+            random() % 3 ? 1 + static_cast<int>(random() % context.last_word()) : context.nobody();
+        if (head != word)
+          parts.push_back(make_part(head, word, sibling, distance_code(head, word)));
       }
-      GroupScratch scratch;
-      for (GroupKind kind : {kArcGroup, kSiblingGroup, kVineGroup}) {
-        for (const Group& group : model.groups(kind)) {
-          std::vector<int32_t> scores(parts.size());
-          group.score(context, parts, scores.data(), scratch);
-          for (size_t i = 0; i < parts.size(); ++i)
-            CHECK(scores[i] == plain_score(group, context, parts[i]));
-        }
+    }
+    GroupScratch scratch;
+    for (GroupKind kind : {kArcGroup, kSiblingGroup, kVineGroup}) {
+      for (const Group& group : model.groups(kind)) {
+        std::vector<int32_t> scores(parts.size());
+        group.score(context, parts, scores.data(), scratch);
+        for (size_t i = 0; i < parts.size(); ++i)
+          CHECK(scores[i] == plain_score(group, context, parts[i]));
       }
-    });
-  }
+    }
+  });
 }
 
 TEST(the_labeller_picks_the_highest_plain_sum) {
-  const SparseModel& model = english().parser;
+  const SparseModel& model = hashed();
   Labeller labeller;
   with_sentences(model, [&](const Context& context, const std::vector<int>& heads, auto&) {
     std::vector<int16_t> labels;

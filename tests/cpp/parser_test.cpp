@@ -5,54 +5,75 @@
 
 #include "check.h"
 #include "samples.h"
+#include "score/sparse_scorer.h"
 
 using namespace pydfs;
 
 namespace {
 
-std::vector<std::vector<WordCode>> random_sentences() {
-  std::mt19937 random(9);
-  std::vector<std::vector<WordCode>> sentences;
-  for (const int words : {1, 31, 32, 33, 70}) sentences.push_back(random_words(random, words));
-  while (sentences.size() < 50) sentences.push_back(random_words(random, 1 + random() % 20));
-  return sentences;
-}
+struct Sample {
+  explicit Sample(const Model& model)
+      : sentences(random, lengths()), scorer(model.make_scorer()), parser(model, *scorer) {
+    scorer->read(sentences.document, {});
+    for (const Sentence& sentence : sentences.document.sentences)
+      requests.push_back({sentence.first_word, int(sentence.words), requests.size()});
+  }
+  std::vector<int> lengths() {
+    std::vector<int> all{1, 31, 32, 33, 70};
+    while (all.size() < 90) all.push_back(1 + random() % 20);
+    return all;
+  }
 
-// Checks the candidates against the dictionary, and each pruning against the scores before it.
-class Auditor : public Observer {
- public:
-  explicit Auditor(const Thresholds& thresholds) : thresholds_(thresholds) {}
+  std::mt19937 random{9};
+  RandomSentences sentences;
+  std::unique_ptr<Scorer> scorer;
+  Parser parser;
+  std::vector<Request> requests;
+};
 
-  void proposed(const Parser& parser) override {
-    const LengthDictionary& dictionary = parser.model().dictionary(thresholds_.dictionary);
-    const uint8_t* tags = parser.context().tag_classes();
-    for (const Extent sentence : parser.context().sentences()) {
-      for (int word = sentence.root + 1; word <= sentence.last(); ++word) {
-        auto [arc, end] = parser.arcs().candidates(word);
+struct DictionaryAuditor : Observer {
+  DictionaryAuditor(const SparseScorer& scorer, int number)
+      : scorer(scorer), dictionary(scorer.model().dictionary(number)) {}
+
+  void proposed(const Batch& batch) override {
+    const uint8_t* tags = scorer.context(batch).tag_classes();
+    for (const Extent sentence : batch.sentences) {
+      for (int word = sentence.root + 1; word <= sentence.last(); ++word, ++words) {
+        auto [arc, end] = batch.arcs.candidates(word);
         for (int head = sentence.root; head <= sentence.last(); ++head) {
           const int longest = dictionary.longest_arcs(tags[word], head > word)[tags[head]];
           if (head != sentence.root && (head == word || std::abs(head - word) > longest)) continue;
-          CHECK(arc < end && parser.arcs().head(arc++) == head);
+          CHECK(arc < end && batch.arcs.head(arc++) == head);
         }
         CHECK(arc == end);
       }
     }
-    for (const Part& arc : parser.arcs().open()) {
-      CHECK(parser.arcs().head(parser.arcs().id(arc)) == arc.head());
+    for (const Part& arc : batch.arcs.open()) {
+      CHECK(batch.arcs.head(batch.arcs.id(arc)) == arc.head());
       CHECK(arc.distance == distance_code(arc.head(), arc.modifier()));
     }
   }
 
-  void scored(const Parser& parser, size_t) override {
+  const SparseScorer& scorer;
+  const LengthDictionary& dictionary;
+  int words = 0;
+};
+
+// Checks each pruning against the scores before it.
+class PruningAuditor : public Observer {
+ public:
+  explicit PruningAuditor(const Thresholds& thresholds) : thresholds_(thresholds) {}
+
+  void scored(const Batch& batch, size_t) override {
     scores_.clear();
-    const int32_t* score = parser.arcs().open_scores();
-    for (const Part& arc : parser.arcs().open()) {
-      scores_[arc.modifier()].push_back({*score++, -parser.arcs().id(arc)});
+    const int32_t* score = batch.arcs.open_scores();
+    for (const Part& arc : batch.arcs.open()) {
+      scores_[arc.modifier()].push_back({*score++, -batch.arcs.id(arc)});
     }
   }
 
-  void pruned(const Parser& parser, size_t stage) override {
-    const Arcs& arcs = parser.arcs();
+  void settled(const Batch& batch, size_t stage) override {
+    const Arcs& arcs = batch.arcs;
     for (auto& [word, ranked] : scores_) {
       std::sort(ranked.rbegin(), ranked.rend());
       const int32_t top = ranked[0].first;
@@ -77,39 +98,43 @@ class Auditor : public Observer {
 
 }  // namespace
 
-TEST(candidates_and_pruning_follow_their_plain_rules) {
-  const auto sentences = random_sentences();
-  std::vector<Request> requests;
-  for (const auto& words : sentences) requests.push_back({words});
-  Parser parser(english().parser);
-  for (const double max_loss : {0.0, 0.2, 5.0}) {
-    const Thresholds thresholds = english().parser.thresholds("dynamic", max_loss);
-    Auditor auditor(thresholds);
-    parser.find_all_heads(requests, thresholds, &auditor);
+TEST(a_hashed_model_proposes_what_its_dictionary_allows) {
+  Sample sample(hashed());
+  Thresholds thresholds(hashed().stages());
+  for (const int number : {0, 3, kDictionaries - 1}) {
+    DictionaryAuditor auditor(dynamic_cast<SparseScorer&>(*sample.scorer), number);
+    thresholds.dictionary = number;
+    sample.parser.parse(sample.requests, thresholds, Parser::kHeads, &auditor);
     CHECK(auditor.words > 500);
   }
 }
 
+TEST(pruning_follows_its_plain_rule) {
+  for (const Model* model : {&english().parser, &tiny().parser}) {
+    Sample sample(*model);
+    for (const double max_loss : {0.0, 0.2, 5.0}) {
+      const Thresholds thresholds = model->thresholds("dynamic", max_loss);
+      PruningAuditor auditor(thresholds);
+      sample.parser.parse(sample.requests, thresholds, Parser::kHeads, &auditor);
+      CHECK(auditor.words > 500);
+    }
+  }
+}
+
 TEST(a_tree_does_not_depend_on_the_sentences_beside_it) {
-  const auto sentences = random_sentences();
-  std::vector<Request> requests;
-  for (const auto& words : sentences) requests.push_back({words});
   for (const Model* model : {&english().parser, &tiny().parser}) {
     for (const std::string_view selection : kSelections) {
       const Thresholds thresholds = model->thresholds(selection, 0.5);
-      Parser together(*model), alone(*model);
-      together.find_all_heads(requests, thresholds);
-      together.find_labels(thresholds);
-      for (size_t at = 0; at < requests.size(); ++at) {
-        alone.find_heads(requests[at], thresholds);
-        alone.find_labels(thresholds);
-        const Tree one = alone.tree(), other = together.tree(at);
-        for (int word = 1; word <= static_cast<int>(sentences[at].size()); ++word) {
-          CHECK(one.head(word) == other.head(word) && one.label(word) == other.label(word));
-          CHECK(one.lead(word) == other.lead(word));
-        }
+      Sample together(*model), alone(*model);
+      together.parser.parse(together.requests, thresholds);
+      for (const Request& request : alone.requests) {
+        alone.parser.parse({&request, 1}, thresholds);
+        const Attachment *one = alone.parser.tree(),
+                         *other = together.parser.tree(request.sentence);
+        for (int word = 0; word < request.words; ++word, ++one, ++other)
+          CHECK(one->head == other->head && one->label == other->label && one->lead == other->lead);
       }
-      CHECK(alone.cost().spent == together.cost().spent);
+      CHECK(alone.scorer->cost().spent == together.scorer->cost().spent);
     }
   }
 }

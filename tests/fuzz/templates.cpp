@@ -1,21 +1,22 @@
 // Templates that are accepted must keep every index inside their table.
+#include "score/sparse_model.h"
 #include "target.h"
 
 using namespace pydfs;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  static const Pipeline model(tiny_archive());
+  static const SparseModel model(tiny_archive());
   static const std::vector<WordCode> words = [] {
     std::vector<Analysis> sentence;
     for (const char* form : {"dea", "noas", "vea", "prb", "É"}) sentence.emplace_back().form = form;
     std::vector<WordCode> codes(sentence.size());
-    Tagger(model.tagger).tag(sentence, codes, false);
+    Tagger(*model.tagger()).tag(sentence, codes, false);
     return codes;
   }();
   const std::vector<int> heads{0, 2, 3, 0, 5, 3};
   const std::vector<Part> parts{make_arc(0, 5), make_arc(5, 1), make_part(1, 4, 2, 14)};
   Context context;
-  context.load(words, model.parser.tags());
+  context.load(words, model.tags());
   context.read_tree(heads);
   try {
     for (const TemplateGroup& source : parse_templates(as_text(data, size), "input")) {
