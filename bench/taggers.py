@@ -21,7 +21,8 @@ from pydfs._templates import format_groups, load_groups
 from pydfs._training import crf
 from pydfs._training.classes import learn_classes, no_classes
 from pydfs._training.data import read_treebank
-from pydfs._training.front_end import train_tagger, train_tokenizer
+from pydfs._training.front_end import train_tagger
+from pydfs._training.text_model import TextModel
 from pydfs._training.job import Job
 from pydfs._training.progress import Progress
 from pydfs._training.raw_text import add_crf_labelled, read_raw_text
@@ -52,7 +53,8 @@ def main() -> None:
     job = Job(treebank, 0, Progress(1))
     groups = load_groups("default", 1)
     rich, plain = format_groups(groups), format_groups(load_groups(crf.TEMPLATES, 1))
-    raw = read_raw_text(train_tokenizer(job, rich, no_classes()), options.raw_text, None)
+    text = TextModel(job, rich)
+    raw = read_raw_text(text.tokenizer, options.raw_text, None)
     classes = learn_classes([(treebank.corpus, treebank.train), (raw, np.arange(len(raw)))], 0)
     teacher = crf.Crf(classes, treebank.corpus, treebank.train)
     features = list(teacher.features(treebank.corpus, treebank.dev))
@@ -64,15 +66,15 @@ def main() -> None:
         return list(itertools.chain.from_iterable(tags)), seconds
 
     taggers = {
-        "Per word, the CRF's features": train_tagger(job, plain, classes, treebank.train),
+        "Per word, the CRF's features": train_tagger(job, plain, text, classes, treebank.train),
         "Per word, richer features, no classes": train_tagger(
-            job, rich, no_classes(), treebank.train
+            job, rich, text, no_classes(), treebank.train
         ),
-        "Per word, richer features": train_tagger(job, rich, classes, treebank.train),
+        "Per word, richer features": train_tagger(job, rich, text, classes, treebank.train),
     }
     for words in options.words:
         lessons = job.mixed(treebank.train, add_crf_labelled(job, teacher, raw, words))
-        taggers[f"Compiled from {words:,} words"] = train_tagger(job, rich, classes, lessons)
+        taggers[f"Compiled from {words:,} words"] = train_tagger(job, rich, text, classes, lessons)
     runs: dict[str, Run] = {"CRF": run_crf}
     runs |= {
         name: functools.partial(run_tagger, tagger, options.test)

@@ -5,6 +5,9 @@
 #include "train/trainers.h"
 
 namespace pydfs::bindings {
+
+void register_text_training(py::module_& module);
+
 namespace {
 
 Thresholds checked(const Thresholds& thresholds, const Model& model) {
@@ -51,9 +54,8 @@ void register_measurement(py::module_& module) {
 void register_training(py::module_& module) {
   py::class_<Schedule>(module, "Schedule")
       .def(py::init<uint64_t, int, double, std::function<void(size_t)>>());
-  module.def("train_tokenizer", train_tokenizer, WithoutGil());
-  module.def("train_lemmas", train_lemmas, WithoutGil());
   module.def("train_tagger", train_tagger, WithoutGil());
+  register_text_training(module);
   register_measurement(module);
   module.def(
       "blank_model",

@@ -46,9 +46,7 @@ void recase(char casing, std::string_view form, size_t end, std::string& out) {
 
 size_t without_last_chars(std::string_view text, size_t count) {
   size_t end = text.size();
-  for (; count > 0 && end > 0; --count) {
-    while (is_continuation_byte(text[--end])) continue;
-  }
+  for (; count > 0 && end > 0; --count) end = previous_char(text, end);
   return end;
 }
 
@@ -81,17 +79,20 @@ std::string capitalised(std::string_view text) {
   return std::string(text);
 }
 
-std::string Edit::between(std::string_view form, std::string_view wanted, bool keep_case) {
-  std::string stem;
-  for (size_t end = form.size();; end = without_last_chars(form.substr(0, end), 1)) {
-    for (const char casing : {keep_case ? kKeep : kLower, kKeep, kTitle}) {
-      recase(casing, form, end, stem);
-      if (!starts_with(wanted, stem)) continue;
-      std::string edit(1, casing);
-      append_lower(form, end, form.size(), edit);
-      return edit + '\n' + std::string(wanted.substr(stem.size())) + '\n';
-    }
+std::string in_capitals(std::string_view text) {
+  std::string result;
+  for (size_t at = 0, next = 0; at < text.size(); at = next) {
+    next_char(text, next);
+    result += capitalised(text.substr(at, next - at));
   }
+  return result;
+}
+
+std::string Edit::between(std::string_view form, std::string_view wanted) {
+  size_t end = form.size();
+  while (!starts_with(wanted, form.substr(0, end))) end = previous_char(form, end);
+  return char{kKeep} + std::string(form.substr(end)) + '\n' + std::string(wanted.substr(end)) +
+         '\n';
 }
 
 Edit Edit::read(std::string_view& lines) {

@@ -18,8 +18,9 @@ struct Edit {
   std::string_view strip;  // in lower case
   std::string_view append;
 
-  // The edit that turns `form` into `wanted`, as the two lines that a model stores.
-  static std::string between(std::string_view form, std::string_view wanted, bool keep_case);
+  // The edit that turns `form` into `wanted`, both in lower case, as the two lines that a model
+  // stores.
+  static std::string between(std::string_view form, std::string_view wanted);
   static Edit read(std::string_view& lines);
 
   // Sets `out`, or returns false if the form does not end in `strip` or nothing would be left.
@@ -28,6 +29,7 @@ struct Edit {
 
 std::string to_lower(std::string_view text);
 std::string capitalised(std::string_view text);
+std::string in_capitals(std::string_view text);
 
 // Keys for a word, from the most exact to the most general. The first `whole` name its form.
 struct RuleKeys {
@@ -44,6 +46,7 @@ class EditRules {
   EditRules(const Archive& archive, const std::string& name);
 
   bool empty() const { return table_.empty(); }
+  bool has(uint32_t key) const { return table_.find(key) != HashTable::kAbsent; }
   // Applies the first rule that fits the form, and returns it; null if none does.
   const Edit* apply(const RuleKeys& keys, std::string_view form, std::string& out) const;
 

@@ -4,18 +4,6 @@
 
 namespace pydfs {
 
-LemmaModel::LemmaModel(const Archive& archive) : rules_(archive, "lemmas") {
-  check_model(archive.text("lemmas.edits").find('\t') == std::string_view::npos,
-              "a lemma has a tab");
-}
-
-bool LemmaModel::find(std::string_view form, const TagCode& tag, std::string& lemma) const {
-  WordCode code;
-  encode_form(form, code.atoms);
-  tag.copy_to(code);
-  return rules_.apply(lemma_keys(code), form, lemma) && lemma != form && trim(lemma) == lemma;
-}
-
 Lemmatizer::Known Lemmatizer::work_out(std::string_view form, const TagCode& tag) {
   Known known{Known::kForm, 0, {}};
   if (!model_.find(form, tag, scratch_)) return known;

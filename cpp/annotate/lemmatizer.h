@@ -5,24 +5,10 @@
 #include <string>
 #include <string_view>
 
-#include "annotate/edit_rules.h"
+#include "annotate/lemma_model.h"
 #include "base/memo.h"
 
 namespace pydfs {
-
-class LemmaModel {
- public:
-  // Throws ModelError.
-  explicit LemmaModel(const Archive& archive);
-
-  // Whether the treebank had no lemmas.
-  bool empty() const { return rules_.empty(); }
-  // Sets `lemma`, or returns false if the form is its own.
-  bool find(std::string_view form, const TagCode& tag, std::string& lemma) const;
-
- private:
-  EditRules rules_;
-};
 
 // One thread's workspace, which remembers the words that it has met.
 class Lemmatizer {

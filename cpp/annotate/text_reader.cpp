@@ -14,11 +14,11 @@ std::string_view form_of(std::string_view source, const Token& token) {
 
 }  // namespace
 
-void TextReader::read(const Chunk& chunk, Document& document) {
+void TextReader::read(const Chunk& chunk, Document& document, const TextOptions& options) {
   if (const size_t at = find_invalid_utf8(chunk.text); at != chunk.text.npos)
     chunk.fail(at, kNotUtf8);
   if (chunk.format == Format::kText) {
-    tokenizer_.tokenize(chunk.text, tokens_);
+    tokenizer_.tokenize(chunk.text, tokens_, options);
   } else {
     read_given_tokens(chunk, tokens_);
   }
@@ -56,7 +56,7 @@ void TextReader::add_sentence(const Chunk& chunk, Span<const Token> tokens, Docu
     const std::string_view misc(kNoSpaceAfter.data(), kNoSpaceAfter.size() * !token.space_after);
     const CharSpan span{char_at(token.start), char_at(token.end)};
     size_t word = document.words();
-    if (chunk.format == Format::kText && tokenizer_.expand(form, words_)) {
+    if (chunk.format == Format::kText && !token.one_word && tokenizer_.expand(form, words_)) {
       add_multiword(form, misc, document);
       for (; word < document.words(); ++word) document.spans.set(word, span);
       continue;

@@ -15,7 +15,7 @@ class TextReader {
   explicit TextReader(const TokenizerModel& model) : tokenizer_(model) {}
 
   // Adds the chunk's sentences, as views of it and without IDs. Throws InputError.
-  void read(const Chunk& chunk, Document& document);
+  void read(const Chunk& chunk, Document& document, const TextOptions& options = {});
 
  private:
   void add_sentence(const Chunk& chunk, Span<const Token> tokens, Document& document);

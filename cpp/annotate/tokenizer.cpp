@@ -2,132 +2,173 @@
 
 #include <algorithm>
 
-#include "features/stored_groups.h"
-#include "text/unicode.h"
+#include "annotate/conventions.h"
 
 namespace pydfs {
 namespace {
 
 constexpr size_t kWindow = 256;  // segments classified together
-// The classes of the chooser. Joining is last, so that a shorter list rules it out.
-constexpr Break kBreaks[] = {Break::kToken, Break::kSentence, Break::kNone};
-constexpr size_t kMaxWordsInToken = 16;
+
+bool is_settled(Breaks allowed) { return (allowed & (allowed - 1)) == 0; }
 
 }  // namespace
 
-TokenizerModel::TokenizerModel(const Archive& archive)
-    : splits(static_cast<Splits>(archive.get<uint8_t>("tokenizer.style", 2)[0])),
-      spaces_in_tokens(archive.get<uint8_t>("tokenizer.style", 2)[1]),
-      classes(archive),
-      abbreviations(archive, "tokenizer.abbreviations", 1),
-      multiwords(archive, "multiwords"),
-      groups(load_groups(archive, kBoundaryGroup, kClassesPerVector)) {}
+void Tokenizer::narrow_down(Passage& passage, const TextOptions& options) {
+  const int last = passage.size() - 1;
+  const Segment* segments = paragraph_.data();
+  Breaks* allowed = allowed_.data();
+  int *signs = room_for(signs_, last + 2), *line_ends = room_for(line_ends_, last + 2);
+  size_t sign_count = 0, lines = 0;
+  const Gap widest_inside = model_.spaces_in_tokens ? Gap::kOneSpace : Gap::kNone;
+  for (int at = 0; at <= last; ++at) {
+    const Segment& segment = segments[at];
+    const bool may_join = (segment.gap <= widest_inside) & !segment.stands_alone() &
+                          !segments[std::min(at + 1, last)].stands_alone();
+    allowed[at] = static_cast<Breaks>(kApart | may_join * kNoBreak);
+    signs[sign_count] = line_ends[lines] = at;
+    sign_count += segment.sort >= Sort::kOpener;
+    lines += segment.gap >= Gap::kLine;
+  }
+  allowed[last] = kSentenceBreak;
 
-void Tokenizer::encode(std::string_view text) {
-  WordCode* codes = room_for(codes_, segments_.size());
-  for (size_t at = 0, chunk = 0; at < segments_.size(); ++at) {
-    const Segment& segment = segments_[at];
-    uint32_t* atoms = codes[at].atoms;
-    forms_.encode(text.substr(segment.start, segment.end - segment.start), atoms);
-    atoms[kAtomGap] = small_atom(segment.gap != Gap::kNone);
-    atoms[kAtomKind] = small_atom(segment.kind);
-    if (segment.gap == Gap::kNone) continue;
-    uint32_t whole = 0;
-    for (size_t part = chunk; part <= at; ++part)
-      whole = hash_pair(whole, codes[part].atoms[kAtomForm]);
-    for (; chunk <= at; ++chunk) codes[chunk].atoms[kAtomChunk] = whole += 0x9E3779B1;
+  if (options.lines() >= Lines::kEnd) {
+    for (size_t line = 0; line < lines; ++line) allowed[line_ends[line]] = kSentenceBreak;
+    for (int at = 0; at < last && options.lines() == Lines::kSentence; ++at)
+      passage.allow(kAlways, at, kGoesOn);
+  }
+  const bool conventions = model_.words.exists();
+  if (conventions) find_special_tokens(passage, {signs, sign_count});
+  find_abbreviations(passage, {signs, sign_count}, options);
+  find_sentence_ends(passage, {signs, sign_count});
+  if (!conventions || lines == 1) return;
+  if (options.lines() == Lines::kAuto) weigh_line_breaks(passage, {line_ends, lines});
+  for (size_t line = 0; line < lines && options.lines() == Lines::kEnd; ++line) {
+    for (int at = list_marker_end(passage, line_ends[line] + 1); at > line_ends[line]; --at)
+      passage.allow(kAlways, at, kGoesOn);
   }
 }
 
-// Whether the segment is one, with its full stop next.
-bool Tokenizer::is_abbreviation(size_t at) const {
-  const std::string_view next = text_.substr(segments_[at].end, 3);
-  const uint32_t* atoms = codes_[at].atoms;
-  return next[0] == '.' && next != "..." &&
-         (model_.abbreviations.find(TokenizerModel::abbreviation_key(atoms)) == 0 ||
-          model_.classes.is_abbreviation(atoms));
+void Tokenizer::settle_plain_breaks() {
+  const int last = static_cast<int>(paragraph_.size()) - 1;
+  questions_.resize(last + 1);
+  Question* next = questions_.data();
+  Breaks* allowed = allowed_.data();
+  for (int at = 0; at < last; ++at) {
+    Segment segment = paragraph_[at];
+    segment.gap = static_cast<Gap>(segment.spaced());
+    const Breaks plain =
+        allowed[at] & model_.plain[TokenizerModel::plain_place(segment, paragraph_[at + 1].sort)];
+    *next = {at, allowed[at] = plain ? plain : allowed[at]};
+    next += !is_settled(next->allowed);
+  }
+  questions_.resize(next - questions_.data());
 }
 
-// Decides the breaks after segments `first` to `last`, exclusive, in sight of their neighbours.
-void Tokenizer::classify(size_t first, size_t last, size_t paragraph, size_t paragraph_end,
-                         int32_t margin) {
-  window_ = first - std::min<size_t>(first - paragraph, kMaxOffset);
-  const size_t size = std::min(last + kMaxOffset, paragraph_end) - window_;
-  context_.load_words({&codes_[window_], size});
-  chooser_.start(size, kClassesPerVector);
-  for (size_t at = first; at < last; ++at) {
-    const Gap gap = segments_[at].gap;
-    if (gap == Gap::kNone && is_abbreviation(at)) {
-      breaks_[at] = Break::kNone;
-      continue;
+// The segment's place in all that lies between two spaces.
+uint32_t Tokenizer::chunk_atom(const Passage& passage, int at, uint32_t form) {
+  constexpr uint32_t kStep = 0x9E3779B1;
+  if (passage.spaced(at - 1) && passage.spaced(at)) return hash_pair(0, form) + kStep;
+  if (at < chunk_.first || at > chunk_.last) {
+    for (chunk_.first = at; !passage.spaced(chunk_.first - 1);) --chunk_.first;
+    chunk_.hash = 0, chunk_.last = chunk_.first - 1;
+    do {
+      ++chunk_.last;
+      chunk_.hash = hash_pair(
+          chunk_.hash, chunk_.last == at ? form : passage.type(chunk_.last).atoms[kAtomForm]);
+    } while (!passage.spaced(chunk_.last));
+  }
+  return chunk_.hash + (at - chunk_.first + 1) * kStep;
+}
+
+void Tokenizer::encode(const Passage& passage, int at, uint32_t* atoms) {
+  const Segment& segment = paragraph_[at];
+  const auto& known = passage.type(at).atoms;
+  std::memcpy(atoms, known.data(), sizeof known);
+  atoms[kAtomGap] = small_atom(segment.spaced());
+  const bool script =
+      segment.sort >= Sort::kIdeograph && segment.sort <= Sort::kCaseless && model_.words.exists();
+  atoms[kAtomKind] = small_atom(segment.kind + (script ? 8 * uint32_t(segment.sort) : 0));
+  if (model_.reads_chunks) atoms[kAtomChunk] = chunk_atom(passage, at, atoms[kAtomForm]);
+  if (model_.reads_matches)
+    std::memcpy(atoms + kAtomMatch, matches_[at].data(), sizeof(WordMatches::Atoms));
+}
+
+// Only the segments that the questions' templates reach are encoded, end to end.
+void Tokenizer::ask(const Passage& passage, int32_t margin) {
+  uint8_t* answers = room_for(answers_, questions_.size());
+  constexpr size_t kMostWords = kWindow + 2 * kMaxOffset + 2;
+  WordCode* codes = room_for(codes_, kMostWords);
+  size_t* asked = room_for(asked_, kMostWords);
+  for (size_t number = 0; number < questions_.size();) {
+    chooser_.start(kMostWords, kClassesPerVector);
+    size_t words = 0;
+    for (int next = 0; number < questions_.size() && words < kWindow; ++number) {
+      const auto [at, allowed] = questions_[number];
+      const int end = std::min(at + model_.reach_ahead + 1, passage.size());
+      for (next = std::max(next, at - model_.reach_back); next < end; ++next)
+        encode(passage, next, codes[words++].atoms);
+      const int word = static_cast<int>(words) - (next - at) + 1;
+      asked[word] = number;
+      const int classes = allowed == 0 ? kSeveralWords + 1 : allowed & kNoBreak ? 3 : 2;
+      chooser_.add(word, classes);
+      for (int choice = 0; choice < std::min(classes, kOneWord); ++choice) {
+        if (!(allowed >> choice & 1)) chooser_.rule_out(word, choice);
+      }
     }
-    const bool may_join =
-        (gap == Gap::kNone || (gap == Gap::kOneSpace && model_.spaces_in_tokens)) &&
-        !segments_[at].stands_alone() && !segments_[at + 1].stands_alone();
-    chooser_.add(static_cast<int>(at - window_ + 1), may_join ? 3 : 2);
+    context_.load_words({codes, words});
+    chooser_.choose(model_.groups, context_, margin, [&](int word) {
+      answers[asked[word]] = static_cast<uint8_t>(chooser_.choice(word));
+    });
   }
-  chooser_.choose(model_.groups, context_, margin,
-                  [&](int word) { breaks_[window_ + word - 1] = kBreaks[chooser_.choice(word)]; });
 }
 
-void Tokenizer::tokenize(std::string_view text, std::vector<Token>& tokens, int32_t margin) {
-  find_segments(text, model_.splits, segments_);
-  encode(text_ = text);
-  breaks_.assign(segments_.size(), Break::kParagraph);
-  for (size_t last = 0, paragraph = 0; last < segments_.size(); ++last) {
-    if (segments_[last].gap != Gap::kParagraph) continue;
-    for (size_t first = paragraph; first < last; first += kWindow) {
-      classify(first, std::min(first + kWindow, last), paragraph, last + 1, margin);
-    }
-    paragraph = last + 1;
-  }
-
-  tokens.clear();
-  for (size_t at = 0, first = 0, sentence = 0; at < segments_.size(); ++at) {
-    Break after = breaks_[at];
-    if (after == Break::kNone) continue;
-    if (after == Break::kToken && tokens.size() + 1 - sentence == kMaxSentenceTokens)
-      after = Break::kSentence;
-    tokens.push_back(
-        {segments_[first].start, segments_[at].end, after, segments_[at].gap != Gap::kNone});
-    if (after != Break::kToken) sentence = tokens.size();
+void Tokenizer::add_tokens(const Passage& passage, size_t longest, int32_t margin,
+                           std::vector<Token>& tokens) {
+  questions_.clear(), doubtful_tokens_.clear();
+  const bool has_doubts = model_.multiwords.has_doubts();
+  size_t in_sentence = 0;
+  for (int at = 0, first = 0; at < passage.size(); ++at) {
+    if (allowed_[at] == kNoBreak) continue;
+    const bool goes_on = allowed_[at] == kTokenBreak && ++in_sentence < longest;
+    in_sentence = goes_on ? in_sentence : 0;
+    if (has_doubts && first == at && model_.multiwords.is_doubtful(passage.text(at, at)))
+      questions_.push_back({at, 0}), doubtful_tokens_.push_back(tokens.size());
+    tokens.push_back({paragraph_[first].start, paragraph_[at].end,
+                      goes_on ? Break::kToken : Break::kSentence, paragraph_[at].spaced()});
     first = at + 1;
+  }
+  tokens.back().after = Break::kParagraph;
+  ask(passage, margin);
+  for (size_t at = 0; at < questions_.size(); ++at)
+    tokens[doubtful_tokens_[at]].one_word = answers_[at] == kOneWord;
+}
+
+void Tokenizer::tokenize(std::string_view text, std::vector<Token>& tokens,
+                         const TextOptions& options, int32_t margin) {
+  find_segments(text, model_.splits, segments_);
+  tokens.clear();
+  for (size_t first = 0, last = 0; last < segments_.size(); ++last) {
+    if (segments_[last].gap != Gap::kParagraph) continue;
+    paragraph_ = {&segments_[first], last + 1 - first};
+    first = last + 1;
+    chunk_.last = -1;
+    Passage passage(model_, types_, text, paragraph_, room_for(allowed_, paragraph_.size()),
+                    rulings_);
+    narrow_down(passage, options);
+    settle_plain_breaks();
+    if (model_.reads_matches) matches_.find(passage);
+    ask(passage, margin);
+    for (size_t at = 0; at < questions_.size(); ++at)
+      allowed_[questions_[at].segment] = static_cast<Breaks>(1 << answers_[at]);
+    add_tokens(passage, options.lines() == Lines::kSentence ? kMaxLineTokens : kMaxSentenceTokens,
+               margin, tokens);
   }
 }
 
 bool Tokenizer::expand(std::string_view token, std::string& words) {
-  const auto try_rules = [&] { return apply_multiword_rules(token, words); };
+  const auto try_rules = [&] { return model_.multiwords.expand(token, words); };
   return !model_.multiwords.empty() && is_multiword_.get(fingerprint(token), try_rules) &&
          try_rules();
-}
-
-bool Tokenizer::apply_multiword_rules(std::string_view token, std::string& words) const {
-  WordCode code;
-  encode_form(token, code.atoms);
-  const Edit* edit = model_.multiwords.apply(multiword_keys(code), token, words);
-  if (!edit || edit->append.find('\t') == edit->append.npos) return false;
-  const std::vector<std::string_view> parts = split(words, "\t");
-  const auto padded = [](std::string_view part) { return trim(part) != part; };
-  if (parts.size() < 2 || parts.size() > kMaxWordsInToken ||
-      std::any_of(parts.begin(), parts.end(), padded) || token.find_first_of("@:") != token.npos) {
-    return false;
-  }
-  // Words that spell the token keep its very letters; others take its capital.
-  std::string spelt, sliced, rewritten;
-  size_t at = 0;
-  for (const std::string_view part : parts) {
-    const size_t start = at;
-    for (size_t left = count_chars(part); left > 0 && at < token.size(); --left)
-      next_char(token, at);
-    spelt += part;
-    sliced.append("\t").append(token.substr(start, at - start));
-    rewritten.append("\t").append(part);
-  }
-  const bool capital = next_char(token, at = 0).kind == CharClass::kUpper;
-  words = to_lower(spelt) == to_lower(token) ? sliced.substr(1)
-          : capital                          ? capitalised(rewritten.substr(1))
-                                             : rewritten.substr(1);
-  return true;
 }
 
 }  // namespace pydfs

@@ -1,66 +1,75 @@
-// Finds tokens and sentences, by classifying the break after each segment of a text.
+// Finds tokens and sentences, by deciding the break after each segment of a text: by a convention,
+// by the sorts of the two segments where those settle it, or else by a classifier.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "annotate/edit_rules.h"
-#include "features/chooser.h"
-#include "features/word_classes.h"
+#include "annotate/text_options.h"
+#include "annotate/word_matches.h"
 #include "formats/tokens.h"
-#include "text/segments.h"
 
 namespace pydfs {
-
-struct TokenizerModel {
-  // Throws ModelError.
-  explicit TokenizerModel(const Archive& archive);
-  static uint32_t abbreviation_key(const uint32_t* atoms) {
-    return atoms[kAtomForm] + atoms[kAtomShape];
-  }
-
-  Splits splits;
-  bool spaces_in_tokens;  // whether the treebank has more than the odd one
-  WordClasses classes;
-  HashTable abbreviations;  // the treebank's, without their full stops
-  EditRules multiwords;
-  std::vector<Group> groups;
-};
 
 // One thread's workspace.
 class Tokenizer {
  public:
   // Text that runs on is cut here, which keeps the time for each word bounded.
-  static constexpr size_t kMaxSentenceTokens = 500;
+  static constexpr size_t kMaxSentenceTokens = 500, kMaxLineTokens = 5000;
   static constexpr int32_t kMargin = 5 * kScoreUnit;
+  // The classifier's classes are those of `Breaks`, then two for a doubtful multiword token.
+  static constexpr int kOneWord = 3, kSeveralWords = 4;
 
-  explicit Tokenizer(const TokenizerModel& model) : model_(model), forms_(model.classes) {}
+  explicit Tokenizer(const TokenizerModel& model) : model_(model), types_(model) {}
 
   // `text` must be valid UTF-8.
-  void tokenize(std::string_view text, std::vector<Token>& tokens, int32_t margin = kMargin);
+  void tokenize(std::string_view text, std::vector<Token>& tokens, const TextOptions& options = {},
+                int32_t margin = kMargin);
   // Sets `words` to those of a multiword token, with tabs between them; false for other tokens.
   bool expand(std::string_view token, std::string& words);
 
-  // For training: the segment that a word of the chooser stands for, and its class for a break.
-  const Segment& segment(int word) const { return segments_[window_ + word - 1]; }
-  static int class_of(Break kind) { return (static_cast<int>(kind) + 2) % 3; }
+  // For training: what a word of the chooser stands for, and what the conventions say.
+  struct Question {
+    int segment;
+    Breaks allowed;  // none if the question is whether the token is one word
+  };
+  const Question& question(int word) const { return questions_[asked_[word]]; }
+  const Segment& segment(const Question& question) const { return paragraph_[question.segment]; }
   Chooser& chooser() { return chooser_; }
+  void record_rulings(std::vector<Ruling>* rulings) { rulings_ = rulings; }
 
  private:
-  void encode(std::string_view text);
-  bool apply_multiword_rules(std::string_view token, std::string& words) const;
-  bool is_abbreviation(size_t at) const;
-  void classify(size_t first, size_t last, size_t paragraph, size_t paragraph_end, int32_t margin);
+  void narrow_down(Passage& passage, const TextOptions& options);
+  void settle_plain_breaks();
+  void ask(const Passage& passage, int32_t margin);
+  void encode(const Passage& passage, int at, uint32_t* atoms);
+  uint32_t chunk_atom(const Passage& passage, int at, uint32_t form);
+  void add_tokens(const Passage& passage, size_t longest, int32_t margin,
+                  std::vector<Token>& tokens);
 
   const TokenizerModel& model_;
-  FormEncoder forms_;
+  SegmentTypes types_;
   Memo<bool, 8192> is_multiword_;
-  std::string_view text_;
   std::vector<Segment> segments_;
+  std::vector<Ruling>* rulings_ = nullptr;
+
+  // Of one paragraph.
+  Span<const Segment> paragraph_;
+  std::vector<Breaks> allowed_;
+  std::vector<int> signs_, line_ends_;
+  WordMatches matches_;
+  struct {
+    int first, last;
+    uint32_t hash;
+  } chunk_{};
+  std::vector<Question> questions_;
+  std::vector<uint8_t> answers_;
+  std::vector<size_t> doubtful_tokens_;
+
+  // Of the questions that are classified together.
   std::vector<WordCode> codes_;
-  std::vector<Break> breaks_;
-  size_t window_ = 0;
+  std::vector<size_t> asked_;  // by word of the chooser
   Context context_;
   Chooser chooser_;
 };

@@ -23,7 +23,7 @@ constexpr Section kSections[] = {
     {"table_bits"}, {"tagger"},
     {"tags"},       {"templates"},
     {"tokenizer"},  {"weights"},
-    {"winners"},
+    {"winners"},    {"words"},
 };
 
 constexpr std::string_view section_of(std::string_view array) {

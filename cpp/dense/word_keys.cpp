@@ -23,7 +23,7 @@ std::array<uint32_t, kWordKeys> word_keys(const Analysis& word) {
   uint32_t recent[8];
   int letters = 0, prefixes = 0;
   for (size_t at = 0; at < form.size();) {
-    const CharInfo letter = next_char(form, at);
+    const CharInfo letter = next_shown_char(form, at);
     uint32_t lower = letter.kind == CharClass::kDigit ? uint32_t{'0'} : letter.lower;
     if (lower == 0) continue;
     if (lower == U'ς') lower = U'σ';  // as in Unicode's case folding, so that capitals match

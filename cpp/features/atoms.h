@@ -66,7 +66,9 @@ constexpr std::string_view kWordAtomNames[kWordAtoms] = {
 
 // A segment of text has no lemma or tags, so its own atoms take their places.
 constexpr WordAtom kAtomChunk = kAtomLemma, kAtomGap = kAtomUpos, kAtomKind = kAtomTag;
-constexpr std::string_view kSegmentAtomNames[] = {"chunk", "gap", "kind"};
+constexpr WordAtom kAtomMatch = kAtomFeats;  // with `pair` and `triple` next
+constexpr std::string_view kSegmentAtomNames[] = {"chunk", "gap",  "kind",
+                                                  "match", "pair", "triple"};
 
 // Small numbers that describe an arc. They offset a weight's index, so variants lie together.
 enum ArcAtom {

@@ -16,6 +16,22 @@ uint32_t atom_of(uint64_t value) { return hash_finish(hash_step(kHashSeed, value
 // No combining mark starts with a lower byte.
 bool may_start_mark(char byte) { return static_cast<uint8_t>(byte) >= 0xCC; }
 
+// Returns false, and leaves `composed` empty, if there are none.
+bool compose_accents(std::string_view text, std::string& composed) {
+  size_t copied = 0;
+  for (size_t at = 0; at < text.size();) {
+    const size_t start = at;
+    const CharInfo letter = next_char(text, at);
+    const uint32_t accented = with_accents(letter.lower, text, at);
+    if (accented == letter.lower) continue;
+    composed += text.substr(copied, start - copied);
+    append_char(letter.kind == CharClass::kUpper ? to_upper(accented) : accented, composed);
+    copied = at;
+  }
+  if (copied > 0) composed += text.substr(copied);
+  return copied > 0;
+}
+
 }  // namespace
 
 uint32_t with_accents(uint32_t letter, std::string_view form, size_t& at) {
@@ -33,7 +49,7 @@ void encode_form(std::string_view form, uint32_t* atoms) {
   uint64_t whole = kHashSeed, first = 0, prefix = 0, short_prefix = 0, recent = 0, shape = 1;
   int letters = 0;
   for (size_t at = 0; at < form.size();) {
-    const CharInfo letter = next_char(form, at);
+    const CharInfo letter = next_shown_char(form, at);
     uint32_t lower = letter.kind == CharClass::kDigit ? uint32_t{'0'} : letter.lower;
     if (lower == 0) continue;
     if (at < form.size() && may_start_mark(form[at])) lower = with_accents(lower, form, at);
@@ -57,6 +73,50 @@ void encode_form(std::string_view form, uint32_t* atoms) {
   atoms[kAtomShape] = atom_of(2 * shape + (letters == 1));
 }
 
+void FormHash::add(std::string_view text) {
+  for (size_t at = 0; at < text.size();) {
+    const CharInfo letter = next_shown_char(text, at);
+    const uint32_t lower = letter.kind == CharClass::kDigit ? uint32_t{'0'} : letter.lower;
+    if (lower != 0)
+      add(at < text.size() && may_start_mark(text[at]) ? with_accents(lower, text, at) : lower);
+  }
+}
+
+uint32_t form_atom(std::string_view form) {
+  FormHash hash;
+  hash.add(form);
+  return hash.atom();
+}
+
+std::string_view without_invisibles(std::string_view form, std::string& scratch) {
+  scratch.clear();
+  size_t copied = 0;
+  CharClass before = CharClass::kSpace;
+  for (size_t at = 0, next = 0; at < form.size(); at = next) {
+    const CharInfo letter = next_shown_char(form, next);
+    if (letter.lower != 0) {
+      before = letter.kind;
+      continue;
+    }
+    const std::string_view sign = form.substr(at, next - at);
+    const bool shapes = before == CharClass::kCaseless || before >= CharClass::kSymbol;
+    if (shapes && (sign == "\u200C" || sign == "\u200D")) continue;
+    scratch += form.substr(copied, at - copied);
+    copied = next;
+  }
+  if (copied == 0 || scratch.append(form.substr(copied)).empty()) return form;
+  return scratch;
+}
+
+std::string_view as_seen(std::string_view form, std::string& scratch) {
+  const auto is_plain = [](char byte) { return static_cast<int8_t>(byte) > kEscape; };
+  if (std::all_of(form.begin(), form.end(), is_plain)) return form;
+  const std::string_view visible = without_invisibles(form, scratch);
+  std::string composed;
+  if (!compose_accents(visible, composed)) return visible;
+  return scratch = composed;
+}
+
 // A lemma keeps its case, but its accents are composed as a form's are.
 uint32_t encode_lemma(std::string_view lemma) {
   if (std::none_of(lemma.begin(), lemma.end(), may_start_mark) ||
@@ -64,17 +124,7 @@ uint32_t encode_lemma(std::string_view lemma) {
     return hash_text(lemma);
   }
   std::string composed;
-  size_t copied = 0;
-  for (size_t at = 0; at < lemma.size();) {
-    const size_t start = at;
-    const CharInfo letter = next_char(lemma, at);
-    const uint32_t accented = with_accents(letter.lower, lemma, at);
-    if (accented == letter.lower) continue;
-    composed += lemma.substr(copied, start - copied);
-    append_char(letter.kind == CharClass::kUpper ? to_upper(accented) : accented, composed);
-    copied = at;
-  }
-  return hash_text(copied == 0 ? lemma : composed.append(lemma.substr(copied)));
+  return hash_text(compose_accents(lemma, composed) ? composed : lemma);
 }
 
 TagCode encode_tags(const Analysis& word) {

@@ -33,6 +33,21 @@ struct TagCode {
 uint32_t with_accents(uint32_t letter, std::string_view form, size_t& at);
 // Sets the atoms that spelling decides.
 void encode_form(std::string_view form, uint32_t* atoms);
+// The `form` atom alone, of a text that may come in pieces.
+class FormHash {
+ public:
+  void add(uint32_t lower_letter) { state_ = hash_step(state_, lower_letter); }
+  void add(std::string_view text);
+  uint32_t atom() const { return hash_finish(state_); }
+
+ private:
+  uint64_t state_ = kHashSeed;
+};
+uint32_t form_atom(std::string_view form);
+// These two return `form`, or a view of `scratch`. Joiners stay where they shape a script or an
+// emoji.
+std::string_view without_invisibles(std::string_view form, std::string& scratch);
+std::string_view as_seen(std::string_view form, std::string& scratch);  // with accents composed too
 uint32_t encode_lemma(std::string_view lemma);
 TagCode encode_tags(const Analysis& word);
 

@@ -15,6 +15,7 @@ struct Token {
   uint32_t start, end;
   Break after;
   bool space_after;
+  bool one_word = false;  // though the same letters may be a multiword token elsewhere
 };
 
 // A sentence on each line (horizontal) or a token on each (vertical). Throws InputError.

@@ -39,7 +39,7 @@ void DocumentReader::read_strictly(Span<const Chunk> chunks, const Options& opti
   document.clear();
   for (const Chunk& chunk : chunks) {
     if (chunk.format != Format::kConllu) {
-      text_reader_.read(chunk, document);
+      text_reader_.read(chunk, document, options.text);
       continue;
     }
     size_t next = document.sentences.size();

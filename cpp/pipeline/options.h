@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "annotate/text_options.h"
 #include "parse/parser.h"
 #include "text/document.h"
 
@@ -35,6 +36,7 @@ struct Options {
   bool skip_faults = false;  // in place of throwing
   Writer write = {};         // CoNLL-U, if there is none
   bool entities = false;
+  TextOptions text = {};
 };
 
 }  // namespace pydfs

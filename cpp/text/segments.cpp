@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "base/simd.h"
 #include "base/strings.h"
-#include "text/unicode.h"
+#include "text/sorts.h"
 
 namespace pydfs {
 namespace {
@@ -27,32 +28,51 @@ class Scanner {
   Scanner(std::string_view text, Splits splits) : text_(text), splits_(splits) {}
 
   size_t space(size_t at, Gap& gap) const {
-    if (byte(at) == ' ' && byte(at + 1) > ' ' && byte(at + 1) < 0x7F) {
-      gap = Gap::kOneSpace;
-      return at + 1;
-    }
     const size_t start = at;
     int line_breaks = 0;
+    bool shows = false;
     for (size_t next = at; at < text_.size(); at = next) {
       const auto [code, kind] = next_char(text_, next);
       if (kind != CharClass::kSpace && code != 0) break;
+      if (code == kEscape) next = escape_sequence_end(text_, next);
+      shows |= (code != kEscape && code != 0) || byte(at) == '\0';
       line_breaks += code == '\n' || code == 0x85 || code == 0x2028 || code == '\v';
       line_breaks += (code == '\r' && byte(next) != '\n') + 2 * (code == 0x2029);
     }
     gap = line_breaks > 1 || at == text_.size()   ? Gap::kParagraph
           : at == start                           ? Gap::kNone
+          : line_breaks == 1                      ? Gap::kLine
           : at == start + 1 && byte(start) == ' ' ? Gap::kOneSpace
-                                                  : Gap::kOtherSpace;
+          : shows                                 ? Gap::kOtherSpace
+                                                  : Gap::kHidden;
     return at;
   }
 
-  size_t segment(size_t start, Segment::Kind& kind) const {
-    size_t end = start;
-    while (is_letter(byte(end))) ++end;
-    if (byte(end) == ' ' && splits_ != Splits::kAllLetters) return end;
+  // Takes words of ASCII letters for as long as one space, and then something plain, follows each.
+  size_t plain_words(size_t at, std::vector<Segment>& segments) const {
+    while (at + 16 + 2 < text_.size() && splits_ != Splits::kAllLetters) {
+      const U8x16 bytes = load<U8x16>(&text_[at]);
+      const size_t end = at + __builtin_ctz(~bits_of(U8x16((bytes | 32) - 'a') < 26));
+      if (end == at || text_[end] != ' ' || text_[end + 1] <= ' ' || text_[end + 1] >= 0x7F) break;
+      segments.push_back({static_cast<uint32_t>(at), static_cast<uint32_t>(end), Segment::kPlain,
+                          Gap::kOneSpace, text_[at] & 32 ? Sort::kLower : Sort::kCapital});
+      at = end + 1;
+    }
+    return at;
+  }
 
+  size_t segment(size_t start, Segment::Kind& kind, Sort& sort) const {
     size_t second = start;
     const CharInfo first = next_char(text_, second);
+    sort = sort_of(first);
+    if (is_cased(first.kind) && splits_ != Splits::kAllLetters) {
+      // No address or initials go on from here.
+      const size_t end = letters(second);
+      const char next = byte(end);
+      if (among(next, " ,\n)\"';!?") || (next == '.' && among(byte(end + 1), " \n"))) {
+        if (!has(second, kKeycap) && !has(second, kEmojiStyle)) return end;
+      }
+    }
     if (first.kind == CharClass::kCaseless && splits_ == Splits::kNoLetters) {
       return run(start, [](CharInfo c) {
         return c.kind == CharClass::kCaseless || c.kind == CharClass::kMark;
@@ -65,7 +85,8 @@ class Scanner {
       kind = Segment::kEmoji;
       return marks(second);
     }
-    if ((end = address(start)) > start) {
+    size_t end = address(start);
+    if (end > start) {
       kind = Segment::kAddress;
       return marks(end);
     }
@@ -95,7 +116,20 @@ class Scanner {
     return run(at, [](CharInfo c) { return c.kind == CharClass::kMark; });
   }
   size_t letters(size_t at) const {
-    return run(at, [](CharInfo c) { return is_cased(c.kind) || c.kind == CharClass::kMark; });
+    while (true) {
+      while (is_letter(byte(at))) ++at;
+      if (!(byte(at) & 0x80)) return at;
+      size_t next = at;
+      const CharInfo c = next_char(text_, next);
+      // A zero-width space inside a word is only a place where a line may wrap.
+      const bool hidden =
+          c.lower == 0 && next < text_.size() && starts_in_lower_case(next);
+      if (!is_cased(c.kind) && c.kind != CharClass::kMark && !hidden) return at;
+      at = next;
+    }
+  }
+  bool starts_in_lower_case(size_t at) const {
+    return next_char(text_, at).kind == CharClass::kLower;
   }
   size_t name(size_t at, std::string_view also) const {
     const auto fits = [&](CharInfo c) {
@@ -185,8 +219,11 @@ void find_segments(std::string_view text, Splits splits, std::vector<Segment>& s
   segments.clear();
   Gap leading;
   for (size_t at = scanner.space(0, leading); at < text.size();) {
-    Segment segment{static_cast<uint32_t>(at), 0, Segment::kPlain, Gap::kNone};
-    segment.end = static_cast<uint32_t>(scanner.segment(at, segment.kind));
+    at = scanner.plain_words(at, segments);
+    Segment segment{static_cast<uint32_t>(at), 0, Segment::kPlain, Gap::kNone, Sort::kNothing};
+    segment.end = static_cast<uint32_t>(scanner.segment(at, segment.kind, segment.sort));
+    if (segment.stands_alone()) segment.sort = Sort::kWhole;
+    if (segment.kind == Segment::kInitials) segment.sort = Sort::kInitials;
     at = scanner.space(segment.end, segment.gap);
     segments.push_back(segment);
   }

@@ -8,10 +8,39 @@
 
 namespace pydfs {
 
-enum class Gap : uint8_t { kNone, kOneSpace, kOtherSpace, kParagraph };
+// A hidden gap shows as nothing: a colour code or a zero-width space.
+enum class Gap : uint8_t { kNone, kOneSpace, kHidden, kOtherSpace, kLine, kParagraph };
 
 // Which letters a token may end after, with another letter next.
 enum class Splits : uint8_t { kNoLetters, kAllLetters, kCaselessLetters };
+
+// What a segment starts with. Models store these numbers.
+enum class Sort : uint8_t {
+  kLower,
+  kCapital,
+  kIdeograph,
+  kHiragana,
+  kKatakana,
+  kCaseless,
+  kDigits,
+  kWhole,  // an address or an emoji
+  kComma,  // or a semicolon
+  kOtherSign,
+  kOpener,
+  kCloser,
+  kQuote,
+  kApostrophe,
+  kHyphen,
+  kDash,
+  kUnit,       // of currency, or one like "§" that goes with a number
+  kTie,        // a sign that may be part of a name: # @ _ + /
+  kStop,       // "."
+  kFinal,      // "!" or "?"
+  kSureFinal,  // a sign that does nothing but end sentences, like "。"
+  kInitials,
+  kNothing  // past the paragraph's edge
+};
+constexpr size_t kSorts = 32;
 
 struct Segment {
   enum Kind : uint8_t { kPlain, kNumber, kInitials, kAddress, kEmoji };
@@ -19,8 +48,10 @@ struct Segment {
   uint32_t start, end;
   Kind kind;
   Gap gap;  // after it
+  Sort sort;
 
   bool stands_alone() const { return kind >= kAddress; }
+  bool spaced() const { return gap != Gap::kNone && gap != Gap::kHidden; }
 };
 
 // Runs of letters, numbers, initials, URLs, e-mail addresses and graphemes stay whole, except

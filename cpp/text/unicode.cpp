@@ -1,8 +1,8 @@
 #include "text/unicode.h"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
-#include <vector>
 
 #include "base/simd.h"
 
@@ -11,15 +11,31 @@ namespace {
 
 #include "text/unicode_tables.inc"
 
-std::vector<CharInfo> expand_tables() {
-  std::vector<CharInfo> table(kTableSize);
+// Alphabets, punctuation and kana. The compiler fills it in, so it costs nothing at start-up.
+constexpr auto kLowChars = [] {
+  std::array<CharInfo, 0x3100> table{};
   size_t run = 0;
-  for (uint32_t code = 0; code < kTableSize; ++code) {
-    if (run + 1 < std::size(kClassRuns) && kClassRuns[run + 1][0] == code) ++run;
+  for (uint32_t code = 0; code < table.size(); ++code) {
+    run += kClassRuns[run + 1][0] == code;
     table[code] = {code, static_cast<CharClass>(kClassRuns[run][1])};
   }
-  for (const auto& pair : kLowerCase) table[pair[0]].lower = pair[1];
+  for (const auto& pair : kLowerCase) {
+    if (pair[0] < table.size()) table[pair[0]].lower = pair[1];
+  }
   return table;
+}();
+
+CharInfo look_up(uint32_t code) {
+  if (code >= kTableSize) {
+    const bool selector_or_tag = code >> 12 == 0xE0;
+    return {code, selector_or_tag ? CharClass::kMark : CharClass::kCaseless};
+  }
+  const auto last_from = [code](const auto& rows) {
+    const auto reached = [code](const uint32_t* row) { return row[0] <= code; };
+    return std::partition_point(std::begin(rows), std::end(rows), reached)[-1];
+  };
+  const uint32_t* lower = last_from(kLowerCase);
+  return {lower[0] == code ? lower[1] : code, static_cast<CharClass>(last_from(kClassRuns)[1])};
 }
 
 size_t sequence_length(uint8_t lead) { return lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2; }
@@ -57,13 +73,32 @@ size_t find_invalid_utf8(std::string_view text) {
 }
 
 CharInfo next_wide_char(std::string_view text, size_t& at) {
-  static const std::vector<CharInfo> table = expand_tables();
   const size_t length = sequence_length(text[at]);
-  const uint32_t code = decode(text.data() + at, length);
+  const char* bytes = text.data() + at;
+  const uint32_t code = length == 2   ? decode(bytes, 2)
+                        : length == 3 ? decode(bytes, 3)
+                                      : decode(bytes, 4);
   at += length;
-  if (code < kTableSize) return table[code];
-  const bool selector_or_tag = code >> 12 == 0xE0;
-  return {code, selector_or_tag ? CharClass::kMark : CharClass::kCaseless};
+  if (code < kLowChars.size()) return kLowChars[code];
+  const bool ideograph_or_hangul =
+      (code >= 0x4E00 && code < 0xA000) || (code >= 0xAC00 && code < 0xD7A4);
+  return ideograph_or_hangul ? CharInfo{code, CharClass::kCaseless} : look_up(code);
+}
+
+size_t escape_sequence_end(std::string_view text, size_t start) {
+  constexpr size_t kLongestLink = 2048;
+  const auto byte = [&](size_t at) -> uint8_t { return at < text.size() ? text[at] : 0; };
+  const auto is_letter = [&](size_t at) { return (byte(at) | 32) >= 'a' && (byte(at) | 32) <= 'z'; };
+  size_t at = start + 1;
+  if (byte(start) == ']') {
+    while (at < start + kLongestLink && byte(at) >= ' ') ++at;
+    if (byte(at) == '\a') return at + 1;
+    return byte(at) == kEscape && byte(at + 1) == '\\' ? at + 2 : start;
+  }
+  if (byte(start) == '(' && is_letter(at)) return at + 1;
+  if (byte(start) != '[') return start;
+  while (byte(at) >= '0' && byte(at) <= '?') ++at;
+  return is_letter(at) ? at + 1 : start;
 }
 
 size_t count_chars(std::string_view text) {

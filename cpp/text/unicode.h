@@ -40,10 +40,24 @@ inline CharInfo next_char(std::string_view text, size_t& at) {
 }
 
 inline bool is_continuation_byte(char byte) { return (byte & 0xC0) == 0x80; }
+// Where the character that ends at `end` starts.
+inline size_t previous_char(std::string_view text, size_t end) {
+  while (is_continuation_byte(text[--end]) && end > 0) continue;
+  return end;
+}
 // A line without the byte-order marks that joining files leaves at its start.
 inline std::string_view without_marks(std::string_view line) {
   while (line.substr(0, 3) == "\xEF\xBB\xBF") line.remove_prefix(3);
   return line;
+}
+constexpr char kEscape = 27;
+// The end of a terminal's colour code, link or other command. `start` is just past its `kEscape`.
+size_t escape_sequence_end(std::string_view text, size_t start);
+// As `next_char`, but such a command is one invisible character.
+inline CharInfo next_shown_char(std::string_view text, size_t& at) {
+  if (text[at] != kEscape) return next_char(text, at);
+  at = escape_sequence_end(text, at + 1);
+  return {0, CharClass::kMark};
 }
 size_t count_chars(std::string_view text);
 void append_char(uint32_t code, std::string& out);

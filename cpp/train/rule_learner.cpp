@@ -9,15 +9,13 @@
 namespace pydfs {
 namespace {
 
-constexpr size_t kCommon = 3;  // Such a word keeps a rule of its own, to be found at the first try.
-
 bool has_digit(std::string_view text) { return text.find_first_of("0123456789") != text.npos; }
 
 }  // namespace
 
 void RuleLearner::add(const RuleKeys& keys, std::string_view form, std::string_view wanted,
                       size_t count) {
-  const std::string edit = Edit::between(form, wanted, keep_case_);
+  const std::string edit = Edit::between(form, wanted);
   // Keys do not tell digits apart, so a rule must leave them alone.
   if (has_digit(edit) || edit.find('\r') != edit.npos) return;
   cases_.push_back({keys, std::string(form), edit, count});
@@ -26,7 +24,6 @@ void RuleLearner::add(const RuleKeys& keys, std::string_view form, std::string_v
 // From general to exact, with a rule only where those before it would do otherwise.
 void RuleLearner::store(const std::string& name, Archive& archive) const {
   const bool any_change =
-      !keep_case_ ||
       std::any_of(cases_.begin(), cases_.end(), [](const Case& c) { return c.edit != "k\n\n"; });
   Names edits;
   std::map<uint32_t, int32_t> rules;
@@ -38,7 +35,7 @@ void RuleLearner::store(const std::string& name, Archive& archive) const {
     for (const Case& one : cases_) {
       // An edit that rewrites most of its word says nothing about others.
       const bool own = !whole && 2 * one.edit.find('\n') > one.form.size() + 5;
-      if (!own && (whole || !keep_case_ || count_chars(one.form) > 3))
+      if (!own && (whole || count_chars(one.form) > 3))
         votes[one.keys.keys[level]][one.edit] += whole ? one.count : 1;
     }
     for (size_t at = 0; at < cases_.size(); ++at) {
@@ -48,7 +45,8 @@ void RuleLearner::store(const std::string& name, Archive& archive) const {
       const size_t support = votes[key][best];
       std::string_view lines = best;
       if ((!whole && support < 2) || !Edit::read(lines).apply(cases_[at].form, scratch)) continue;
-      if (best != outcomes[at] || (level == 0 && support >= kCommon)) rules[key] = edits.add(best);
+      // A token that is known to split says so, since others must pass a check.
+      if (best != outcomes[at] || (whole && best != "k\n\n")) rules[key] = edits.add(best);
       outcomes[at] = best;
     }
   }

@@ -11,8 +11,6 @@ namespace pydfs {
 // Learns `EditRules` by majority: tokens vote on a whole form's rule, and types on a suffix's.
 class RuleLearner {
  public:
-  explicit RuleLearner(bool keep_case) : keep_case_(keep_case) {}
-
   void add(const RuleKeys& keys, std::string_view form, std::string_view wanted, size_t count);
   void store(const std::string& name, Archive& archive) const;
 
@@ -23,7 +21,6 @@ class RuleLearner {
     size_t count;
   };
 
-  bool keep_case_;
   std::vector<Case> cases_;
 };
 

@@ -15,7 +15,7 @@ struct Room {
   int most_bits;  // These keep a model with the default templates under 40 MB.
 };
 // By kind of group.
-constexpr Room kRoom[kGroupKinds] = {{3, 22}, {3, 22}, {4, 21}, {3, 19}, {6, 19}, {8, 20}, {6, 19}};
+constexpr Room kRoom[kGroupKinds] = {{3, 22}, {3, 22}, {4, 21}, {3, 19}, {6, 18}, {8, 20}, {6, 19}};
 
 }  // namespace
 

@@ -179,17 +179,16 @@ class TaggerTrainer {
 
 }  // namespace
 
-Archive train_tagger(const Archive& classes, const Sample& sample, std::string_view templates,
+Archive train_tagger(const Archive& base, const Sample& sample, std::string_view templates,
                      const Schedule& schedule) {
-  Archive archive = classes;
+  Archive archive = base;
   archive.put("tagger.tags", list_tags(sample));
   const TagInventory inventory(archive.text("tagger.tags"));
   const Places places(sample.corpus(), inventory);
   learn_lexicon(sample, inventory, places, archive);
-  archive.update(train_lemmas(sample));
   for (const GroupKind kind : {kTagGroup, kMorphologyGroup}) {
     add_tables(templates, kind, inventory.row_size(kind), archive,
-               [&](auto& counters) { show_words(sample, WordClasses(classes), counters); });
+               [&](auto& counters) { show_words(sample, WordClasses(base), counters); });
   }
   TaggerTrainer trainer(archive, sample, places);
   Archive trained = archive;

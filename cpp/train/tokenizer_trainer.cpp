@@ -1,174 +1,161 @@
+#include <cstdio>
+#include <cstdlib>
+
 #include "annotate/tokenizer.h"
 #include "text/unicode.h"
 #include "train/choice_trainer.h"
 #include "train/rule_learner.h"
 #include "train/tables.h"
-#include "train/trainers.h"
+#include "train/text_trainers.h"
 
 namespace pydfs {
 namespace {
 
-constexpr size_t kSentencesInParagraph = 12;           // where the treebank marks none
-constexpr double kCommon = 0.02, kOccasional = 0.001;  // shares of the tokens
+// The classifier finds hardly any of the exceptions that are rarer than this.
+constexpr double kRareException = 0.003;
+constexpr size_t kGoldCopies = 2;  // among model-labelled text
+constexpr size_t kUsesOfEachReading = 5, kRarestReading = 25;  // one in so many
 
-// Text, with the break that follows each of its bytes.
-struct Paragraph {
-  std::string text;
-  std::vector<Break> breaks;
-  size_t words = 0;
-};
-
-bool in_unspaced_script(std::string_view token) {
-  size_t at = 0;
-  const uint32_t code = next_char(token, at).lower;
-  const bool thai_to_khmer = (code >= 0xE00 && code < 0x10A0) || (code >= 0x1780 && code < 0x1800);
-  return thai_to_khmer || (code >= 0x2E80 && code < 0xA000) || (code >= 0xFF00 && code < 0xFFA0);
+Breaks break_after(const Paragraph& paragraph, uint32_t end) {
+  const Break found = paragraph.breaks[end - 1];
+  return found == Break::kNone ? kNoBreak : found == Break::kToken ? kTokenBreak : kSentenceBreak;
 }
 
-// For a treebank that records no spacing: whether writers would put a space here.
-bool usually_spaced(std::string_view token, std::string_view next) {
-  const auto is_one_of = [](std::string_view text, std::string_view signs) {
-    return text.find_first_not_of(signs) == text.npos;
-  };
-  return !is_one_of(token, "([") && !is_one_of(next, ".,;:!?)]%") && !in_unspaced_script(token) &&
-         !in_unspaced_script(next);
-}
-
-// Without recorded spacing, each paragraph comes twice: plainly spaced, and as usually written.
-std::vector<Paragraph> write_paragraphs(const Sample& sample) {
-  const Corpus& corpus = sample.corpus();
-  size_t spaced = 0, marked = 0, tokens = 0, spaces = 0;
-  for (const int32_t sentence : sample.sentences()) {
-    spaced += corpus.surface(sentence).has_spacing;
-    tokens += corpus.surface(sentence).tokens.size();
-    for (const auto& token : corpus.surface(sentence).tokens) spaces += token.space_after;
-    marked += corpus.surface(sentence).opens_paragraph;
-  }
-  const bool recorded = 10 * spaced > sample.sentences().size();
-  const size_t longest = marked > 1 ? 8 * kSentencesInParagraph : kSentencesInParagraph;
-  std::vector<Paragraph> paragraphs;
-  for (int version = 0; version < (recorded ? 1 : 2); ++version) {
-    size_t sentences = longest;
-    std::string_view previous;
-    bool space = false;
-    for (const int32_t sentence : sample.sentences()) {
-      const Corpus::Surface& surface = corpus.surface(sentence);
-      if (surface.opens_paragraph || ++sentences >= longest)
-        paragraphs.emplace_back(), sentences = 0;
-      Paragraph& paragraph = paragraphs.back();
-      for (const Corpus::Surface::Token& token : surface.tokens) {
-        const std::string& form = corpus.forms()[token.form];
-        if (form.empty()) continue;
-        if (!paragraph.text.empty() && space && (version == 0 || usually_spaced(previous, form)))
-          paragraph.text += ' ';
-        paragraph.text += previous = form;
-        paragraph.breaks.resize(paragraph.text.size(), Break::kNone);
-        paragraph.breaks.back() =
-            &token == &surface.tokens.back() ? Break::kSentence : Break::kToken;
-        space = token.space_after;
-      }
-      // `# text` does not tell what follows a sentence; a script without spaces may have none.
-      space &= 2 * spaces > tokens || sentence % 2 == 0;
-      paragraph.words += version == 0 ? corpus.ids(sentence).size() : 0;
+std::vector<uint8_t> find_plain_breaks(const std::vector<Paragraph>& paragraphs, Splits splits) {
+  std::vector<std::array<double, 3>> counts(TokenizerModel::kPlainPlaces);
+  std::vector<Segment> segments;
+  for (const Paragraph& paragraph : paragraphs) {
+    find_segments(paragraph.text, splits, segments);
+    for (size_t at = 0; at + 1 < segments.size(); ++at) {
+      if (segments[at].gap > Gap::kOneSpace) continue;
+      ++counts[TokenizerModel::plain_place(segments[at], segments[at + 1].sort)]
+              [break_after(paragraph, segments[at].end) / 2];
     }
   }
-  return paragraphs;
+  std::vector<uint8_t> plain;
+  for (const auto& seen : counts) {
+    const double all = seen[0] + seen[1] + seen[2];
+    const auto commonest = std::max_element(seen.begin(), seen.end());
+    plain.push_back(all - *commonest + 0.5 <= kRareException * all ? 1 << (commonest - seen.begin())
+                                                                   : kAnyBreak);
+  }
+  return plain;
 }
 
-std::vector<uint8_t> find_style(const std::vector<Paragraph>& paragraphs) {
-  double tokens = 0, between_letters = 0, between_caseless = 0, with_spaces = 0;
-  for (const auto& [text, breaks, words] : paragraphs) {
-    CharClass before = CharClass::kSpace;
-    for (size_t at = 0, next = 0; at < text.size(); at = next) {
-      const CharClass kind = next_char(text, next).kind;
-      const bool broken = at > 0 && breaks[at - 1] != Break::kNone;
-      tokens += broken;
-      between_letters += broken && before == CharClass::kLower && kind == CharClass::kLower;
-      between_caseless += broken && before == CharClass::kCaseless && kind == before;
-      with_spaces += !broken && text[at] == ' ';
-      if (kind != CharClass::kMark) before = kind;
+// Those that the treebank breaks more often than it keeps.
+int32_t find_ignored_conventions(const Archive& archive, const std::vector<Paragraph>& paragraphs) {
+  const TokenizerModel model(archive);
+  Tokenizer tokenizer(model);
+  std::vector<Ruling> rulings;
+  tokenizer.record_rulings(&rulings);
+  std::vector<Token> tokens;
+  std::array<int, kAlways + 1> kept{}, broken{};
+  for (const Paragraph& paragraph : paragraphs) {
+    rulings.clear();
+    tokenizer.tokenize(paragraph.text, tokens, {}, 0);
+    for (const auto& [convention, end, allowed] : rulings) {
+      ++(allowed & break_after(paragraph, end) ? kept : broken)[convention];
+      if (getenv("DBG") && atoi(getenv("DBG")) >> convention & 1 &&
+          !(allowed & break_after(paragraph, end)))
+        fprintf(stderr, "%d %d %s|%s\n", convention, allowed,
+                paragraph.text.substr(end < 30 ? 0 : end - 30, end < 30 ? end : 30).c_str(),
+                paragraph.text.substr(end, 25).c_str());  // DEBUG
     }
   }
-  const Splits splits = between_letters > kCommon * tokens        ? Splits::kAllLetters
-                        : between_caseless > kOccasional * tokens ? Splits::kCaselessLetters
-                                                                  : Splits::kNoLetters;
-  return {static_cast<uint8_t>(splits), with_spaces > kOccasional * tokens};
-}
-
-// Words that have a full stop in their token more often than not.
-std::vector<int32_t> find_abbreviations(const Sample& sample) {
-  std::map<uint32_t, int> leads;
-  for (const int32_t sentence : sample.sentences()) {
-    for (const Corpus::Surface::Token& token : sample.corpus().surface(sentence).tokens) {
-      const std::string_view form = sample.corpus().forms()[token.form];
-      const bool dotted = ends_with(form, ".");
-      size_t second = 0;
-      if (form.empty() || next_char(form, second).kind > CharClass::kCaseless ||
-          second + dotted == form.size())
-        continue;
-      WordCode code;
-      encode_form(form.substr(0, form.size() - dotted), code.atoms);
-      leads[TokenizerModel::abbreviation_key(code.atoms)] += dotted ? 1 : -1;
-    }
-  }
-  std::map<uint32_t, int32_t> found;
-  for (const auto& [key, lead] : leads) {
-    if (lead > 0) found[key] = 0;
-  }
-  return HashTable::build(found);
+  int32_t ignored = 0;
+  for (int convention = 0; convention < kConventions; ++convention)
+    ignored |= (broken[convention] > kept[convention] + 2) << convention;
+  if (getenv("DBG"))
+    for (int c = 0; c <= kAlways; ++c)
+      fprintf(stderr, "%d:%d/%d%c", c, kept[c], broken[c], c == kAlways ? 10 : 32);  // DEBUG
+  return ignored;
 }
 
 void learn_multiwords(const Sample& sample, Archive& archive) {
   const Corpus& corpus = sample.corpus();
-  std::map<std::pair<int, std::string>, size_t> counts;
+  std::map<std::string, std::map<std::string, size_t>> readings;
   for (const int32_t sentence : sample.sentences()) {
     for (const Corpus::Surface::Token& token : corpus.surface(sentence).tokens) {
       std::string words;
       for (const Corpus::Ids& word : corpus.ids(sentence).slice(token.first_word, token.words)) {
         words.append(words.empty() ? "" : "\t").append(corpus.forms()[word.form]);
       }
-      ++counts[{token.form, words}];
+      ++readings[to_lower(corpus.forms()[token.form])][to_lower(words)];
     }
   }
-  RuleLearner rules(true);
-  for (const auto& [token, count] : counts) {
-    const std::string form = to_lower(corpus.forms()[token.first]);
+  RuleLearner rules;
+  std::string doubtful;
+  for (auto& [form, counts] : readings) {
+    size_t all = 0;
+    for (const auto& reading : counts) all += reading.second;
+    const size_t whole = counts.count(form) ? counts[form] : 0,
+                 rarer = std::min(whole, all - whole);
+    if (rarer >= kUsesOfEachReading && rarer * kRarestReading >= all) {
+      doubtful += form + '\n';
+      counts.erase(form);
+    }
     WordCode code;
     encode_form(form, code.atoms);
-    rules.add(multiword_keys(code), form, to_lower(token.second), count);
+    for (const auto& [words, count] : counts) rules.add(multiword_keys(code), form, words, count);
   }
   rules.store("multiwords", archive);
+  archive.put("multiwords.doubtful", std::move(doubtful));
+}
+
+size_t right_class(const Paragraph& paragraph, const Segment& segment, Breaks allowed) {
+  const Breaks right = break_after(paragraph, segment.end);
+  if (allowed != 0) return right & allowed ? right / 2 : kMaxClasses;
+  const auto token = std::partition_point(paragraph.tokens.begin(), paragraph.tokens.end(),
+                                          [&](const Token& one) { return one.end < segment.end; });
+  return token->one_word ? Tokenizer::kOneWord : Tokenizer::kSeveralWords;
 }
 
 }  // namespace
 
-Archive train_tokenizer(const Archive& classes, const Sample& sample, std::string_view templates,
+Archive train_tokenizer(const WordCounts& counts, const Sample& sample, std::string_view templates,
                         const Schedule& schedule) {
-  const std::vector<Paragraph> paragraphs = write_paragraphs(sample);
-  Archive archive = classes;
-  archive.put("tokenizer.style", find_style(paragraphs));
-  archive.put("tokenizer.abbreviations", find_abbreviations(sample));
+  const std::vector<Paragraph>& paragraphs = counts.paragraphs();
+  const WritingStyle style = counts.style();
+  Archive archive;
+  archive.put(Vocabulary::kArray, counts.vocabulary(true));
+  archive.put("tokenizer.style",
+              std::vector<uint8_t>{static_cast<uint8_t>(style.splits), style.spaces_in_tokens});
+  archive.put("tokenizer.abbreviations", counts.abbreviations());
+  archive.put("tokenizer.plain", find_plain_breaks(paragraphs, style.splits));
+  archive.put("tokenizer.ignored", std::vector<int32_t>{0});
   learn_multiwords(sample, archive);
   add_tables(templates, kBoundaryGroup, kClassesPerVector, archive, [&](auto& counters) {
     // Segments are not words, but have about as many features.
-    show_words(sample, WordClasses(classes), counters);
+    Archive none;
+    none.put("classes", HashTable::build({}));
+    show_words(sample, WordClasses(none), counters);
   });
+  archive.put("tokenizer.ignored",
+              std::vector<int32_t>{find_ignored_conventions(archive, paragraphs)});
 
   TokenizerModel model(archive);
   Learners learners(model.groups, kBoundaryGroup, ChoiceTrainer::kRate);
   Tokenizer tokenizer(model);
-  const Paragraph* paragraph = nullptr;
+  const std::vector<Paragraph>& labelled = counts.labelled_paragraphs();
+  const size_t gold = paragraphs.size() * (labelled.empty() ? 1 : kGoldCopies);
+  const auto lesson = [&](size_t number) -> const Paragraph& {
+    return number < gold ? paragraphs[number % paragraphs.size()] : labelled[number - gold];
+  };
+  size_t current = 0;
   ChoiceTrainer trainer(learners, [&](int word) {
-    return Tokenizer::class_of(paragraph->breaks[tokenizer.segment(word).end - 1]);
+    const Tokenizer::Question& question = tokenizer.question(word);
+    const size_t right = right_class(lesson(current), tokenizer.segment(question), question.allowed);
+    // A teacher knows better only where words end.
+    return current >= gold && right == kSentenceBreak / 2 ? kMaxClasses : right;
   });
   tokenizer.chooser().set_observer(&trainer);
   std::vector<Token> tokens;
-  archive.update(learners.run(paragraphs.size(), schedule, ChoiceTrainer::kDropout,
-                              [&](size_t number, Random&) {
-                                paragraph = &paragraphs[number];
-                                tokenizer.tokenize(paragraph->text, tokens, ChoiceTrainer::kMargin);
-                                return paragraph->words;
-                              }));
+  const auto learn = [&](size_t number, Random&) {
+    tokenizer.tokenize(lesson(current = number).text, tokens, {}, ChoiceTrainer::kMargin);
+    return number < paragraphs.size() ? paragraphs[number].words : 0;
+  };
+  archive.update(learners.run(gold + labelled.size(), schedule, ChoiceTrainer::kDropout, learn));
+  archive.put(Vocabulary::kArray, counts.vocabulary(false));
   return archive;
 }
 

@@ -5,12 +5,9 @@
 
 namespace pydfs {
 
-// Each returns a whole component, with the word classes that it was given.
-Archive train_tokenizer(const Archive& classes, const Sample& sample, std::string_view templates,
-                        const Schedule& schedule);
-Archive train_tagger(const Archive& classes, const Sample& sample, std::string_view templates,
+// `base` holds the word classes and the lemmas, and comes back with the tagger.
+Archive train_tagger(const Archive& base, const Sample& sample, std::string_view templates,
                      const Schedule& schedule);
-Archive train_lemmas(const Sample& sample);
 
 // Each trains the parser's tables of one kind from zero, and returns them.
 Archive train_arcs(const SparseModel& model, const Sample& sample, const Schedule& schedule);

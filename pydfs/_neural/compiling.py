@@ -12,9 +12,8 @@ from pydfs._neural import folder
 from pydfs._neural.labelling import Tagger, label_text
 from pydfs._parser import Parser
 from pydfs._templates import format_groups, load_groups
-from pydfs._training.classes import no_classes
 from pydfs._training.data import read_treebank
-from pydfs._training.front_end import train_tokenizer
+from pydfs._training.text_model import TextModel
 from pydfs._training.job import Job
 from pydfs._training.progress import Progress
 from pydfs._training.raw_text import read_raw_text
@@ -35,7 +34,7 @@ def compile_teacher(
     encoding, seed, raw_text = settings["encoding"], settings["seed"], settings["raw_text"]
     templates = format_groups(load_groups(settings["templates"], 1))
     treebank = read_treebank(files, settings["dev"], not settings["multiple_roots"], encoding)
-    tokenizer = train_tokenizer(Job(treebank, seed, Progress(1)), templates, no_classes())
+    tokenizer = TextModel(Job(treebank, seed, Progress(1)), templates).tokenizer
     raw = read_raw_text(tokenizer, raw_text, encoding)
     chosen = choose_sentences(treebank, raw, words, seed)
     if not len(chosen):

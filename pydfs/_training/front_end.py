@@ -12,33 +12,29 @@ from pydfs._training.crf import Crf, coarse_tags
 from pydfs._training.data import Ids, assign_folds
 from pydfs._training.job import Job
 from pydfs._training.raw_text import add_crf_labelled, read_raw_text
+from pydfs._training.text_model import TextModel
 
 _CRF_LABELLED_WORDS = 2_000_000
 _MOST_CRF_TAGS = 100  # Its time grows with their square.
 _FOLDS, _FOLDS_WITH_MODEL_LABELS = 5, 3
 
 
-def train_tokenizer(job: Job, templates: str, classes: _core.Archive) -> _core.Archive:
-    ids = job.treebank.train
-    with job.progress.phase("Learning tokens", job.work("tokenizer", ids), "words"):
-        return _core.train_tokenizer(
-            classes, job.treebank.sample(ids), templates, job.schedule("tokenizer", ids)
-        )
-
-
-def train_tagger(job: Job, templates: str, classes: _core.Archive, ids: Ids) -> _core.Archive:
-    return _core.train_tagger(
-        classes, job.treebank.sample(ids), templates, job.schedule("tagger", ids)
-    )
+def train_tagger(
+    job: Job, templates: str, text: TextModel, classes: _core.Archive, ids: Ids
+) -> _core.Archive:
+    """The tagger, with the tokenizer, lemmas and classes that go with it."""
+    base = text.with_lemmas(ids) | classes
+    return _core.train_tagger(base, job.treebank.sample(ids), templates, job.schedule("tagger", ids))
 
 
 def train_front_end(
-    job: Job, templates: str, raw_text: Sequence[StrPath], encoding: str | None
+    job: Job, templates: str, raw_text: Sequence[StrPath], lexicon: Sequence[StrPath], encoding: str | None
 ) -> _core.Archive:
     treebank = job.treebank
+    text = TextModel(job, templates, raw_text, lexicon, encoding)
     classes, crf_labelled = no_classes(), np.zeros(0, np.int32)
     if raw_text:
-        raw = read_raw_text(train_tokenizer(job, templates, classes), raw_text, encoding)
+        raw = read_raw_text(text.tokenizer, raw_text, encoding)
         classes = learn_classes(
             [(treebank.corpus, treebank.train), (raw, np.arange(len(raw)))], job.seed
         )
@@ -53,13 +49,12 @@ def train_front_end(
     elif len(treebank.model_labelled):
         everything = np.concatenate([treebank.train, treebank.model_labelled])
         classes = learn_classes([(treebank.corpus, everything)], job.seed)
-    return train_tokenizer(job, templates, classes) | _jackknife(
-        job, templates, classes, crf_labelled
+    return _jackknife(job, templates, text, classes, crf_labelled
     )
 
 
 def _jackknife(
-    job: Job, templates: str, classes: _core.Archive, crf_labelled: Ids
+    job: Job, templates: str, text: TextModel, classes: _core.Archive, crf_labelled: Ids
 ) -> _core.Archive:
     """Return the final tagger; give each sentence the tags of one that has not learned from it."""
     treebank = job.treebank
@@ -74,7 +69,7 @@ def _jackknife(
         tasks.append((lessons if folds > 1 else gold, unseen))
 
     def run(lessons: Ids, unseen: Ids) -> _core.Archive:
-        tagger = train_tagger(job, templates, classes, lessons)
+        tagger = train_tagger(job, templates, text, classes, lessons)
         treebank.corpus.encode(tagger, treebank.sample(unseen), True)
         return tagger
 

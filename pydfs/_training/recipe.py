@@ -30,6 +30,7 @@ def train(
     dev: StrPath | None = None,
     raw_text: Files | None = None,
     model_labelled: Files | None = None,
+    lexicon: Files | None = None,
     order: int = 1,
     trees: str = "auto",
     templates: StrPath = "default",
@@ -48,6 +49,7 @@ def train(
         dev: sentences to tune on; parts of the training files are held out too, as needed.
         raw_text: unlabelled text, for word classes and a better tagger.
         model_labelled: CoNLL-U that a slower, better parser has labelled.
+        lexicon: lines of a form, its lemma and its UPOS, with tabs, for lemmas and tokens.
         order: 2 also scores pairs of siblings.
         trees: auto, projective or non-projective.
         templates: default, mst or a template file.
@@ -72,7 +74,7 @@ def train(
     for path in labelled_paths:
         treebank.add_model_labelled(path, encoding)
     job = Job(treebank, seed, Progress(thread_count(threads)))
-    front_end = train_front_end(job, format_groups(groups), raw_paths, encoding)
+    front_end = train_front_end(job, format_groups(groups), raw_paths, _listed(lexicon), encoding)
 
     splits = treebank.splits()
     if rank:
@@ -89,6 +91,7 @@ def train(
         "raw_text": file_names(raw_paths),
         "model_labelled": file_names(labelled_paths),
         "model_labelled_words": treebank.count_words(treebank.model_labelled),
+        "lexicon": file_names(_listed(lexicon)),
         "seed": seed,
         "credit": credit,
         "notes": notes,

@@ -1,15 +1,65 @@
 """Train all that a model needs besides its tagger and parser: tokens, sentences and lemmas."""
 
 from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
 
 from pydfs import _core
-from pydfs._io.input import StrPath
-from pydfs._templates import format_groups, load_groups
-from pydfs._training.classes import no_classes
-from pydfs._training.data import read_treebank
-from pydfs._training.front_end import train_tokenizer
+from pydfs._errors import InputError
+from pydfs._io.input import StrPath, open_input, source_name
+from pydfs._templates import format_groups, load_groups, of_kind, parse_groups
+from pydfs._training.data import Ids, read_treebank
 from pydfs._training.job import Job
+from pydfs._training.lexicon import read_lexicon
 from pydfs._training.progress import Progress
+
+_UNSPACED_TEMPLATES = Path(__file__).parent.parent / "templates" / "unspaced.txt"
+
+
+class TextModel:
+    """A trained tokenizer, with the table of words that lemmas need too."""
+
+    def __init__(
+        self,
+        job: Job,
+        templates: str,
+        raw_text: Sequence[StrPath] = (),
+        lexicon: Sequence[StrPath] = (),
+        encoding: str | None = None,
+    ) -> None:
+        self._job = job
+        treebank = job.treebank
+        self._counts = _core.WordCounts(
+            treebank.sample(treebank.train), read_lexicon(lexicon, encoding)
+        )
+        own = of_kind(parse_groups(templates.encode(), "templates"), "boundaries")
+        if self._counts.unspaced and own == of_kind(load_groups("default", 1), "boundaries"):
+            templates = _UNSPACED_TEMPLATES.read_text("utf-8")
+        if raw_text:
+            self._count(self._train_tokenizer(templates), raw_text, encoding)
+        self._counts.add_model_labelled(treebank.sample(treebank.model_labelled))
+        self.tokenizer = self._train_tokenizer(templates)
+
+    def with_lemmas(self, ids: Ids) -> _core.Archive:
+        """The tokenizer, and lemmas learned from these sentences."""
+        sample = self._job.treebank.sample(ids)
+        return self.tokenizer | _core.train_lemmas(self._counts, self.tokenizer, sample)
+
+    def _train_tokenizer(self, templates: str) -> _core.Archive:
+        job, ids = self._job, self._job.treebank.train
+        with job.progress.phase("Learning tokens", job.work("tokenizer", ids), "words"):
+            return _core.train_tokenizer(
+                self._counts, job.treebank.sample(ids), templates, job.schedule("tokenizer", ids)
+            )
+
+    def _count(self, tokenizer: _core.Archive, raw_text: Sequence[StrPath], encoding: str | None) -> None:
+        tokens = 0
+        for path in raw_text:
+            with open_input(path, encoding) as read:
+                tokens += self._counts.add_raw_text(tokenizer, read, source_name(path))
+        if not tokens:
+            raise InputError(f"{source_name(raw_text[0])}:1: the raw text has no words")
 
 
 def train_text_model(
@@ -24,6 +74,11 @@ def train_text_model(
 ) -> _core.Archive:
     """The arrays that `TokenizerModel` and `LemmaModel` read."""
     treebank = read_treebank(files, None, False, encoding)
+    for path in model_labelled:
+        with open_input(path, encoding) as read:
+            treebank.model_labelled = np.append(
+                treebank.model_labelled, treebank.add(read, source_name(path))
+            )
     job = Job(treebank, seed, Progress(1))
-    tokenizer = train_tokenizer(job, format_groups(load_groups(templates, 1)), no_classes())
-    return tokenizer | _core.train_lemmas(treebank.sample(treebank.train))
+    model = TextModel(job, format_groups(load_groups(templates, 1)), raw_text, lexicon, encoding)
+    return model.with_lemmas(treebank.train)

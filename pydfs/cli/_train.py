@@ -29,6 +29,13 @@ def add_arguments(cli: argparse.ArgumentParser, needs_raw_text: bool = False) ->
         metavar="FILE",
         help="CoNLL-U from a slower, better parser",
     )
+    cli.add_argument(
+        "--lexicon",
+        nargs="+",
+        action="extend",
+        metavar="FILE",
+        help="lines of a form, its lemma and its UPOS, with tabs between them",
+    )
     cli.add_argument("--order", type=int, choices=(1, 2), default=1, help="2 also scores siblings")
     cli.add_argument("--trees", choices=("auto", "projective", "non-projective"), default="auto")
     cli.add_argument("--templates", default="default", metavar="default|mst|FILE")

@@ -1,0 +1,46 @@
+#include "annotate/tokenizer.h"
+#include "bindings.h"
+#include "text/unicode.h"
+#include "train/text_trainers.h"
+
+namespace pydfs::bindings {
+namespace {
+
+// Returns how many tokens the text has.
+size_t count_raw_text(WordCounts& counts, const Archive& archive, const py::function& read,
+                      const std::string& source) {
+  Chunker chunks = chunks_of(read, source, Format::kText);
+  const py::gil_scoped_release released;
+  const TokenizerModel model(archive);
+  Tokenizer tokenizer(model);
+  std::vector<Token> tokens;
+  size_t total = 0;
+  for (Chunk chunk; chunks.next(chunk); total += tokens.size()) {
+    if (const size_t at = find_invalid_utf8(chunk.text); at != chunk.text.npos)
+      chunk.fail(at, kNotUtf8);
+    tokenizer.tokenize(chunk.text, tokens);
+    counts.add_raw_text(chunk.text, tokens);
+  }
+  return total;
+}
+
+}  // namespace
+
+void register_text_training(py::module_& module) {
+  py::class_<WordCounts>(module, "WordCounts")
+      .def(py::init<const Sample&, Lexicon>())
+      .def("add_model_labelled", &WordCounts::add_model_labelled, WithoutGil())
+      .def("add_raw_text", count_raw_text)
+      .def_property_readonly("unspaced", [](const WordCounts& counts) {
+        return counts.style().splits != Splits::kNoLetters;
+      });
+  module.def("train_tokenizer", train_tokenizer, WithoutGil());
+  module.def(
+      "train_lemmas",
+      [](const WordCounts& counts, const Archive& words, const Sample& sample) {
+        return train_lemmas(words, sample, counts.lexicon());
+      },
+      WithoutGil());
+}
+
+}  // namespace pydfs::bindings

@@ -1,0 +1,34 @@
+// What a user can tell the tokenizer about their text.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pydfs {
+
+// A line break is evidence, is a space, ends a sentence, or bounds exactly one.
+enum class Lines : uint8_t { kAuto, kWrap, kEnd, kSentence };
+
+class TextOptions {
+ public:
+  TextOptions() = default;
+  // Throws std::invalid_argument for an unknown name. An abbreviation's last full stop is optional.
+  TextOptions(std::string_view lines, const std::vector<std::string>& abbreviations);
+
+  Lines lines() const { return lines_; }
+  // In bytes; 0 if there are none.
+  size_t longest_abbreviation() const { return longest_; }
+  // As listed, with a capital or in capitals; without its last full stop.
+  bool is_abbreviation(std::string_view text) const { return abbreviations_.count(text) != 0; }
+
+ private:
+  Lines lines_ = Lines::kAuto;
+  std::set<std::string, std::less<>> abbreviations_;
+  size_t longest_ = 0;
+};
+
+}  // namespace pydfs

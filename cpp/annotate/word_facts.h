@@ -1,0 +1,60 @@
+// What a model's treebank, raw text and lexicon say about each word.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "base/compact_table.h"
+
+namespace pydfs {
+
+// Every field is 0 for a word that the model has not met.
+struct WordFacts {
+  enum Field {
+    kUses,
+    kTag,  // its likeliest coarse tag's rank, from 1
+    kCapitals,
+    kVariety,  // in a script without spaces, how many different letters it is seen between
+    kLemmaOf,  // `lemma_bit` of each tag under which it is a lemma
+    kListed,   // in a lexicon
+    kInTreebank,
+    kNeverLast,  // in a sentence, like "the"
+    kReportsSpeech,
+    kFields
+  };
+  enum Uses { kUnseen, kOnce, kRare, kOccasional, kEstablished, kCommon, kFrequent, kEverywhere };
+  // What a capital says: that a sentence starts, perhaps so, or nothing.
+  enum Capitals { kUnknown, kOpensSentences, kUsuallyLower, kName, kAcronym };
+
+  uint32_t operator[](Field field) const {
+    return (bits & ((1u << kStarts[field + 1]) - 1)) >> kStarts[field];
+  }
+  void set(Field field, uint32_t value) { bits += (value - (*this)[field]) << kStarts[field]; }
+
+  static uint32_t lemma_bit(uint32_t upos_atom) {
+    static const uint32_t noun = hash_text("NOUN"), verb = hash_text("VERB");
+    return upos_atom == noun ? 1 : upos_atom == verb ? 2 : 4;
+  }
+
+  static constexpr int kStarts[kFields + 1] = {0, 3, 7, 10, 13, 16, 17, 18, 19, 20};
+  uint32_t bits = 0;
+};
+
+class Vocabulary {
+ public:
+  static constexpr char kArray[] = "words";
+
+  // The first release's models have none. Throws ModelError.
+  explicit Vocabulary(const Archive& archive)
+      : exists_(archive.has(kArray)),
+        table_(exists_ ? CompactTable(archive, kArray) : CompactTable()) {}
+
+  bool exists() const { return exists_; }
+  WordFacts operator[](uint32_t form_atom) const { return {table_.find(form_atom)}; }
+
+ private:
+  bool exists_;
+  CompactTable table_;
+};
+
+}  // namespace pydfs
