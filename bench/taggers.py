@@ -22,10 +22,10 @@ from pydfs._training import crf
 from pydfs._training.classes import learn_classes, no_classes
 from pydfs._training.data import read_treebank
 from pydfs._training.front_end import train_tagger
-from pydfs._training.text_model import TextModel
 from pydfs._training.job import Job
 from pydfs._training.progress import Progress
 from pydfs._training.raw_text import add_crf_labelled, read_raw_text
+from pydfs._training.text_model import TextModel
 from pydfs.cli._runs import Meter, Output
 
 # Gives the tags and the seconds that they took.

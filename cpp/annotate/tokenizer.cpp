@@ -145,7 +145,7 @@ void Tokenizer::add_tokens(const Passage& passage, size_t longest, int32_t margi
 
 void Tokenizer::tokenize(std::string_view text, std::vector<Token>& tokens,
                          const TextOptions& options, int32_t margin) {
-  find_segments(text, model_.splits, segments_);
+  find_segments(text, model_.splits, segments_, model_.words.exists());
   tokens.clear();
   for (size_t first = 0, last = 0; last < segments_.size(); ++last) {
     if (segments_[last].gap != Gap::kParagraph) continue;

@@ -44,6 +44,7 @@ SegmentTypes::Type SegmentTypes::describe(std::string_view text) const {
     return type;
   }
   // Treebanks have few of these signs, and what they teach of one holds for the others.
+  if (is_doubled_quote(text)) text = "\"";
   size_t second = 0;
   const CharInfo first = next_char(text, second);
   const Sort sort = sort_of(first);

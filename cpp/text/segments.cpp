@@ -102,6 +102,11 @@ class Scanner {
     return end + (byte(end) == '.' && !has(end, "..."));
   }
 
+  bool has_doubled_quote(size_t at) const {
+    return byte(at + 1) == byte(at) && byte(at + 2) != byte(at) && byte(at - 1) != byte(at) &&
+           is_doubled_quote(text_.substr(at, 2));
+  }
+
  private:
   char byte(size_t at) const { return at < text_.size() ? text_[at] : '\0'; }
   bool has(size_t at, std::string_view piece) const { return starts_with(text_.substr(at), piece); }
@@ -122,8 +127,7 @@ class Scanner {
       size_t next = at;
       const CharInfo c = next_char(text_, next);
       // A zero-width space inside a word is only a place where a line may wrap.
-      const bool hidden =
-          c.lower == 0 && next < text_.size() && starts_in_lower_case(next);
+      const bool hidden = c.lower == 0 && next < text_.size() && starts_in_lower_case(next);
       if (!is_cased(c.kind) && c.kind != CharClass::kMark && !hidden) return at;
       at = next;
     }
@@ -214,7 +218,8 @@ class Scanner {
 
 }  // namespace
 
-void find_segments(std::string_view text, Splits splits, std::vector<Segment>& segments) {
+void find_segments(std::string_view text, Splits splits, std::vector<Segment>& segments,
+                   bool doubled_quotes) {
   const Scanner scanner(text, splits);
   segments.clear();
   Gap leading;
@@ -222,6 +227,7 @@ void find_segments(std::string_view text, Splits splits, std::vector<Segment>& s
     at = scanner.plain_words(at, segments);
     Segment segment{static_cast<uint32_t>(at), 0, Segment::kPlain, Gap::kNone, Sort::kNothing};
     segment.end = static_cast<uint32_t>(scanner.segment(at, segment.kind, segment.sort));
+    if (doubled_quotes && scanner.has_doubled_quote(at)) ++segment.end, segment.sort = Sort::kQuote;
     if (segment.stands_alone()) segment.sort = Sort::kWhole;
     if (segment.kind == Segment::kInitials) segment.sort = Sort::kInitials;
     at = scanner.space(segment.end, segment.gap);

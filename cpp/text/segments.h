@@ -56,6 +56,7 @@ struct Segment {
 
 // Runs of letters, numbers, initials, URLs, e-mail addresses and graphemes stay whole, except
 // for the letters in `splits`. `text` must be valid UTF-8.
-void find_segments(std::string_view text, Splits splits, std::vector<Segment>& segments);
+void find_segments(std::string_view text, Splits splits, std::vector<Segment>& segments,
+                   bool doubled_quotes = true);
 
 }  // namespace pydfs

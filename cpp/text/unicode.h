@@ -50,6 +50,10 @@ inline std::string_view without_marks(std::string_view line) {
   while (line.substr(0, 3) == "\xEF\xBB\xBF") line.remove_prefix(3);
   return line;
 }
+// Typewriters, TeX and Dutch newspapers make a quotation mark of two signs.
+inline bool is_doubled_quote(std::string_view text) {
+  return text == "''" || text == ",," || text == "``";
+}
 constexpr char kEscape = 27;
 // The end of a terminal's colour code, link or other command. `start` is just past its `kEscape`.
 size_t escape_sequence_end(std::string_view text, size_t start);

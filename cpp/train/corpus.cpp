@@ -75,7 +75,8 @@ void Corpus::add(const Chunk& chunk, bool model_labelled) {
     }
     starts_.push_back(ids_.size());
     lines_.push_back(document.line_of(sentence, 1));
-    surfaces_.push_back(model_labelled ? Surface{} : read_surface(document, sentence));
+    surfaces_.push_back(read_surface(document, sentence));
+    surfaces_.back().model_labelled = model_labelled;
   }
 }
 

@@ -39,7 +39,7 @@ class Corpus {
       bool space_after;
     };
     std::vector<Token> tokens;
-    bool has_spacing, opens_paragraph;
+    bool has_spacing, opens_paragraph, model_labelled;
   };
   struct Ids {
     int form, lemma, tag;
@@ -65,8 +65,7 @@ class Corpus {
     return {&ids_[starts_[sentence]], length(sentence)};
   }
   Analysis analysis(const Ids& word) const;
-  bool is_model_labelled(size_t sentence) const { return surfaces_[sentence].tokens.empty(); }
-  // Empty for model-labelled sentences.
+  bool is_model_labelled(size_t sentence) const { return surfaces_[sentence].model_labelled; }
   const Surface& surface(size_t sentence) const { return surfaces_[sentence]; }
 
   // Gives these sentences their `words`, or else their `guessed`. Threads may share the work once

@@ -1,6 +1,3 @@
-#include <cstdio>
-#include <cstdlib>
-
 #include "annotate/tokenizer.h"
 #include "text/unicode.h"
 #include "train/choice_trainer.h"
@@ -13,7 +10,7 @@ namespace {
 
 // The classifier finds hardly any of the exceptions that are rarer than this.
 constexpr double kRareException = 0.003;
-constexpr size_t kGoldCopies = 2;  // among model-labelled text
+constexpr size_t kGoldCopies = 2;                              // among model-labelled text
 constexpr size_t kUsesOfEachReading = 5, kRarestReading = 25;  // one in so many
 
 Breaks break_after(const Paragraph& paragraph, uint32_t end) {
@@ -55,19 +52,11 @@ int32_t find_ignored_conventions(const Archive& archive, const std::vector<Parag
     tokenizer.tokenize(paragraph.text, tokens, {}, 0);
     for (const auto& [convention, end, allowed] : rulings) {
       ++(allowed & break_after(paragraph, end) ? kept : broken)[convention];
-      if (getenv("DBG") && atoi(getenv("DBG")) >> convention & 1 &&
-          !(allowed & break_after(paragraph, end)))
-        fprintf(stderr, "%d %d %s|%s\n", convention, allowed,
-                paragraph.text.substr(end < 30 ? 0 : end - 30, end < 30 ? end : 30).c_str(),
-                paragraph.text.substr(end, 25).c_str());  // DEBUG
     }
   }
   int32_t ignored = 0;
   for (int convention = 0; convention < kConventions; ++convention)
     ignored |= (broken[convention] > kept[convention] + 2) << convention;
-  if (getenv("DBG"))
-    for (int c = 0; c <= kAlways; ++c)
-      fprintf(stderr, "%d:%d/%d%c", c, kept[c], broken[c], c == kAlways ? 10 : 32);  // DEBUG
   return ignored;
 }
 
@@ -144,7 +133,8 @@ Archive train_tokenizer(const WordCounts& counts, const Sample& sample, std::str
   size_t current = 0;
   ChoiceTrainer trainer(learners, [&](int word) {
     const Tokenizer::Question& question = tokenizer.question(word);
-    const size_t right = right_class(lesson(current), tokenizer.segment(question), question.allowed);
+    const size_t right =
+        right_class(lesson(current), tokenizer.segment(question), question.allowed);
     // A teacher knows better only where words end.
     return current >= gold && right == kSentenceBreak / 2 ? kMaxClasses : right;
   });

@@ -13,12 +13,12 @@ from pydfs._neural.labelling import Tagger, label_text
 from pydfs._parser import Parser
 from pydfs._templates import format_groups, load_groups
 from pydfs._training.data import read_treebank
-from pydfs._training.text_model import TextModel
 from pydfs._training.job import Job
 from pydfs._training.progress import Progress
 from pydfs._training.raw_text import read_raw_text
 from pydfs._training.recipe import train
 from pydfs._training.selection import choose_sentences
+from pydfs._training.text_model import TextModel
 
 
 def compile_teacher(

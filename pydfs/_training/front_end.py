@@ -24,11 +24,17 @@ def train_tagger(
 ) -> _core.Archive:
     """The tagger, with the tokenizer, lemmas and classes that go with it."""
     base = text.with_lemmas(ids) | classes
-    return _core.train_tagger(base, job.treebank.sample(ids), templates, job.schedule("tagger", ids))
+    return _core.train_tagger(
+        base, job.treebank.sample(ids), templates, job.schedule("tagger", ids)
+    )
 
 
 def train_front_end(
-    job: Job, templates: str, raw_text: Sequence[StrPath], lexicon: Sequence[StrPath], encoding: str | None
+    job: Job,
+    templates: str,
+    raw_text: Sequence[StrPath],
+    lexicon: Sequence[StrPath],
+    encoding: str | None,
 ) -> _core.Archive:
     treebank = job.treebank
     text = TextModel(job, templates, raw_text, lexicon, encoding)
@@ -49,8 +55,7 @@ def train_front_end(
     elif len(treebank.model_labelled):
         everything = np.concatenate([treebank.train, treebank.model_labelled])
         classes = learn_classes([(treebank.corpus, everything)], job.seed)
-    return _jackknife(job, templates, text, classes, crf_labelled
-    )
+    return _jackknife(job, templates, text, classes, crf_labelled)
 
 
 def _jackknife(

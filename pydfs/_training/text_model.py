@@ -53,7 +53,9 @@ class TextModel:
                 self._counts, job.treebank.sample(ids), templates, job.schedule("tokenizer", ids)
             )
 
-    def _count(self, tokenizer: _core.Archive, raw_text: Sequence[StrPath], encoding: str | None) -> None:
+    def _count(
+        self, tokenizer: _core.Archive, raw_text: Sequence[StrPath], encoding: str | None
+    ) -> None:
         tokens = 0
         for path in raw_text:
             with open_input(path, encoding) as read:

@@ -14,7 +14,6 @@ class Recipe(NamedTuple):
     xpos: bool = True  # False where the files disagree about it
     segmenter_passes: int = 0  # If not 0, a second teacher cuts the raw text into words.
     timing_words: int = 0  # of raw text, counted at spaces, that nothing learns from
-    shipped_tokenizer: bool = False  # The shipped model cuts the raw text, and not a new tokenizer.
     encoder: str = "FacebookAI/xlm-roberta-base"
     student_passes: int = 8
     rows: int = 60_000  # of the student's table of words and their parts
@@ -37,7 +36,7 @@ RECIPES = {
         ),
         hold_out=5,
     ),
-    "en": Recipe("en_ewt", 14, entities=True, timing_words=1_760_000, shipped_tokenizer=True),
+    "en": Recipe("en_ewt", 14, entities=True, timing_words=1_760_000),
     "es": Recipe(
         "es_gsd", 16, related=("pt_bosque/train", "fr_gsd/dev", "it_markit/train"), hold_out=6
     ),

@@ -15,6 +15,7 @@ from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.lessons import read_lessons
 from pydfs._student.recipe import compile_student
 from pydfs._student.teaching import Plan
+from pydfs._training.text_model import train_text_model
 
 _log = logging.getLogger("pydfs")
 
@@ -75,10 +76,7 @@ class Build:
 
     def _tokenize(self) -> None:
         _log.info("tokenizing the raw text")
-        if self._recipe.shipped_tokenizer:
-            tokenizer = pydfs.load(self._code)._archive
-        else:
-            tokenizer = tokens.learn_tokenizer(self._train, self._raw_text)
+        tokenizer = train_text_model([self._train], raw_text=[self._raw_text])
         sentences = tokens.split(tokenizer, self._raw_text)
         files.write_sentences(self._tokens, tokens.worth_labelling(sentences))
 
