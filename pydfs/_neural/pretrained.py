@@ -28,7 +28,7 @@ class PretrainedEncoder(nn.Module):
         self, name: str, vocabulary: Vocabulary, with_weights: bool, device: torch.device
     ) -> None:
         super().__init__()
-        self.tokenizer, whole = _open(name, with_weights, device)
+        self.tokenizer, whole = open_encoder(name, with_weights, device)
         config = self._config = whole.config
         self.model = whole.get_encoder() if config.is_encoder_decoder else whole
         self.width = 2 * _probe(name, self.model)
@@ -37,7 +37,6 @@ class PretrainedEncoder(nn.Module):
         self.shapes = nn.Embedding(len(vocabulary.counts["shape"]) + 1, pieces.embedding_dim)
         nn.init.zeros_(self.shapes.weight)
         self._pieces: dict[str, list[int]] = {}
-        self._blanks = set(map(self.tokenizer.get_vocab().get, "▁Ġ"))
         marked = self.tokenizer(" a")["input_ids"]
         bare = self.tokenizer(" a", add_special_tokens=False)["input_ids"]
         start = marked.index(bare[0])
@@ -60,11 +59,7 @@ class PretrainedEncoder(nn.Module):
         if len(known) > _CACHED_FORMS:
             known.clear()
         if new := list({w.form for sentence in sentences for w in sentence if w.form not in known}):
-            found = self.tokenizer([f" {form[:200]}" for form in new], add_special_tokens=False)
-            for form, pieces in zip(new, found["input_ids"], strict=True):
-                if len(pieces) > 1 and pieces[0] in self._blanks and not _follows_space(form[0]):
-                    del pieces[0]
-                known[form] = pieces[:_MAX_PIECES] or [self.tokenizer.unk_token_id or 0]
+            known.update(zip(new, split_words(self.tokenizer, new), strict=True))
         return [[known[word.form] for word in sentence] for sentence in sentences]
 
     def count_pieces(self, sentences: Sequence[Words]) -> list[int]:
@@ -123,6 +118,16 @@ def windows(pieces: int, size: int, wanted: Sequence[int]) -> tuple[list[int], l
     return spans[:, 0].tolist(), owners.tolist()
 
 
+def split_words(tokenizer: Any, forms: Sequence[str]) -> list[list[int]]:
+    """The pieces of each form."""
+    blanks = set(tokenizer.convert_tokens_to_ids(list("▁Ġ"))) - {tokenizer.unk_token_id}
+    found = tokenizer([f" {form[:200]}" for form in forms], add_special_tokens=False)["input_ids"]
+    for form, pieces in zip(forms, found, strict=True):
+        if len(pieces) > 1 and pieces[0] in blanks and not _follows_space(form[0]):
+            del pieces[0]
+    return [pieces[:_MAX_PIECES] or [tokenizer.unk_token_id or 0] for pieces in found]
+
+
 def _probe(name: str, model: Any) -> int:
     """The width of its vectors; or a refusal, unless it gives one for each piece of a text."""
     ids = torch.ones((1, 3), dtype=torch.long)
@@ -138,7 +143,7 @@ def _probe(name: str, model: Any) -> int:
     )
 
 
-def _open(name: str, with_weights: bool, device: torch.device) -> tuple[Any, Any]:
+def open_encoder(name: str, with_weights: bool, device: torch.device) -> tuple[Any, Any]:
     import transformers
 
     library: Any = transformers

@@ -7,6 +7,7 @@ import torch
 
 from pydfs._student.course import FORM, SHAPE, Course
 from pydfs._student.lessons import UNKNOWN, Numbers, Row
+from pydfs._student.rows import share_hidden
 
 # Shares of the sentences: as they are, in capitals, in lower case, and with a capital on each word.
 _CASING_SHARES = (0.9, 0.05, 0.04, 0.01)
@@ -14,7 +15,6 @@ _CASING_SHARES = (0.9, 0.05, 0.04, 0.01)
 _GIVEN_TAGS = {(0, 0, 0): 0.74, (1, 1, 1): 0.16, (1, 0, 0): 0.05, (1, 0, 1): 0.02, (1, 1, 0): 0.02}
 _GIVEN_TAGS[0, 1, 0] = 1 - sum(_GIVEN_TAGS.values())
 _PARTLY_GIVEN = 0.05
-_RARITY = 0.5  # A row with this many uses is hidden half the time.
 
 
 class Batch(NamedTuple):
@@ -33,9 +33,10 @@ class Batches:
         self._device = device
         self._lengths = np.diff(course.starts)
         self._words, self._starts = tensor(course.words), tensor(course.starts)
-        self._form_rows, self._shape_rows = tensor(course.form_rows), tensor(course.shape_rows)
+        self._form_rows = tensor(course.form_rows).long()
+        self._shape_rows = tensor(course.shape_rows).long()
         self._tag_rows, self._tag_classes = tensor(course.tag_rows), tensor(course.tag_classes)
-        self._hidden = tensor(_RARITY / (_RARITY + course.uses)).float()
+        self._hidden = share_hidden(tensor(course.uses + course.raw_uses))
         self._dropout = torch.full((course.form_rows.shape[1],), row_dropout / 2, device=device)
         self._dropout[FORM], self._dropout[SHAPE] = row_dropout, 0
         self._casings = tensor(np.cumsum(_CASING_SHARES)[:-1]).float()
@@ -47,7 +48,7 @@ class Batches:
     ) -> list[tuple[torch.Tensor, int]]:
         """Shuffled batches of about this many words, each with the length of its longest."""
         lengths = self._lengths[sentences]
-        order = np.argsort(lengths * rng.uniform(0.8, 1.25, len(lengths)))
+        order = np.argsort(lengths * rng.uniform(0.96, 1.04, len(lengths)))
         # Very short sentences cost more than their words, and would unbalance a step.
         ends = np.cumsum(np.maximum(lengths[order], 8) * np.maximum(lengths[order] / 100, 1))
         cuts = np.flatnonzero(np.diff(ends // words)) + 1
@@ -58,18 +59,23 @@ class Batches:
     def draw(self, sentences: torch.Tensor, longest: int, varied: bool = True) -> Batch:
         places = self._starts[sentences, None] + torch.arange(longest, device=self._device)
         present = places < self._starts[sentences + 1, None]
-        cells = self._words[places * present].long()
+        cells = _pick(self._words, places * present).long()
         cells = torch.cat([cells, self._tag_classes[cells[..., 1]]], -1)
         cells = cells.masked_fill(~present[..., None], UNKNOWN)
         columns = dict(zip((*Row._fields, "coarse", "full"), cells.unbind(-1), strict=True))
-        rows, tags = self._form_rows[columns["form"]], self._tag_rows[columns["tag"]]
+        rows = _pick(self._form_rows, columns["form"] * present) * present[..., None]
+        tags = _pick(self._tag_rows, columns["tag"] * present) * present[..., None]
         if not varied:
             return Batch(present, torch.cat([rows, 0 * tags], -1), columns)
 
         casing, given, partly = torch.rand(3, len(sentences), 1, device=self._device)
         rows[..., SHAPE] = self._shape_rows[columns["form"], torch.bucketize(casing, self._casings)]
         draws = torch.rand(rows.shape, device=self._device)
-        rows = rows * (draws >= self._hidden[rows] + self._dropout)
+        rows = rows * (draws >= self._hidden.take(rows) + self._dropout)
         tags = tags * self._given_columns[torch.bucketize(given, self._givens)]
         tags = tags * ((partly > _PARTLY_GIVEN) | (draws[..., SHAPE] < 0.5))[..., None]
         return Batch(present, torch.cat([rows, tags], -1), columns)
+
+
+def _pick(table: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
+    return table.index_select(0, rows.flatten()).unflatten(0, rows.shape)

@@ -1,7 +1,7 @@
 """Lessons made ready for the network: which keys get a row, and each word's rows and targets."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -23,6 +23,9 @@ class Course:
     schedule: Numbers  # the sentences of one pass; some come several times
     keys: Numbers  # of rows 1 and up
     uses: Numbers  # of each row
+    raw_uses: Numbers  # the same in raw text
+    vectors: Numbers  # pretrained
+    vector_of_row: Numbers  # or UNKNOWN
     form_rows: Numbers  # by form, then key
     shape_rows: Numbers  # by form: as it is, in capitals, in lower case, and with one capital
     tag_rows: Numbers  # by tag: its UPOS, XPOS and FEATS
@@ -31,8 +34,17 @@ class Course:
     outputs: Numbers  # how many labels and entity tags there are
 
 
-def plan_course(lessons: Lessons, schedule: Sequence[int], most_rows: int) -> Course:
+def plan_course(
+    lessons: Lessons,
+    schedule: Sequence[int],
+    most_rows: int,
+    raw_counts: Mapping[str, int],
+    find_vectors: Callable[[list[str]], Numbers] | None,
+) -> Course:
+    """With pretrained vectors, the words of raw text are worth rows too."""
     words, starts = lessons.arrays()
+    raw_forms = [lessons.forms[form] for form in raw_counts]
+    raw_uses = np.bincount(np.array(raw_forms, int), [*raw_counts.values()], len(lessons.forms))
     inventory = lessons.inventory
     form_keys = _spelling_keys(list(lessons.forms))
     shapes = [_spelling_keys(list(map(case, lessons.forms)))[:, SHAPE] for case in _CASINGS]
@@ -42,7 +54,7 @@ def plan_course(lessons: Lessons, schedule: Sequence[int], most_rows: int) -> Co
         np.bincount(words[:, Row._fields.index(name)], minlength=len(values))
         for name, values in (("form", lessons.forms), ("tag", lessons.tags))
     )
-    keys, uses, worth = _weigh_keys(form_keys, form_uses)
+    keys, uses, worth = _weigh_keys(form_keys, form_uses, raw_uses + 2 * bool(find_vectors))
     # Shapes and given tags are few, and come first.
     for other_keys, counts in ((shape_keys, form_uses), (tag_keys, tag_uses)):
         found, total = _totals(other_keys.ravel(), np.repeat(counts, other_keys.shape[1]))
@@ -54,6 +66,14 @@ def plan_course(lessons: Lessons, schedule: Sequence[int], most_rows: int) -> Co
     chosen = np.argsort(-worth, kind="stable")[: min(most_rows, (worth >= _LEAST_USES).sum())]
     row_of_key = np.zeros(len(keys), np.int32)
     row_of_key[chosen] = np.arange(1, len(chosen) + 1)
+    form_rows = row_of_key[np.searchsorted(keys, form_keys)]
+    vector_of_row, vectors = np.full(len(chosen) + 1, UNKNOWN), np.zeros((0, 0), np.float16)
+    if find_vectors:  # Each word's vector is that of its commonest spelling.
+        order = np.argsort(-form_uses - raw_uses, kind="stable")
+        order = order[form_rows[order, FORM] > 0]
+        rows, commonest = np.unique(form_rows[order, FORM], return_index=True)
+        vector_of_row[rows], forms = np.arange(len(rows)), list(lessons.forms)
+        vectors = find_vectors([forms[at] for at in order[commonest]])
 
     coarse = {tag: number for number, tag in enumerate(inventory.menus)}
     full = {tag: number for number, tag in enumerate(inventory.tags)}
@@ -63,7 +83,10 @@ def plan_course(lessons: Lessons, schedule: Sequence[int], most_rows: int) -> Co
         schedule=np.asarray(schedule),
         keys=keys[chosen],
         uses=np.concatenate([[0], uses[chosen]]),
-        form_rows=row_of_key[np.searchsorted(keys, form_keys)],
+        raw_uses=np.bincount(form_rows[:, FORM], raw_uses, len(chosen) + 1),
+        vectors=vectors,
+        vector_of_row=vector_of_row,
+        form_rows=form_rows,
         shape_rows=row_of_key[np.searchsorted(keys, shape_keys)],
         tag_rows=row_of_key[np.searchsorted(keys, tag_keys)],
         tag_classes=np.array(
@@ -83,7 +106,9 @@ def _totals(keys: Numbers, counts: Numbers) -> tuple[Numbers, Numbers]:
     return distinct, np.bincount(places, counts, len(distinct))
 
 
-def _weigh_keys(form_keys: Numbers, form_uses: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+def _weigh_keys(
+    form_keys: Numbers, form_uses: Numbers, bonus: Numbers
+) -> tuple[Numbers, Numbers, Numbers]:
     """Each key, its uses and its worth. An affix is worth as much as the rare words that have it,
     since a common word has a row of its own."""
     _, firsts, folded = np.unique(form_keys[:, FORM], return_index=True, return_inverse=True)
@@ -91,6 +116,6 @@ def _weigh_keys(form_keys: Numbers, form_uses: Numbers) -> tuple[Numbers, Number
     listed = form_keys[firsts]
     uses = np.repeat(counts, SPELLING_KEYS).reshape(listed.shape)
     worth = np.minimum(uses, 2) * 0.6
-    worth[:, FORM] = counts
+    worth[:, FORM] = counts + np.bincount(folded, bonus)
     keys, total = _totals(listed.ravel(), uses.ravel())
     return keys, total, _totals(listed.ravel(), worth.ravel())[1]

@@ -6,15 +6,30 @@ from typing import Any
 import torch
 from torch import nn
 
+from pydfs._student.arithmetic import linear, recurrence, rounded
+
 STREAM, HIDDEN = 32, 128  # what 1.0 is, as a byte of a word's vector and of an LSTM's output
 # Two such weights times two bytes fit sixteen bits, which AVX2 needs.
 _LARGEST_WEIGHT = 63
+_STRIP = 1 << 21
 _CLOSED = -30.0  # a gate's input at padding
 
 
-def rounded(values: torch.Tensor, one: int, low: int = -128, high: int = 127) -> torch.Tensor:
-    """To whole multiples of ``1 / one``; the gradient passes straight through."""
-    return torch.fake_quantize_per_tensor_affine(values, 1 / one, 0, low, high)
+class Dropout(nn.Module):
+    """Its masks are cut from one long strip, since drawing them would take a third of a step."""
+
+    def __init__(self, share: float) -> None:
+        super().__init__()
+        strip = (torch.rand(_STRIP) >= share) / (1 - share)
+        self.strip = nn.Buffer(strip, persistent=False)
+
+    def forward(self, values: torch.Tensor) -> torch.Tensor:
+        if not self.training:
+            return values
+        while len(self.strip) < 2 * values.numel():
+            self.strip = self.strip.repeat(2)
+        start = int(torch.randint(len(self.strip) - values.numel(), ()))
+        return values * self.strip[start : start + values.numel()].view_as(values)
 
 
 class Weights(nn.Module):
@@ -26,9 +41,10 @@ class Weights(nn.Module):
         super().__init__()
         self.one, self.largest = one, largest
         self.values = nn.Parameter(torch.randn(outputs, inputs) * gain / inputs**0.5)
+        self.clamp()
 
     def forward(self) -> torch.Tensor:
-        return rounded(self.values, self.one, -self.largest, self.largest)
+        return rounded(self.values, self.one, -self.largest - 1, self.largest + 1)
 
     @torch.no_grad()
     def clamp(self) -> None:
@@ -46,7 +62,7 @@ class Linear(nn.Module):
         self.bias = nn.Parameter(torch.zeros(outputs))
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        return nn.functional.linear(inputs, self.weights(), self.bias)
+        return linear(inputs, self.weights(), self.bias)
 
 
 class BiLstm(nn.Module):
@@ -71,9 +87,19 @@ class BiLstm(nn.Module):
         rows = rows.unflatten(0, (2, -1))
         return torch.cat([-rows[:, : self.width], rows], 1)
 
-    def forward(self, inputs: torch.Tensor, present: torch.Tensor) -> torch.Tensor:
+    def forward(self, inputs: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
+        """Of sentences end to end."""
+        if len(inputs) == 0:
+            return inputs.new_zeros(0, 2 * self.width)
+        if inputs.is_cpu:
+            return recurrence(self.inputs(inputs), self.recurrent(), lengths)
+        return self.in_pytorch(inputs, lengths)
+
+    def in_pytorch(self, words: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
+        present = torch.arange(int(lengths.max()), device=lengths.device) < lengths[:, None]
+        inputs = words.new_zeros(*present.shape, words.shape[1]).index_put((present,), words)
         padding = (~present)[..., None].expand(-1, -1, 8)
-        inputs = torch.cat([inputs * present[..., None], padding], -1)
+        inputs = torch.cat([inputs, padding], -1)
         from_inputs = self._with_input_gate(self.inputs.weights())
         from_inputs = torch.cat([from_inputs, self.get_buffer("closing")], -1)
         recurrent, bias = map(self._with_input_gate, (self.recurrent(), self.inputs.bias))
@@ -85,4 +111,4 @@ class BiLstm(nn.Module):
             states = torch.lstm(
                 inputs, (start, start), weights, True, 1, 0.0, self.training, True, True
             )
-        return rounded(states[0], HIDDEN)
+        return rounded(states[0][present], HIDDEN)

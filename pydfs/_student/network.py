@@ -12,16 +12,18 @@ from typing import NamedTuple
 import torch
 from torch import nn
 
+from pydfs._student.arithmetic import rounded
 from pydfs._student.batches import Batch
 from pydfs._student.course import Course
-from pydfs._student.layers import STREAM, BiLstm, Linear, Weights, rounded
+from pydfs._student.layers import STREAM, BiLstm, Dropout, Linear, Weights
+from pydfs._student.rows import Rows
 
 _LENGTH_BINS = (1, 2, 3, 4, 6, 10)  # the longest arc of each; one more bin takes the rest
 _SIDE_BINS = len(_LENGTH_BINS) + 1
 _ROOT_BIN = 2 * _SIDE_BINS
-_BINS = _ROOT_BIN + 1
+ARC_BINS = _ROOT_BIN + 1
 _BARRED = -1e4
-_EARLY_WEIGHT, _FULL_TAG_WEIGHT, _ENTITY_WEIGHT = 0.35, 0.5, 0.7
+_EARLY_WEIGHT, _FULL_TAG_WEIGHT, _ENTITY_WEIGHT = 0.35, 0.5, 1.0
 
 
 @dataclasses.dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Exit(NamedTuple):
     """What is known after a layer, by sentence and word."""
 
     live: torch.Tensor  # whether the layer ran on the word
-    vectors: torch.Tensor
+    vectors: torch.Tensor  # a row for each word, the sentences end to end
     arcs: torch.Tensor  # by head, from the root
     in_play: torch.Tensor  # the arcs that had not lost before this layer
     coarse: torch.Tensor
@@ -51,23 +53,25 @@ class Student(nn.Module):
         super().__init__()
         self.shape = shape
         labels, entities = course.outputs.tolist()
-        self.rows = Weights(len(course.keys) + 1, shape.row, STREAM, gain=0.6, largest=127)
+        self.rows = Rows(course, shape.row)
         self.start = Linear(shape.row, shape.vector, 64)
         first, *later = shape.layers
         self.layers = nn.ModuleList(
             [BiLstm(shape.row, first, 64), *(BiLstm(shape.vector, width, 128) for width in later)]
         )
         self.exits = nn.ModuleList(Linear(2 * width, shape.vector, 32) for width in shape.layers)
-        self.word = Linear(shape.vector, _BINS + int(course.menu_of_tag.max()) + 1, 64)
+        self.word = Linear(shape.vector, ARC_BINS + int(course.menu_of_tag.max()) + 1, 64)
         self.full_tags = Linear(shape.vector, len(course.menu_of_tag), 64)
         self.root = Weights(1, shape.vector, STREAM, largest=127)
         self.pair = Linear(2 * (shape.vector - shape.key), shape.label, 128, gain=1)
-        self.pair_bins = Weights(_BINS, shape.label, STREAM, largest=127)
+        self.pair_bins = Weights(ARC_BINS, shape.label, STREAM, largest=127)
         self.labels = Linear(shape.label, labels, 32)
         self.entity_layer = BiLstm(shape.vector, shape.entity, 128) if entities else None
         self.entities = Linear(2 * shape.entity, entities, 8, gain=2) if entities else None
-        self.dropout = nn.Dropout(dropout)
-        self.register_buffer("menu_of_tag", torch.tensor(course.menu_of_tag), persistent=False)
+        self.dropout = Dropout(dropout)
+        menus = torch.tensor(course.menu_of_tag)
+        off_menu = (menus != torch.arange(int(menus.max()) + 1)[:, None]) * _BARRED
+        self.register_buffer("off_menu", off_menu, persistent=False)
         self._bins: dict[int, torch.Tensor] = {}
 
     def bins(self, words: int) -> torch.Tensor:
@@ -77,30 +81,26 @@ class Student(nn.Module):
             bins = torch.bucketize(offsets.abs(), torch.tensor(_LENGTH_BINS))
             bins += _SIDE_BINS * (offsets > 0)
             bins[:, 0] = _ROOT_BIN
-            self._bins[words] = bins.to(self.rows.values.device)
+            self._bins[words] = bins.to(self.rows.own.device)
         return self._bins[words]
 
     def forward(self, batch: Batch, margins: torch.Tensor) -> Iterator[Exit]:
         """``margins`` is by later layer, then arcs and tags, then sentence."""
         present, words = batch.present, batch.present.shape[1]
-        rows = nn.functional.embedding(batch.rows, self.rows(), padding_idx=0)
-        rows = self.dropout(rounded((rows * (batch.rows > 0)[..., None]).sum(-2), STREAM))
+        rows = self.dropout(rounded(self.rows(batch.rows.flatten(0, 1)), STREAM))
         vectors = rounded(self.start(rows), STREAM)
         allowed = nn.functional.pad(present, (1, 0), value=True)[:, None] & present[..., None]
         allowed &= ~torch.eye(words + 1, dtype=torch.bool, device=present.device)[1:]
-        live, in_play = present, allowed
+        live, in_play, barred = present, allowed, ~allowed * _BARRED
         for number, (layer, exit_) in enumerate(zip(self.layers, self.exits, strict=True)):
-            if number == 0:
-                states = layer(rows, present)
-            else:
-                packed, order = live.byte().sort(dim=1, descending=True, stable=True)
-                order = order[..., None]
-                states = layer(self.dropout(vectors.take_along_dim(order, 1)), packed.bool())
-                states = torch.zeros_like(states).scatter(1, order.expand_as(states), states)
-            vectors = rounded(vectors + exit_(self.dropout(states)) * live[..., None], STREAM)
-            own = self.word(vectors)
-            arcs = self._arcs(vectors, own).masked_fill(~allowed, _BARRED)
-            found = Exit(live, vectors, arcs, in_play, own[..., _BINS:])
+            chosen = live.flatten().nonzero()[:, 0]
+            inputs = vectors.index_select(0, chosen)
+            read = self.dropout(inputs) if number else rows.index_select(0, chosen)
+            added = exit_(self.dropout(layer(read, live.sum(1))))
+            vectors = vectors.index_copy(0, chosen, rounded(inputs + added, STREAM))
+            own = self.word(vectors).unflatten(0, present.shape)
+            arcs = self._arcs(vectors.unflatten(0, present.shape), own) + barred
+            found = Exit(live, vectors, arcs, in_play, own[..., ARC_BINS:])
             yield found
             if number < len(margins):
                 live, in_play = _settle(found, *margins[number])
@@ -113,22 +113,25 @@ class Student(nn.Module):
         return products + own.gather(2, self.bins(vectors.shape[1]).expand_as(products))
 
     def label_scores(self, vectors: torch.Tensor, heads: torch.Tensor) -> torch.Tensor:
-        key, words = self.shape.key, vectors.shape[1]
-        above = torch.cat([self.root().expand(len(vectors), 1, -1), vectors], 1)
-        above = above[..., key:].take_along_dim(heads[..., None], 1)
+        key, (sentences, words) = self.shape.key, heads.shape
+        firsts = words * torch.arange(sentences, device=heads.device)[:, None]
+        above = torch.cat([self.root()[:, key:], vectors[:, key:]])
+        above = above.index_select(0, ((heads + firsts) * (heads > 0)).flatten())
         bins = self.bins(words)[torch.arange(words, device=heads.device), heads]
-        pair = self.pair(torch.cat([vectors[..., :-key], above], -1))
-        pair = pair + nn.functional.embedding(bins, self.pair_bins())
+        pair = self.pair(torch.cat([vectors[:, :-key], above], -1))
+        pair = pair + self.pair_bins().index_select(0, bins.flatten())
         scores: torch.Tensor = self.labels(rounded(pair, STREAM, 0))
-        return scores
+        return scores.unflatten(0, heads.shape)
 
     def full_tag_scores(self, vectors: torch.Tensor, coarse: torch.Tensor) -> torch.Tensor:
         scores: torch.Tensor = self.full_tags(vectors)
-        return scores.masked_fill(self.get_buffer("menu_of_tag") != coarse[..., None], _BARRED)
+        return scores + self.get_buffer("off_menu").index_select(0, coarse)
 
-    def entity_scores(self, vectors: torch.Tensor, present: torch.Tensor) -> torch.Tensor:
+    def entity_scores(self, vectors: torch.Tensor, chosen: torch.Tensor) -> torch.Tensor:
+        """A row for each chosen word."""
         assert self.entities and self.entity_layer
-        scores: torch.Tensor = self.entities(self.entity_layer(self.dropout(vectors), present))
+        inputs = self.dropout(vectors.index_select(0, chosen.flatten().nonzero()[:, 0]))
+        scores: torch.Tensor = self.entities(self.entity_layer(inputs, chosen.sum(1)))
         return scores
 
     def loss(self, batch: Batch) -> torch.Tensor:
@@ -146,11 +149,15 @@ class Student(nn.Module):
             coarse = _surprise(found.coarse, *targets["coarse"])
             labels = _surprise(self.label_scores(found.vectors, heads), *targets["label"])
             losses.append((arcs + coarse + labels).sum())
-        full = _surprise(self.full_tag_scores(found.vectors, columns["coarse"]), columns["full"])
-        total = _EARLY_WEIGHT * sum(losses[:-1]) + losses[-1] + _FULL_TAG_WEIGHT * full.sum()
+        total = _EARLY_WEIGHT * sum(losses[:-1]) + losses[-1]
+        tagged = (columns["full"].flatten() >= 0).nonzero()[:, 0]
+        coarse, full = (columns[name].flatten()[tagged] for name in ("coarse", "full"))
+        scores = self.full_tag_scores(found.vectors.index_select(0, tagged), coarse)
+        total = total + _FULL_TAG_WEIGHT * _surprise(scores, full).sum()
         if self.entities:
-            scores = self.entity_scores(found.vectors, batch.present)
-            total = total + _ENTITY_WEIGHT * _surprise(scores, columns["entity"]).sum()
+            named = columns["entity"] >= 0
+            scores = self.entity_scores(found.vectors, named)
+            total = total + _ENTITY_WEIGHT * _surprise(scores, columns["entity"][named]).sum()
         return total
 
 
@@ -180,12 +187,11 @@ def _random_margins(layers: int, like: torch.Tensor) -> torch.Tensor:
 def _surprise(scores: torch.Tensor, target: torch.Tensor, *rival: torch.Tensor) -> torch.Tensor:
     """Cross-entropy with the target, which may share its probability with a rival."""
     odds = scores.log_softmax(-1)
-
-    def at(choice: torch.Tensor) -> torch.Tensor:
-        return odds.gather(-1, choice.clamp(min=0)[..., None])[..., 0]
-
-    found = at(target).lerp(at(rival[0]), rival[1] / 100) if rival else at(target)
-    return -found * (target >= 0)
+    if not rival:
+        return -odds.gather(-1, target.clamp(min=0)[..., None])[..., 0] * (target >= 0)
+    both = odds.gather(-1, torch.stack([target.clamp(min=0), rival[0].clamp(min=0)], -1))
+    shares = torch.stack([rival[1] - 100, -rival[1]], -1) * (target >= 0)[..., None] / 100
+    return (both * shares).sum(-1)
 
 
 def fixed_margins(margins: Sequence[tuple[float, float]], batch: Batch) -> torch.Tensor:

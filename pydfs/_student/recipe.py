@@ -11,6 +11,7 @@ from pydfs._io.input import StrPath
 from pydfs._parser import Parser
 from pydfs._sentence import Sentence
 from pydfs._student.teaching import ModelLabelled, Plan, teach
+from pydfs._student.word_vectors import count_forms
 from pydfs._training.data import Treebank, assign_folds, read_sentences
 from pydfs._training.dense_tuning import tune_dense
 from pydfs._training.job import Job
@@ -59,6 +60,7 @@ def compile_student(
         labelled,
         entities,
         plan,
+        raw_counts=count_forms(text_model, raw_text if plan.encoder else (), encoding),
         single_root=not multiple_roots,
         device=device,
         work=work,

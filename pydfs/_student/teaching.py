@@ -1,9 +1,10 @@
 """From files of sentences to a trained network."""
 
 import dataclasses
+import functools
 import itertools
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import torch
@@ -14,10 +15,12 @@ from pydfs._neural.entities import entity_tag, read_iob2
 from pydfs._sentence import Sentence, Word, read_conllu
 from pydfs._student.course import Course, plan_course
 from pydfs._student.export import export
+from pydfs._student.inheriting import inherit
 from pydfs._student.lessons import Inventory, Lessons
-from pydfs._student.network import Shape
+from pydfs._student.network import Shape, Student
 from pydfs._student.training import Regime, train_student
 from pydfs._student.variation import Variation
+from pydfs._student.word_vectors import word_vectors
 
 _GOLD_SHARE, _MOST_COPIES = 0.12, 5  # Gold sentences are repeated up to that share of the labelled.
 _VARIED_SHARE = 0.1
@@ -31,6 +34,8 @@ class Plan:
     rows: int = 60_000  # at most, for words and their parts; each takes 68 bytes
     shape: Shape = dataclasses.field(default_factory=Shape)
     seed: int = 0
+    encoder: str | None = None  # whose vectors of single words the rows start from
+    start: _core.Archive | None = None  # a dense model whose weights the rest start from
 
 
 class ModelLabelled:
@@ -57,19 +62,32 @@ def gather_course(
     labelled: ModelLabelled,
     named: Sequence[Sequence[Word]],
     plan: Plan,
+    raw_counts: Mapping[str, int],
 ) -> tuple[Course, Inventory]:
     """``named`` has sentences whose entities alone are known."""
     tags = {entity_tag(word) or "O" for words in named for word in words}
     lessons = Lessons(Inventory.of(gold, tags))
-    own = lessons.add(gold)
+    alone = {tuple(word.form for word in words): words for words in named}
+    own = lessons.add(_with_entities(sentence, alone) for sentence in gold)
     taught = [lessons.add(labelled.read(path)) for path in labelled.paths]
     trees = range(len(lessons))
-    names = lessons.add(named)
+    names = lessons.add(alone.values())
     copies = round(_GOLD_SHARE * labelled.words / lessons.count_words(own))
     repeated = [*own, *names] * min(max(copies, 1), _MOST_COPIES)
     varied = Variation(lessons, plan.seed).add_copies(trees, _VARIED_SHARE)
     schedule = list(itertools.chain(repeated, *taught, varied))
-    return plan_course(lessons, schedule, plan.rows), lessons.inventory
+    find_vectors = functools.partial(word_vectors, plan.encoder) if plan.encoder else None
+    return plan_course(lessons, schedule, plan.rows, raw_counts, find_vectors), lessons.inventory
+
+
+def _with_entities(
+    sentence: Sentence, named: dict[tuple[str, ...], Sequence[Word]]
+) -> Sequence[Word]:
+    """Take the sentence's entities out of ``named``, so that it is learned once for both."""
+    names = named.pop(tuple(word.form for word in sentence), None)
+    if names is None:
+        return sentence.words
+    return [word._replace(misc=name.misc) for word, name in zip(sentence, names, strict=True)]
 
 
 def teach(
@@ -78,15 +96,20 @@ def teach(
     entities: Sequence[StrPath],
     plan: Plan,
     *,
+    raw_counts: Mapping[str, int],
     single_root: bool,
     device: torch.device,
     work: Path | None,
     encoding: str | None,
 ) -> _core.Archive:
     named = [words for path in entities for words in read_iob2(path, encoding)]
-    course, inventory = gather_course(gold, labelled, named, plan)
+    course, inventory = gather_course(gold, labelled, named, plan, raw_counts)
     words = int((course.starts[course.schedule + 1] - course.starts[course.schedule]).sum())
     _log.info("the student has %d rows, and learns from %d words a pass", len(course.keys), words)
-    regime = Regime.suited_to(words, plan.passes, plan.seed)
-    student = train_student(course, plan.shape, regime, device, work)
-    return export(student, course.keys, inventory, single_root)
+    regime = Regime.suited_to(words, plan.passes, plan.seed, device)
+    torch.manual_seed(regime.seed)
+    student = Student(plan.shape, course, regime.dropout)
+    if plan.start:
+        inherit(student, plan.start, course, inventory, plan.encoder)
+    train_student(student, course, regime, device, work)
+    return export(student, course.keys, inventory, single_root, plan.encoder)

@@ -14,7 +14,7 @@ from pydfs._neural import checkpoints
 from pydfs._student.batches import Batches
 from pydfs._student.course import Course
 from pydfs._student.layers import Weights
-from pydfs._student.network import Shape, Student
+from pydfs._student.network import Student
 from pydfs._training.progress import Progress
 
 _WARM_UP = 0.03
@@ -29,17 +29,19 @@ class Regime:
     dropout: float
     row_dropout: float
     rate: float = 4e-3
-    row_rate: float = 8e-3
+    row_rate: float = 0.08
     decay: float = 0.02
     seed: int = 0
 
     @classmethod
-    def suited_to(cls, words: int, passes: int, seed: int) -> "Regime":
+    def suited_to(cls, words: int, passes: int, seed: int, device: torch.device) -> "Regime":
         """Less text needs more dropout, and a short run needs small batches."""
         scarcity = min(max(math.log10(1e7 / words), 0), 2)
         return cls(
             passes,
-            batch_words=round(min(max(words * passes / 6000, 300), 16_000)),
+            batch_words=round(
+                min(max(words * passes / 3500, 300), 2500 if device.type == "cpu" else 16_000)
+            ),
             dropout=0.02 + 0.1 * scarcity,
             row_dropout=0.05 + 0.1 * scarcity,
             seed=seed % 2**63,
@@ -47,19 +49,17 @@ class Regime:
 
 
 def train_student(
-    course: Course, shape: Shape, regime: Regime, device: torch.device, work: Path | None
-) -> Student:
-    """A checkpoint in ``work`` from the same course, shape and regime is gone on from."""
-    torch.manual_seed(regime.seed)
-    student = Student(shape, course, regime.dropout).to(device).train()
-    others = [value for value in student.parameters() if value is not student.rows.values]
+    student: Student, course: Course, regime: Regime, device: torch.device, work: Path | None
+) -> None:
+    """A checkpoint in ``work`` from the same start, course and regime is gone on from."""
+    checkpoint = work and work / f"student-{_digest(student, course, regime)}.safetensors"
+    student.to(device).train()
     optimizer = torch.optim.AdamW(
-        [{"params": others}, {"params": [student.rows.values]}],
+        student.parameters(),
         betas=(0.9, 0.99),
         weight_decay=regime.decay,
         fused=device.type in ("cpu", "cuda"),
     )
-    checkpoint = work and work / f"student-{_digest(course, shape, regime)}.safetensors"
     done = 0
     if checkpoint and checkpoint.exists():
         done = int(checkpoints.resume(checkpoint, student, optimizer)[0])
@@ -77,14 +77,14 @@ def train_student(
         with progress.phase(f"Pass {number + 1}", len(parts), "batches"):
             for step, part in enumerate(parts):
                 along = (number + (step + 0.5) / len(parts)) / regime.passes
-                rates = (regime.rate, regime.row_rate)
-                for group, rate in zip(optimizer.param_groups, rates, strict=True):
-                    group["lr"] = rate * min(along / _WARM_UP, 1) * (1 - along)
+                share = min(along / _WARM_UP, 1) * (1 - along)
+                optimizer.param_groups[0]["lr"] = regime.rate * share
                 loss = student.loss(batches.draw(*part)) / regime.batch_words
                 optimizer.zero_grad()
                 torch.autograd.backward(loss)
-                torch.nn.utils.clip_grad_norm_(student.parameters(), 1.0)
+                torch.nn.utils.clip_grad_norm_(student.parameters(), 1.0, foreach=True)
                 optimizer.step()
+                student.rows.step(regime.row_rate * share)
                 for matrix in matrices:
                     matrix.clamp()
                 total += loss.detach()
@@ -95,11 +95,11 @@ def train_student(
             checkpoint.parent.mkdir(parents=True, exist_ok=True)
             checkpoints.save(checkpoint, student, optimizer, [number + 1])
             saved = time.monotonic()
-    return student.eval()
+    student.eval()
 
 
-def _digest(course: Course, *settings: object) -> str:
-    digest = hashlib.sha256(repr(settings).encode())
-    for values in vars(course).values():
-        digest.update(np.ascontiguousarray(values).data)
+def _digest(student: Student, course: Course, regime: Regime) -> str:
+    digest = hashlib.sha256(repr(regime).encode())
+    for values in (*vars(course).values(), *student.state_dict().values()):
+        digest.update(np.asarray(values).tobytes())
     return digest.hexdigest()[:16]
