@@ -17,9 +17,21 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
+if(MSVC)
+  message(FATAL_ERROR "pydfs needs the vector types of GCC or Clang; on Windows, use clang++ or MinGW")
+endif()
+
 # Vectors pass only between inlined functions, so the ABI notes about them do not apply.
+# Characters are signed on x86 but not on Arm, unless one says so.
 # Fused multiply-adds would make trained weights depend on the CPU.
-add_compile_options(-Wall -Wextra -Wno-psabi -fno-math-errno -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wno-psabi -fsigned-char -fno-math-errno -ffp-contract=off)
+if(WIN32)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+endif()
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # There, GCC keeps AVX vectors on a stack that it does not align.
+  add_compile_options(-Wa,-muse-unaligned-vector-move)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 warns about its own AVX-512 header.
   set_source_files_properties(cpp/parse/arc_ranking.cpp cpp/score/candidates.cpp

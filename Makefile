@@ -9,7 +9,7 @@ MARKERS ?= not treebank and not browser and not packaging and not neural and not
 EXTRAS := $(addprefix $(VENV)/extra-,neural plot spacy spark bench)
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: demo test test-all sanitize lint bench
+.PHONY: demo test test-all sanitize portability wheel lint bench
 
 demo: $(VENV)/installed
 	$(BIN)/pydfs parse docs/example.txt
@@ -36,6 +36,15 @@ sanitize: $(VENV)/extra-test
 	  $(BIN)/cmake --build build/$${kinds%,*} --parallel $(JOBS) --target pydfs_tests; \
 	  setarch -R build/$${kinds%,*}/tests/cpp/pydfs_tests; \
 	done
+
+# Clang, Arm and Windows builds, their tests, and their trees; CONTRIBUTING.md lists the tools.
+portability: $(VENV)/extra-test
+	PATH="$(abspath $(BIN)):$$PATH" JOBS=$(JOBS) tests/portability/run $(SYSTEMS)
+
+wheel: $(VENV)/extra-test
+	rm -rf build/wheel
+	$(BIN)/python -m build --wheel --outdir build/wheel
+	PATH="$(abspath $(BIN)):$$PATH" auditwheel repair --strip --wheel-dir dist build/wheel/*.whl
 
 # Needs Google Benchmark: libbenchmark-dev on Debian.
 bench: $(VENV)/extra-test $(VENV)/extra-bench

@@ -83,6 +83,7 @@ struct Kernels {
 // The CPU must support that level.
 const Kernels& kernels_for(Instructions level);
 
-extern const Kernels kPlainKernels, kAvx2Kernels, kAvxVnniKernels, kAvx512Kernels;
+extern const Kernels kPlainKernels, kAvx2Kernels, kAvxVnniKernels, kAvx512Kernels, kNeonKernels,
+    kNeonDotKernels;
 
 }  // namespace pydfs

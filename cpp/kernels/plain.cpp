@@ -97,6 +97,12 @@ const Kernels& kernels_for([[maybe_unused]] Instructions level) {
   if (level == kAvxVnni) return kAvxVnniKernels;
   if (level == kAvx512) return kAvx512Kernels;
 #endif
+#ifdef PYDFS_ARM
+  if (level == kNeon) return kNeonKernels;
+#endif
+#ifdef PYDFS_NEON_DOT
+  if (level == kNeonDot) return kNeonDotKernels;
+#endif
   return kPlainKernels;
 }
 

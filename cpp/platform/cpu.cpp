@@ -51,23 +51,22 @@ unsigned supported_levels() {
   return 1 << kAvx2 | vnni << kAvxVnni | avx512 << kAvx512;
 }
 
-#elif defined(PYDFS_ARM) && defined(__linux__)
+#elif defined(PYDFS_ARM)
 
-unsigned supported_levels() {
+bool has_dot_products() {
+#if defined(__ARM_FEATURE_DOTPROD)
+  return true;  // The whole program was compiled for such a CPU, as it is on every Mac.
+#elif defined(PYDFS_NEON_DOT) && defined(__linux__)
   constexpr uint64_t kArmv82 = HWCAP_ASIMD | HWCAP_CRC32 | HWCAP_ATOMICS | HWCAP_ASIMDRDM;
-  return has_all(getauxval(AT_HWCAP), kArmv82 | HWCAP_ASIMDDP) << kNeon;
+  return has_all(getauxval(AT_HWCAP), kArmv82 | HWCAP_ASIMDDP);
+#elif defined(PYDFS_NEON_DOT) && defined(_WIN32)
+  return IsProcessorFeaturePresent(PF_ARM_V82_DP_INSTRUCTIONS_AVAILABLE);
+#else
+  return false;
+#endif
 }
 
-#elif defined(PYDFS_ARM) && defined(_WIN32)
-
-unsigned supported_levels() {
-  return IsProcessorFeaturePresent(PF_ARM_V82_DP_INSTRUCTIONS_AVAILABLE) ? 1 << kNeon : 0;
-}
-
-#elif defined(PYDFS_ARM) && defined(__ARM_FEATURE_DOTPROD)
-
-// The whole program was compiled for such a CPU, as it is on every Mac.
-unsigned supported_levels() { return 1 << kNeon; }
+unsigned supported_levels() { return 1 << kNeon | has_dot_products() << kNeonDot; }
 
 #else
 
@@ -86,7 +85,7 @@ Instructions instructions() {
   static const Instructions chosen = [] {
     const char* limit = std::getenv("PYDFS_INSTRUCTIONS");
     Instructions best = kPortable;
-    for (const Instructions level : {kPortable, kAvx2, kAvxVnni, kAvx512, kNeon}) {
+    for (const Instructions level : {kPortable, kAvx2, kAvxVnni, kAvx512, kNeon, kNeonDot}) {
       if (cpu_supports(level)) best = level;
       if (limit && limit == kInstructionNames[level]) break;
     }

@@ -12,22 +12,23 @@
 #define PYDFS_AVXVNNI __attribute__((target(PYDFS_AVX2_FEATURES ",avxvnni")))
 #define PYDFS_AVX512 \
   __attribute__((target(PYDFS_AVX2_FEATURES ",avx512f,avx512bw,avx512vl,avx512vbmi2,avx512vnni")))
-#elif defined(__aarch64__) && defined(__ARM_FEATURE_DOTPROD)
+#elif defined(__aarch64__)
 #define PYDFS_ARM 1
-#define PYDFS_NEON
-#elif defined(__aarch64__) && !defined(__clang__)
-#define PYDFS_ARM 1
-#define PYDFS_NEON __attribute__((target("arch=armv8.2-a+dotprod")))
-#elif defined(__aarch64__) && __clang_major__ >= 16
-#define PYDFS_ARM 1
-#define PYDFS_NEON __attribute__((target("dotprod")))
+#if defined(__ARM_FEATURE_DOTPROD)
+#define PYDFS_NEON_DOT
+#elif !defined(__clang__)
+#define PYDFS_NEON_DOT __attribute__((target("arch=armv8.2-a+dotprod")))
+#elif __clang_major__ >= 16
+#define PYDFS_NEON_DOT __attribute__((target("dotprod")))
+#endif
 #endif
 
 namespace pydfs {
 
 // From kAvx2 to kAvx512, each includes AVX2. kAvx512 has its own VNNI, and may lack AVX-VNNI.
-enum Instructions { kPortable, kAvx2, kAvxVnni, kAvx512, kNeon };
-constexpr std::string_view kInstructionNames[] = {"portable", "avx2", "avxvnni", "avx512", "neon"};
+enum Instructions { kPortable, kAvx2, kAvxVnni, kAvx512, kNeon, kNeonDot };
+constexpr std::string_view kInstructionNames[] = {"portable", "avx2", "avxvnni",
+                                                  "avx512",   "neon", "neondot"};
 
 // Whether this build has such code, and the CPU and the system have every feature that it may use.
 bool cpu_supports(Instructions level);

@@ -1,0 +1,1 @@
+set(CMAKE_CXX_COMPILER clang++-14)
