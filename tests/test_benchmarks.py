@@ -66,3 +66,10 @@ def test_the_race_against_peers(tmp_path, english):
         assert shown in [rate / baseline for baseline in greedy]
     assert (tmp_path / "out/corpus.txt").read_text().count("sold") == 300
     assert (tmp_path / "out/speed.png").exists()
+
+
+@pytest.mark.serve
+def test_many_clients_get_their_own_replies(tmp_path):
+    (tmp_path / "texts").write_text("".join(f"We sold {n} boats.\n" for n in range(300)))
+    _, _, *rows = table("service.py", "texts", "--requests", 320, cwd=tmp_path)
+    assert [row[:2] for row in rows] == [["64", "64"]] * 5

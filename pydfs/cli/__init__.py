@@ -14,6 +14,7 @@ from pydfs.cli._overwrites import refuse_overwrites
 
 _COMMANDS = {
     "parse": "give text or sentences their tags and trees",
+    "serve": "answer requests as UDPipe's REST service does, and show trees on a page",
     "train": "train a model on a treebank",
     "eval": "score a parse against a gold file",
     "info": "describe a model",

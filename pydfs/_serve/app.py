@@ -1,0 +1,107 @@
+"""The routes of the service, and the server that runs them."""
+
+import socket
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+import anyio
+import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from pydfs._errors import InputError
+from pydfs._serve.fields import TOO_LARGE, EarlyRefusal, read_body, read_fields
+from pydfs._serve.models import Model, Models
+from pydfs._serve.page import build_page, draw_trees
+from pydfs._serve.process import process
+
+Answer = Callable[[Model, Mapping[str, str]], dict[str, Any]]
+
+_METHODS = ["GET", "POST"]
+_SECONDS_TO_FINISH = 5  # for the requests under way when the server is told to stop
+
+
+def build_app(models: Models, threads: int) -> Starlette:
+    """At most ``threads`` requests are parsed at once, and the others wait."""
+    turns = anyio.CapacityLimiter(threads)
+
+    def endpoint(answer: Answer) -> Callable[[Request], Awaitable[Response]]:
+        def reply(request: Request, body: bytes) -> Response:
+            content_type = request.headers.get("content-type", "")
+            fields = read_fields(request.scope["query_string"], content_type, body)
+            return JSONResponse(answer(models.find(fields.get("model", "")), fields))
+
+        async def respond(request: Request) -> Response:
+            body = await read_body(request)
+            return await anyio.to_thread.run_sync(reply, request, body, limiter=turns)
+
+        return respond
+
+    html, headers = build_page(models)
+    listing = {
+        "models": dict.fromkeys(models.by_name, ("tokenizer", "tagger", "parser")),
+        "default_model": models.default.name,
+    }
+
+    async def show_page(request: Request) -> Response:
+        return HTMLResponse(html, headers=headers)
+
+    async def list_models(request: Request) -> Response:
+        return JSONResponse(listing)
+
+    return Starlette(
+        routes=[
+            Route("/", show_page),
+            Route("/models", list_models, methods=_METHODS),
+            Route("/process", endpoint(_processed), methods=_METHODS),
+            Route("/trees", endpoint(draw_trees), methods=["POST"]),
+        ],
+        # As with UDPipe, a page from anywhere may call the service.
+        middleware=[Middleware(CORSMiddleware, allow_origins=["*"], allow_methods=_METHODS)],
+        exception_handlers=dict.fromkeys((InputError, HTTPException, ClientDisconnect), _refuse),
+    )
+
+
+def _processed(model: Model, fields: Mapping[str, str]) -> dict[str, Any]:
+    credits = [model.credit] if model.credit else []
+    return {"model": model.name, "acknowledgements": credits, "result": process(model, fields)}
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if not isinstance(error, HTTPException):
+        error = HTTPException(400, str(error))
+    kind = EarlyRefusal if error.status_code == TOO_LARGE else PlainTextResponse
+    headers = {"X-Content-Type-Options": "nosniff", **(error.headers or {})}
+    return kind(f"{error.detail}\n", error.status_code, headers)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.create_server(address, family=family)
+    except (OSError, UnicodeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise InputError(
+            f"{host}:{port}: cannot listen there: {cause}; choose another --host or --port"
+        ) from None
+    # Otherwise a reply's body would wait until the client acknowledges its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def serve(app: Starlette, listener: socket.socket) -> None:
+    """Until Ctrl-C or SIGTERM. Requests are not logged, since they hold people's text."""
+    config = uvicorn.Config(
+        app,
+        http="h11",  # It limits a request's head, which the other reader does not.
+        ws="none",
+        lifespan="off",
+        log_level="warning",
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,50 @@
+"""The models that a server has loaded. A request can name no other."""
+
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydfs._errors import InputError, ModelError
+from pydfs._io.input import source_name
+from pydfs._languages import NAMES, find_model, shipped_codes, shipped_path
+from pydfs._parser import Parser, load
+
+
+class Model:
+    def __init__(self, given: str) -> None:
+        """``given`` is a language's code or a file, whose stem becomes the model's name."""
+        path = Path(find_model(given))
+        is_shipped = path == shipped_path(given)
+        self.parser = load(path)
+        self.name = given if is_shipped else source_name(path.stem)
+        self.title = NAMES[given] if is_shipped else self.name
+        self.alias = self.title.split()[0].lower() if is_shipped else self.name
+        self.credit: str | None = self.parser.info().get("credit")
+
+    @functools.cached_property
+    def by_line(self) -> Parser:
+        return self.parser._with(lines="sentence")
+
+    @functools.cached_property
+    def retagging(self) -> Parser:
+        return self.parser._with(retag=True)
+
+
+class Models:
+    def __init__(self, given: Sequence[str]) -> None:
+        """The first is the default. With none given, all that are shipped, English first."""
+        self.by_name: dict[str, Model] = {}
+        for one in dict.fromkeys(given or ["en", *shipped_codes()]):
+            model = Model(one)
+            if self.by_name.setdefault(model.name, model) is not model:
+                raise ModelError(
+                    f"{source_name(one)}: another model is called {model.name} too; rename the file"
+                )
+        self.default = next(iter(self.by_name.values()))
+        aliases = {model.alias: model for model in self.by_name.values()}
+        self._known = {**aliases, **self.by_name, "": self.default}
+
+    def find(self, name: str) -> Model:
+        if name not in self._known:
+            raise InputError(f"no model {name!r:.80}; this server has {', '.join(self.by_name)}")
+        return self._known[name]

@@ -1,0 +1,68 @@
+"""The page at ``/``, and the trees that it shows."""
+
+import base64
+import hashlib
+import itertools
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydfs._pictures.svg import draw_sentence, escape
+from pydfs._search import search
+from pydfs._serve.models import Model, Models
+from pydfs._serve.process import required_data
+
+_MAX_SENTENCES = 100
+_MAX_MATCHES = 1000
+
+
+def build_page(models: Models) -> tuple[str, dict[str, str]]:
+    """With the headers that let a browser run the page's own style and script, and nothing else."""
+    page, style, script = (
+        Path(__file__).with_suffix(suffix).read_text("utf-8") for suffix in (".html", ".css", ".js")
+    )
+    options = "".join(
+        f'<option value="{escape(model.name)}">{escape(model.title)}</option>'
+        for model in models.by_name.values()
+    )
+    policy = (
+        f"default-src 'none'; connect-src 'self'; img-src data:; "
+        f"style-src {_fingerprint(style)}; script-src {_fingerprint(script)}"
+    )
+    html = page.format(options=options, style=style, script=script)
+    return html, {"Content-Security-Policy": policy}
+
+
+def _fingerprint(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+def draw_trees(model: Model, fields: Mapping[str, str]) -> dict[str, Any]:
+    """With a pattern, only the sentences that match, and each match's words by name."""
+    sentences = model.parser(required_data(fields)).sentences
+    pattern = fields.get("pattern", "").strip()
+    matches = list(itertools.islice(search(pattern, sentences), _MAX_MATCHES)) if pattern else []
+    by_sentence = itertools.groupby(matches, lambda match: match.sentence)
+    shown = [(sentence, list(found)) for sentence, found in by_sentence]
+    shown = shown if pattern else [(sentence, []) for sentence in sentences]
+    trees = [
+        {
+            "text": sentence.text,
+            "svg": draw_sentence(sentence, {word.id for one in found for word in one.words}),
+            "matches": [
+                [[name, word.form] for name, word in one.names.items() if word] for one in found
+            ],
+        }
+        for sentence, found in shown[:_MAX_SENTENCES]
+    ]
+    summary = _counted(len(sentences), "sentence", "sentences")
+    if pattern:
+        at_least = "At least " * (len(matches) == _MAX_MATCHES)
+        summary = f"{at_least}{_counted(len(matches), 'match', 'matches')} in {summary}"
+    if len(trees) < len(shown):
+        summary += f"; the first {len(trees)} trees are drawn"
+    return {"summary": summary, "trees": trees}
+
+
+def _counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
