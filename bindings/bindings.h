@@ -9,15 +9,17 @@
 #include <vector>
 
 #include "formats/conllu_reader.h"
+#include "gil.h"
 #include "parse/model.h"
 
 namespace pydfs::bindings {
 
 namespace py = pybind11;
 using namespace py::literals;
-using WithoutGil = py::call_guard<py::gil_scoped_release>;
+using WithoutGil = py::call_guard<ReleasedGil>;
 
 void register_model(py::module_& module);
+void register_documents(py::module_& module);
 void register_parsing(py::module_& module);
 void register_decoders(py::module_& module);
 void register_dense(py::module_& module);
@@ -29,11 +31,11 @@ inline Chunker chunks_of(const py::function& read, const std::string& source,
                          Format format = Format::kConllu) {
   return Chunker(
       [&read](std::string& buffer) {
-        const py::gil_scoped_acquire gil;
-        if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-        const py::bytes block = read();
-        buffer += std::string_view(block);
-        return !std::string_view(block).empty();
+        return with_gil([&] {
+          const py::bytes block = read();
+          buffer += std::string_view(block);
+          return !std::string_view(block).empty();
+        });
       },
       source, format);
 }

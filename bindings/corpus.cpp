@@ -11,7 +11,7 @@ namespace {
 void read_corpus(Corpus& corpus, const py::function& read, const std::string& source,
                  bool model_labelled) {
   Chunker chunks = chunks_of(read, source);
-  const py::gil_scoped_release released;
+  const ReleasedGil released;
   for (Chunk chunk; chunks.next(chunk);) corpus.add(chunk, model_labelled);
 }
 
@@ -62,7 +62,7 @@ class TokenizedText {
   py::bytes read() {
     std::string conllu;
     {
-      const py::gil_scoped_release released;
+      const ReleasedGil released;
       for (Chunk chunk; conllu.empty() && chunks_.next(chunk);) {
         Document document;
         reader_.read(chunk, document);

@@ -11,7 +11,7 @@ using Matrix = py::array_t<double, py::array::c_style | py::array::forcecast>;
 template <class Decoder>
 std::vector<int> decode(const Matrix& matrix, bool single_root) {
   const auto scores = matrix.unchecked<2>();
-  const py::gil_scoped_release released;
+  const ReleasedGil released;
   Graph<double> graph;
   graph.reset(static_cast<int>(std::min(scores.shape(0), scores.shape(1))) - 1);
   for (int word = 1; word <= graph.words; ++word) {

@@ -26,6 +26,7 @@ PYBIND11_MODULE(_core, module) {
   });
   module.def("instructions", [] { return kInstructionNames[instructions()]; });
   bindings::register_model(module);
+  bindings::register_documents(module);
   bindings::register_parsing(module);
   bindings::register_decoders(module);
   bindings::register_dense(module);

@@ -1,21 +1,13 @@
 #include <memory>
 
 #include "bindings.h"
-#include "formats/conllu_writer.h"
 #include "formats/jsonl_writer.h"
 #include "pipeline/engine.h"
 #include "pipeline/stream.h"
 #include "pipeline/trace.h"
-#include "train/names.h"
 
 namespace pydfs::bindings {
 namespace {
-
-Chunk clean_chunk(std::string text, std::string source = "<sentence>", size_t first_line = 1) {
-  Chunk chunk{std::move(text), std::move(source), first_line};
-  chunk.clean = true;
-  return chunk;
-}
 
 Format format_named(std::string_view name) {
   return name == "text"         ? Format::kText
@@ -24,29 +16,32 @@ Format format_named(std::string_view name) {
                                 : Format::kConllu;
 }
 
-std::string parse(const Engine& engine, std::string text, std::string source, size_t first_line) {
-  const Chunk chunk = clean_chunk(std::move(text), std::move(source), first_line);
-  Parsed out;
-  engine.borrow()->parse(chunk, engine.options(), {}, out);
-  return std::move(out.text);
+// `pause` is called now and then during long work, which it may end by raising an exception.
+std::vector<Document> parse_texts(const Engine& engine, const std::vector<std::string>& texts,
+                                  const py::object& pause) {
+  const ReleasedGil released;
+  return engine.parse_texts(std::vector<std::string_view>(texts.begin(), texts.end()), [&] {
+    with_gil([&] {
+      if (!pause.is_none()) pause();
+    });
+  });
 }
 
-// For each text, its JSON lines, or its CoNLL-U and its words' spans as pairs of 64-bit numbers.
-py::list parse_texts(const Engine& engine, const std::vector<std::string>& texts, bool jsonl) {
-  std::vector<Document> documents;
-  {
-    const py::gil_scoped_release released;
-    documents = engine.parse_texts(std::vector<std::string_view>(texts.begin(), texts.end()));
+// Each comes as its document, its number there and the name of its source.
+std::vector<Document> parse_sentences(
+    const Engine& engine,
+    const std::vector<std::tuple<const Document&, size_t, std::string>>& sentences) {
+  Document views;
+  for (const auto& [document, number, source] : sentences) {
+    const Sentence& sentence = document.sentences.at(number);
+    if (engine.options().keep_heads) {
+      check_heads_to_keep(document, sentence, source, engine.model().parser.style().single_root);
+    }
+    views.append(document, number, 1);
   }
-  py::list all;
-  for (Document& document : documents) {
-    std::string text;
-    jsonl ? write_jsonl(document, text) : write_conllu(document, text);
-    const Span<CharSpan> spans = document.spans.fill(document.words());
-    all.append(py::make_tuple(text, py::bytes(reinterpret_cast<const char*>(spans.data()),
-                                              spans.size() * sizeof(CharSpan))));
-  }
-  return all;
+  std::vector<Document> parsed;
+  engine.annotate(views, [&](const Document& document) { parsed = each_sentence(document); });
+  return parsed;
 }
 
 // `output` is a `pydfs.cli._runs.Output`.
@@ -59,19 +54,19 @@ py::dict parse_stream(const Engine& engine, const py::function& read, const std:
   const auto threads = output.attr("threads").cast<int>();
   const auto first_id = output.attr("next_id").cast<uint64_t>();
   const auto write = [&](const Parsed& parsed) {
-    const py::gil_scoped_acquire gil;
-    for (const auto& [message, text] : parsed.skipped)
-      output.attr("skip")(py::bytes(message), py::bytes(text));
-    output.attr("write")(py::memoryview::from_memory(parsed.text), parsed.stats.sentences,
-                         parsed.stats.words);
+    with_gil([&] {
+      for (const auto& [message, text] : parsed.skipped)
+        output.attr("skip")(py::bytes(message), py::bytes(text));
+      output.attr("write")(py::memoryview::from_memory(parsed.text), parsed.stats.sentences,
+                           parsed.stats.words);
+    });
   };
   const auto input_is_ready = [&] {
-    const py::gil_scoped_acquire gil;
-    return output.attr("input_is_ready")().cast<bool>();
+    return with_gil([&] { return output.attr("input_is_ready")().cast<bool>(); });
   };
   Stats stats;
   {
-    const py::gil_scoped_release released;
+    const ReleasedGil released;
     stats = pydfs::parse_stream(engine.model(), options, threads, first_id, chunks,
                                 {write, input_is_ready});
   }
@@ -82,12 +77,10 @@ py::dict parse_stream(const Engine& engine, const py::function& read, const std:
                   "templates_unpruned"_a = stats.cost.unpruned);
 }
 
-py::dict trace(const Engine& engine, std::string text) {
-  const Chunk chunk = clean_chunk(std::move(text));
-  Document document;
-  read_conllu(chunk, document);
-  if (document.words() == 0) throw InputError("the sentence has no words");
-  const Trace trace = trace_parse(engine.model(), document.analyses, engine.options().thresholds);
+py::dict trace(const Engine& engine, const Document& document, size_t number) {
+  const Span<const Analysis> words = document.analyses_of(document.sentences.at(number));
+  if (words.empty()) throw InputError("the sentence has no words");
+  const Trace trace = trace_parse(engine.model(), words, engine.options().thresholds);
   py::list stages;
   for (const Trace::Stage& stage : trace.stages) {
     stages.append(py::dict("templates"_a = stage.templates, "scored"_a = stage.scored,
@@ -98,71 +91,22 @@ py::dict trace(const Engine& engine, std::string text) {
                   "labels"_a = trace.labels);
 }
 
-// Columns of clean CoNLL-U as numbers; each word has a head, then a name for its label and tags.
-py::tuple read_columns(std::string text) {
-  const Chunk chunk = clean_chunk(std::move(text));
-  Names names;
-  std::vector<int32_t> words, lengths;
-  {
-    const py::gil_scoped_release released;
-    Document document;
-    read_conllu(chunk, document);
-    for (const Sentence& sentence : document.sentences)
-      lengths.push_back(static_cast<int32_t>(sentence.words));
-    for (size_t word = 0; word < document.words(); ++word) {
-      const Analysis& tags = document.analyses[word];
-      words.insert(words.end(), {document.heads[word], names.add(document.labels[word]),
-                                 names.add(tags.upos), names.add(tags.xpos)});
-    }
-  }
-  return py::make_tuple(to_array(words), to_array(lengths), names.all());
-}
-
-// Yields, chunk by chunk, each sentence's clean text and the line of its first row.
-class SentenceReader {
- public:
-  SentenceReader(py::function read, const std::string& source)
-      : read_(std::move(read)), chunks_(chunks_of(read_, source)) {}
-
-  std::vector<std::pair<std::string, size_t>> next() {
-    std::vector<std::pair<std::string, size_t>> sentences;
-    while (sentences.empty() && chunks_.next(chunk_)) {
-      document_.clear();
-      read_conllu(chunk_, document_);
-      for (const Sentence& sentence : document_.sentences) {
-        write_conllu(document_, {&sentence, 1}, sentences.emplace_back("", sentence.line).first);
-      }
-    }
-    return sentences;
-  }
-
- private:
-  py::function read_;
-  Chunker chunks_;
-  Chunk chunk_;
-  Document document_;
-};
-
 }  // namespace
 
 void register_parsing(py::module_& module) {
   py::class_<Engine>(module, "Engine")
       .def(py::init([](const Archive& archive, const std::string& selection, double max_loss,
-                       bool confidence, bool keep_heads, bool retag) {
+                       bool confidence, bool keep_heads, bool retag, bool entities) {
         return std::make_unique<Engine>(
-            archive, Settings{selection, max_loss, confidence, keep_heads, retag});
+            archive, Settings{selection, max_loss, confidence, keep_heads, retag, entities});
       }))
       .def_property_readonly(
           "model", [](const Engine& engine) -> const Model& { return engine.model().parser; })
       .def("parse_texts", parse_texts)
-      .def("parse", parse, WithoutGil())
+      .def("parse_sentences", parse_sentences, WithoutGil())
       .def("parse_stream", parse_stream)
       .def("trace", trace);
   module.def("count_lines", [](const py::bytes& text) { return count_lines(text); });
-  module.def("read_columns", read_columns);
-  py::class_<SentenceReader>(module, "SentenceReader")
-      .def(py::init<py::function, const std::string&>())
-      .def("next", &SentenceReader::next, WithoutGil());
 }
 
 }  // namespace pydfs::bindings

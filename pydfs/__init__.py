@@ -13,8 +13,10 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 from pydfs._catalogue import languages
 from pydfs._document import Document
 from pydfs._errors import InputError, ModelError
+from pydfs._integrations.arrow import to_arrow
 from pydfs._parser import Parser, load
-from pydfs._sentence import Sentence, Word, read_conllu
+from pydfs._sentence import Sentence, read_conllu
+from pydfs._word import Span, Word
 
 if TYPE_CHECKING:
     from pydfs import decode
@@ -31,6 +33,7 @@ __all__ = [
     "Parser",
     "Scores",
     "Sentence",
+    "Span",
     "Word",
     "decode",
     "evaluate",
@@ -38,6 +41,7 @@ __all__ = [
     "load",
     "read_conllu",
     "to_arrays",
+    "to_arrow",
     "train",
 ]
 

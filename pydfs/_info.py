@@ -1,10 +1,22 @@
 """Describe a model."""
 
+import json
 from typing import Any
 
 from pydfs import _core
-from pydfs._parser import read_card
+from pydfs._errors import ModelError
 from pydfs._templates import of_kind, parse_groups
+
+
+def read_card(model: _core.Archive) -> dict[str, Any]:
+    """What training recorded about the model."""
+    try:
+        card = json.loads(model.text("card"))
+    except (ValueError, RecursionError):
+        card = None
+    if not isinstance(card, dict):
+        raise ModelError("damaged model: its card cannot be read")
+    return card
 
 
 def describe(model: _core.Archive) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def test_an_unparsed_sentence_draws_without_arcs():
 def test_a_trace_adds_up_and_ends_in_the_parse(model_file, test_file, selection):
     parser = pydfs.load(model_file, selection=selection)
     sentence = max(pydfs.read_conllu(test_file), key=len)
-    trace = parser._engine.trace(sentence.to_conllu())
+    trace = parser._engine.trace(sentence._columns, sentence._index)
     assert trace["stages"] and trace["heads"] == parser.parse(sentence).heads
     totals = [0] * len(trace["arcs"])
     for stage in trace["stages"]:

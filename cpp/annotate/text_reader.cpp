@@ -108,8 +108,7 @@ void number_sentences(Document& document, uint64_t first) {
     const Record* record = sentence.record.get();
     const bool own_numbers = record && record->own_numbers;
     if (own_numbers && sentence.opens_record) first = 1;
-    id.clear();
-    if (own_numbers && !record->id.empty()) id.append(record->id).append("-");
+    id = record ? std::string_view(record->id_prefix) : "";
     append_number(first++, id);
     sentence.id = document.store.keep(id);
   }

@@ -62,7 +62,7 @@ void write_extra(std::string_view cells, Pen& pen) {
 void write_word(const Document& document, size_t word, int id, std::string& scratch, Pen& pen) {
   const Analysis& cells = document.analyses[word];
   write_string(cells.form, pen << kKeys[kId] << id << kKeys[kForm]);
-  write_field(kKeys[kLemma], cells.lemma == "_" ? "" : cells.lemma, pen);
+  write_field(kKeys[kLemma], cells.known_lemma(), pen);
   write_field(kKeys[kUpos], cells.upos, pen);
   write_field(kKeys[kXpos], cells.xpos, pen);
   write_field(kKeys[kFeats], cells.feats, pen);

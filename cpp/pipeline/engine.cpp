@@ -84,4 +84,11 @@ std::vector<Document> Engine::parse_texts(Span<const std::string_view> texts,
   return results;
 }
 
+void Engine::annotate(Document& document, const std::function<void(const Document&)>& use) const {
+  const Loan parser = borrow();
+  Stats unused;
+  parser->annotator().annotate(document, options_, unused);
+  use(document);
+}
+
 }  // namespace pydfs

@@ -35,6 +35,9 @@ class Engine {
   // A document for each text, with its own strings. Throws InputError.
   std::vector<Document> parse_texts(Span<const std::string_view> texts,
                                     const Pause& pause = {}) const;
+  // Parses a document of views, and lends the result to `use`. Heads to keep must have been
+  // checked.
+  void annotate(Document& document, const std::function<void(const Document&)>& use) const;
 
  private:
   const Pipeline model_;

@@ -26,7 +26,8 @@ void for_each_string(Document& document, size_t first_sentence, Visit visit) {
     visit(word.form), visit(word.lemma), visit(word.upos), visit(word.xpos), visit(word.feats);
   }
   for (auto& label : from<std::string_view>(start.first_word, document.labels)) visit(label);
-  for (auto* column : {&document.entities, &document.deps, &document.misc, &document.extra}) {
+  for (auto* column :
+       {&document.entities, &document.deps, &document.misc, &document.extra, &document.lines}) {
     for (auto& value : from(start.first_word, column->fill(column->size()))) visit(value);
   }
 }
@@ -47,7 +48,7 @@ size_t Document::line_of(const Sentence& sentence, int id) const {
 void Document::clear() {
   sentences.clear(), asides.clear(), analyses.clear(), heads.clear(), labels.clear();
   confidences.clear(), entities.clear(), deps.clear(), misc.clear(), extra.clear(), spans.clear();
-  store.clear();
+  lines.clear(), store.clear();
 }
 
 void Document::append(const Document& other, size_t first_sentence, size_t count) {
@@ -70,7 +71,8 @@ void Document::append(const Document& other, size_t first_sentence, size_t count
     for (size_t word = first; word < end; ++word) values[start + word - first] = from[word];
   };
   copy(other.confidences, confidences), copy(other.entities, entities), copy(other.deps, deps);
-  copy(other.misc, misc), copy(other.extra, extra), copy(other.spans, spans);
+  copy(other.misc, misc), copy(other.extra, extra), copy(other.lines, lines);
+  copy(other.spans, spans);
 }
 
 void Document::append_copy(const Document& other, size_t first_sentence, size_t count) {
@@ -81,6 +83,12 @@ void Document::append_copy(const Document& other, size_t first_sentence, size_t 
   for_each_string(*this, first, [&](std::string_view text) { bytes += text.size(); });
   store.reserve(bytes);
   for_each_string(*this, first, [&](std::string_view& text) { text = store.keep(text); });
+}
+
+std::vector<Document> each_sentence(const Document& document) {
+  std::vector<Document> each(document.sentences.size());
+  for (size_t at = 0; at < each.size(); ++at) each[at].append_copy(document, at, 1);
+  return each;
 }
 
 }  // namespace pydfs

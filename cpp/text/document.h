@@ -30,6 +30,8 @@ struct Analysis {
 
   // UPOS, or XPOS in a treebank that has only that.
   std::string_view coarse_tag() const { return upos.empty() ? xpos : upos; }
+  // The lemma of the form `_` may be `_`, which readers of CoNLL-U take for none.
+  std::string_view known_lemma() const { return lemma == "_" ? "" : lemma; }
 };
 
 // In code points from the start of a file or record.
@@ -68,12 +70,14 @@ class OptionalColumn {
 struct Record {
   std::string id;  // empty for a text that has no name
   std::vector<std::pair<std::string, std::string>> meta = {};
-  bool own_numbers = true;  // Its sentences count from 1, and their IDs start with its own.
+  std::string meta_json = {};  // the same as an object, if its values are not all strings
+  std::string id_prefix = {};  // of its sentences
+  bool own_numbers = true;     // Its sentences count from 1.
 };
 
 // A row of a sentence that is not a word.
 struct Aside {
-  enum Kind : uint8_t { kComment, kMultiword, kEmptyNode };
+  enum Kind : uint8_t { kComment, kMultiword, kEmptyNode, kMarkup };
 
   Kind kind;
   int words_before;  // in its sentence
@@ -90,6 +94,7 @@ struct Sentence {
   bool opens_record = false, opens_paragraph = false;
   bool has_own_comments = true;  // Otherwise writers make them from the fields above.
 
+  std::string_view doc_id() const { return record ? record->id : std::string_view(); }
   size_t end_word() const { return first_word + words; }
 };
 
@@ -106,9 +111,14 @@ struct Document {
   OptionalColumn<std::string_view> entities;           // such as B-PER; empty outside a name
   OptionalColumn<std::string_view> deps, misc;
   OptionalColumn<std::string_view> extra;  // the input's further cells, with tabs between them
+  OptionalColumn<std::string_view> lines;  // of a vertical file, as they were
   OptionalColumn<CharSpan> spans;          // of each word's token, unless it was read from rows
 
   TextStore store;
+
+  Document() = default;
+  Document(Document&&) = default;
+  Document& operator=(Document&&) = default;
 
   size_t words() const { return analyses.size(); }
   Span<const Analysis> analyses_of(const Sentence& sentence) const {
@@ -131,5 +141,8 @@ struct Document {
   // The same with copies of the strings, so that they outlive their sources.
   void append_copy(const Document& other, size_t first_sentence, size_t count);
 };
+
+// A document for each sentence, with its own strings.
+std::vector<Document> each_sentence(const Document& document);
 
 }  // namespace pydfs

@@ -19,7 +19,7 @@ def explain(parser: Parser, sentence: Sentence) -> str:
             f"{sentence._source}:{sentence._line}: the sentence has {len(sentence)} words, "
             f"and explain draws at most {_MAX_WORDS}"
         )
-    trace = parser._engine.trace(sentence.to_conllu())
+    trace = parser._engine.trace(sentence._columns, sentence._index)
     canvas = Canvas(sentence)
     heights = [_height(head, word) for head, word in trace["arcs"]]
     arcs = []

@@ -3,9 +3,9 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from pydfs._sentence import Sentence
+from pydfs._word import Word
 
 _CHARACTER_WIDTH = 8.5
 _LEVEL_HEIGHT = 24
@@ -24,7 +24,7 @@ def _width(text: str) -> float:
 class Canvas:
     """The words of a sentence, after a ROOT at position 0. Arcs rise from y = 0."""
 
-    def __init__(self, sentence: Sentence) -> None:
+    def __init__(self, sentence: Sequence[Word]) -> None:
         self._words = [("ROOT", ""), *((w.form, w.upos or w.xpos or "") for w in sentence)]
         self._centres = []
         self._right = 0.0
@@ -63,7 +63,7 @@ class Canvas:
         )
 
 
-def draw_sentence(sentence: Sentence) -> str:
+def draw_sentence(sentence: Sequence[Word]) -> str:
     """Each arc is one level above the highest that it spans. Words with no head get no arc."""
     canvas = Canvas(sentence)
     levels = [0] * (len(sentence) + 1)  # of the gap after each word

@@ -62,6 +62,7 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
     _options.add_encoding(cli)
     _options.add_selection(cli)
     cli.add_argument("--confidence", action="store_true", help="add each arc's probability to MISC")
+    cli.add_argument("--entities", action="store_true", help="mark names in MISC, as NE=B-PER")
     cli.add_argument("--keep-heads", action="store_true", help="complete partly annotated trees")
     cli.add_argument("--stats", metavar="FILE.json", help="write counts, times and feature cost")
 
@@ -106,6 +107,7 @@ def run(options: argparse.Namespace) -> None:
         confidence=options.confidence,
         keep_heads=options.keep_heads,
         retag=options.retag,
+        entities=options.entities,
     )
     threads = thread_count(options.threads)
     tasks = options.tasks

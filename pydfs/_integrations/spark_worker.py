@@ -1,0 +1,85 @@
+"""What each of Spark's Python workers does: Arrow batches of texts in, batches of trees out."""
+
+import itertools
+import pickle
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import pyarrow as pa
+
+from pydfs import _core
+from pydfs._io.arrow import to_array
+from pydfs._io.word_table import read_columns
+from pydfs._parser import Parser
+
+_WORD = pa.struct(
+    [
+        ("id", pa.int32()),
+        *((name, pa.string()) for name in ("form", "lemma", "upos", "xpos", "feats")),
+        ("head", pa.int32()),
+        ("deprel", pa.string()),
+        ("start_char", pa.int64()),
+        ("end_char", pa.int64()),
+    ]
+)
+SENTENCE = pa.struct([("text", pa.string()), ("words", pa.list_(_WORD))])
+_BYTES_AT_ONCE = 500_000
+_parsers: dict[str, Parser] = {}  # A Python worker serves many tasks.
+
+
+def parse_batches(
+    key: str, pickled_parser: bytes, column: int, batches: Iterable[Any]
+) -> Iterator[Any]:
+    """Add the columns ``sentences`` and ``error``."""
+    if key not in _parsers:
+        _parsers[key] = pickle.loads(pickled_parser)
+    for batch in batches:
+        names = [*batch.schema.names, "sentences", "error"]
+        # As bytes, since Spark's strings need not be valid UTF-8.
+        texts = batch.column(column).cast(pa.large_binary()).to_pylist()
+        start = size = 0
+        for end, text in enumerate(texts, 1):
+            size += len(text or b"")
+            if size >= _BYTES_AT_ONCE or end == len(texts):
+                parsed = _parse_texts(_parsers[key], texts[start:end])
+                part = batch.slice(start, end - start)
+                yield pa.RecordBatch.from_arrays([*part.columns, *parsed], names)
+                start, size = end, 0
+
+
+def _parse_texts(parser: Parser, texts: list[bytes | None]) -> tuple[Any, Any]:
+    """Arrow takes the core's columns as they are, so Python makes no object for a word."""
+    errors = [_fault(text or b"") for text in texts]
+    readable = [b"" if error else text or b"" for text, error in zip(texts, errors, strict=True)]
+    documents = parser._engine.parse_texts(readable, None)
+    table = _core.WordTable()
+    for document in documents:
+        table.add(document, None, "")
+    columns = read_columns(table.buffers())
+    words = pa.StructArray.from_arrays(
+        [to_array(columns[field.name]).cast(field.type) for field in _WORD], fields=list(_WORD)
+    )
+    sentences = pa.StructArray.from_arrays(
+        [
+            to_array(columns["text"]).cast(pa.string()),
+            pa.ListArray.from_arrays(_offsets(columns["size"].values.cast("i")), words),
+        ],
+        fields=list(SENTENCE),
+    )
+    nulls = pa.array(
+        [text is None or bool(error) for text, error in zip(texts, errors, strict=True)]
+    )
+    rows = pa.ListArray.from_arrays(_offsets(map(len, documents)), sentences, mask=nulls)
+    return rows, pa.array(errors, pa.string())
+
+
+def _fault(text: bytes) -> str | None:
+    try:
+        text.decode()
+    except UnicodeDecodeError as error:
+        return f"not UTF-8 at byte {error.start}"
+    return None
+
+
+def _offsets(sizes: Iterable[int]) -> Any:
+    return pa.array(itertools.accumulate(sizes, initial=0), pa.int32())

@@ -1,0 +1,74 @@
+"""The table of words in Apache Arrow and in Parquet files."""
+
+from collections.abc import Iterable
+from typing import IO, Any
+
+from pydfs import _core
+from pydfs._io.word_table import Column, read_columns
+
+try:
+    import pyarrow as pa
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "Arrow and Parquet need the arrow extra: pip install 'pydfs[arrow]'", name=error.name
+    ) from None
+
+SCHEMA = pa.schema(_core.WORD_COLUMNS.items())
+_GROUP_WORDS = 200_000
+
+
+def to_array(column: Column) -> Any:
+    """Strings come in a dictionary array."""
+    kind = pa.type_for_alias("int32" if column.dictionary else column.type)
+    buffers = [pa.py_buffer(column.present), pa.py_buffer(column.values)]
+    numbers = pa.Array.from_buffers(kind, len(column.values) * 8 // kind.bit_width, buffers)
+    if not column.dictionary:
+        return numbers
+    offsets, letters = map(pa.py_buffer, column.dictionary)
+    strings = pa.Array.from_buffers(pa.string(), offsets.size // 4 - 1, [None, offsets, letters])
+    return pa.DictionaryArray.from_arrays(numbers, strings, safe=False)
+
+
+def to_table(buffers: bytes) -> Any:
+    columns = read_columns(buffers)
+    return pa.Table.from_arrays([to_array(columns[name]) for name in SCHEMA.names], SCHEMA.names)
+
+
+def join_tables(tables: Iterable[bytes]) -> Any:
+    return pa.concat_tables(to_table(buffers).cast(SCHEMA) for buffers in tables)
+
+
+class ParquetWriter:
+    """Holds one row group at a time."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        from pyarrow import parquet
+
+        self._tables: list[Any] = []
+        self._words = 0
+        schema = to_table(_core.WordTable().buffers()).schema
+        # Without Arrow's own schema, readers see plain strings and not categories.
+        self._writer = parquet.ParquetWriter(
+            file,
+            schema,
+            store_schema=False,
+            write_statistics=False,
+            use_dictionary=[name for name in SCHEMA.names if not name.endswith("_char")],
+            column_encoding=dict.fromkeys(("start_char", "end_char"), "DELTA_BINARY_PACKED"),
+        )
+
+    def write(self, buffers: bytes) -> None:
+        self._tables.append(to_table(buffers))
+        self._words += self._tables[-1].num_rows
+        if self._words >= _GROUP_WORDS:
+            self._write_group()
+
+    def _write_group(self) -> None:
+        tables, words = self._tables, self._words
+        self._tables, self._words = [], 0
+        if words:
+            self._writer.write_table(pa.concat_tables(tables).unify_dictionaries())
+
+    def close(self) -> None:
+        self._write_group()
+        self._writer.close()

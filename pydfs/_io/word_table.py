@@ -1,0 +1,31 @@
+"""The core's table of words, whose buffers numpy and Arrow read where they lie."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pydfs import _core
+
+_SENTENCE_COLUMNS = {"size": "int32", "text": "string"}
+
+
+class Column(NamedTuple):
+    type: str
+    present: memoryview  # a bit for each value
+    values: memoryview  # for strings, their places in the dictionary
+    dictionary: tuple[memoryview, ...]  # offsets and bytes
+
+
+def _buffers(rest: memoryview) -> Iterator[memoryview]:
+    while rest:
+        size = int.from_bytes(rest[:8], "little")
+        yield rest[8 : 8 + size]
+        rest = rest[8 + size + -size % 8 :]
+
+
+def read_columns(table: bytes) -> dict[str, Column]:
+    """The words' columns, then ``size`` and ``text``, which have an entry for each sentence."""
+    take = _buffers(memoryview(table)).__next__
+    return {
+        name: Column(kind, take(), take(), (take(), take()) if kind == "string" else ())
+        for name, kind in (_core.WORD_COLUMNS | _SENTENCE_COLUMNS).items()
+    }
