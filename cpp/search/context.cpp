@@ -1,0 +1,95 @@
+#include "search/context.h"
+
+#include <algorithm>
+
+namespace pydfs::search {
+namespace {
+
+bool has_space_after(std::string_view misc) { return item_value(misc, "SpaceAfter") != "No"; }
+
+bool spell(Span<const Analysis> words, std::string_view token) {
+  for (const Analysis& word : words) {
+    if (!starts_with(token, word.form)) return false;
+    token.remove_prefix(word.form.size());
+  }
+  return token.empty();
+}
+
+// The bytes of the control character or line separator that starts the text, or 0.
+size_t control_bytes(std::string_view text) {
+  const uint8_t first = text[0];
+  if (first < ' ' || first == 0x7F) return 1;
+  if (first == 0xC2) return text.size() > 1 && uint8_t(text[1]) < 0xA0 ? 2 : 0;
+  return first == 0xE2 && (starts_with(text, "\u2028") || starts_with(text, "\u2029")) ? 3 : 0;
+}
+
+}  // namespace
+
+void write_plainly(std::string_view text, Pen& pen) {
+  char* at = pen.room(text.size());
+  while (!text.empty()) {
+    const size_t bytes = control_bytes(text);
+    *at++ = bytes > 0 ? ' ' : text[0];
+    text.remove_prefix(std::max<size_t>(bytes, 1));
+  }
+  pen.move_to(at);
+}
+
+// The words of "don't" are shown apart, but those of "del" are not in the text to be shown.
+void Context::load(const Document& document, const Sentence& sentence) {
+  tokens_.clear();
+  token_of_.assign(1, 0);
+  const Span<const Analysis> words = document.analyses_of(sentence);
+  size_t done = 0;
+  const auto add_words_until = [&](size_t end, bool joined) {
+    for (; done < end; ++done) {
+      token_of_.push_back(static_cast<int>(tokens_.size()));
+      tokens_.push_back({words[done].form,
+                         !joined && has_space_after(document.misc[sentence.first_word + done])});
+    }
+  };
+  for (const Aside& aside : document.asides_of(sentence)) {
+    if (aside.kind != Aside::kMultiword || size_t(aside.words_before) < done) continue;
+    add_words_until(aside.words_before, false);
+    const size_t count = std::min<size_t>(aside.words, words.size() - done);
+    const std::string_view form = cell_of(aside.row, kForm);
+    if (count > 0 && spell(words.slice(done, count), form)) {
+      add_words_until(done + count, true);
+    } else {
+      token_of_.insert(token_of_.end(), count, static_cast<int>(tokens_.size()));
+      tokens_.push_back({form, false});
+      done += count;
+    }
+    tokens_.back().space_after = has_space_after(cell_of(aside.row, kMisc));
+  }
+  add_words_until(words.size(), false);
+}
+
+void Context::write(Match match, Pen& pen) {
+  marked_.clear();
+  for (const int id : match) {
+    if (id > 0) marked_.push_back(token_of_[id]);
+  }
+  std::sort(marked_.begin(), marked_.end());
+  const int count = static_cast<int>(tokens_.size());
+  int next = 0;
+  for (const int centre : marked_) {
+    if (next < centre - kReach) {
+      pen << (next > 0 ? " … " : "… ");
+      next = centre - kReach;
+    } else if (next > 0 && next < std::min(centre + kReach + 1, count) &&
+               tokens_[next - 1].space_after) {
+      pen << ' ';
+    }
+    for (const int end = std::min(centre + kReach + 1, count); next < end; ++next) {
+      const bool is_marked = std::binary_search(marked_.begin(), marked_.end(), next);
+      if (is_marked) pen << '[';
+      write_plainly(tokens_[next].form, pen);
+      if (is_marked) pen << ']';
+      if (tokens_[next].space_after && next + 1 < end) pen << ' ';
+    }
+  }
+  if (next < count) pen << " …";
+}
+
+}  // namespace pydfs::search

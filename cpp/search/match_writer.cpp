@@ -1,0 +1,182 @@
+#include "search/match_writer.h"
+
+#include "base/error.h"
+#include "formats/conllu_writer.h"
+#include "formats/csv_writer.h"
+#include "formats/jsonl_writer.h"
+#include "search/context.h"
+
+namespace pydfs::search {
+namespace {
+
+constexpr std::string_view kCsvColumns[] = {"id",   "form",  "lemma", "upos",
+                                            "xpos", "feats", "head",  "deprel"};
+
+// The first node, under no name, and then those that have one.
+std::vector<std::pair<int, std::string>> csv_nodes(const Pattern& pattern) {
+  std::vector<std::pair<int, std::string>> nodes{{0, ""}};
+  for (const std::string& name : pattern.nodes) {
+    if (!name.empty()) nodes.emplace_back(pattern.node_named(name), name + ".");
+  }
+  return nodes;
+}
+
+}  // namespace
+
+// What is kept from one match of a sentence to the next.
+class MatchWriter::Rows {
+ public:
+  Rows(const MatchWriter& writer, const Document& document, std::string_view source)
+      : writer_(writer),
+        names_(writer.query_->pattern().nodes),
+        document_(document),
+        source_(source) {}
+
+  void write(const Sentence& sentence, Match match, Pen& pen) {
+    if (std::exchange(sentence_, &sentence) != &sentence) start_sentence(pen);
+    if (writer_.format_ == Format::kContext) write_context(match, pen);
+    if (writer_.format_ == Format::kJsonl) write_json(match, pen);
+    if (writer_.format_ == Format::kCsv) write_csv(match, pen);
+    if (writer_.format_ == Format::kValues) write_values(match, pen);
+  }
+
+ private:
+  void start_sentence(Pen& pen) {
+    whole_.clear();
+    if (writer_.format_ == Format::kContext) context_.load(document_, *sentence_);
+    if (writer_.format_ == Format::kJsonl) write_jsonl(document_, {sentence_, 1}, whole_);
+    if (writer_.format_ == Format::kConllu) {
+      write_conllu(document_, {sentence_, 1}, whole_);
+      pen << whole_;
+    }
+  }
+
+  std::string_view value(const Cell& cell, Match match) {
+    const int id = match[cell.node];
+    return id == 0 ? "" : value_of(cell.field, document_, *sentence_, id, scratch_);
+  }
+
+  void write_context(Match match, Pen& pen) {
+    write_plainly(sentence_->id.empty() ? source_ : sentence_->id, pen);
+    if (sentence_->id.empty()) pen << ':' << uint64_t{sentence_->line};
+    pen << '\t';
+    for (size_t node = 0, shown = 0; node < names_.size(); ++node) {
+      if (names_[node].empty() || match[node] == 0) continue;
+      pen << (shown++ > 0 ? " " : "") << names_[node] << '=';
+      write_plainly(document_.analyses_of(*sentence_)[match[node] - 1].form, pen);
+    }
+    context_.write(match, pen << '\t');
+    pen << '\n';
+  }
+
+  // The sentence's own object, with two more keys.
+  void write_json(Match match, Pen& pen) {
+    const auto write_word = [&](int id) {
+      if (id == 0) return void(pen << "null");
+      write_json_word(document_, sentence_->first_word + id - 1, id, scratch_, pen);
+    };
+    pen << std::string_view(whole_).substr(0, whole_.rfind('}')) << ",\"match\":";
+    write_word(match[0]);
+    pen << ",\"names\":{";
+    for (size_t node = 0, shown = 0; node < names_.size(); ++node) {
+      if (names_[node].empty()) continue;
+      write_json_string(names_[node], pen << (shown++ > 0 ? "," : ""));
+      pen << ':';
+      write_word(match[node]);
+    }
+    pen << "}}\n";
+  }
+
+  void write_csv(Match match, Pen& pen) {
+    write_csv_cell(sentence_->doc_id(), pen);
+    write_csv_cell(sentence_->id, pen << ',');
+    for (const Cell& cell : writer_.cells_) write_csv_cell(value(cell, match), pen << ',');
+    write_csv_cell(sentence_->text, pen << ',');
+    pen << '\n';
+  }
+
+  void write_values(Match match, Pen& pen) {
+    for (const Cell& cell : writer_.cells_) {
+      const std::string_view found = value(cell, match);
+      write_plainly(found.empty() ? "_" : found, pen);
+      pen << (&cell == &writer_.cells_.back() ? '\n' : '\t');
+    }
+  }
+
+  const MatchWriter& writer_;
+  const std::vector<std::string>& names_;
+  const Document& document_;
+  const std::string_view source_;
+  const Sentence* sentence_ = nullptr;
+  Context context_;
+  std::string whole_, scratch_;
+};
+
+MatchWriter::MatchWriter(std::shared_ptr<const Query> query, std::string_view format,
+                         const std::vector<std::string>& counted, size_t limit)
+    : query_(std::move(query)),
+      format_(!counted.empty()     ? Format::kValues
+              : format == "conllu" ? Format::kConllu
+              : format == "jsonl"  ? Format::kJsonl
+              : format == "csv"    ? Format::kCsv
+                                   : Format::kContext),
+      limit_(limit) {
+  for (const std::string& name : counted) cells_.push_back(cell_named(name));
+  if (format_ != Format::kCsv) return;
+  for (const auto& [node, prefix] : csv_nodes(query_->pattern())) {
+    for (const std::string_view name : kCsvColumns) cells_.push_back({node, *field_named(name)});
+  }
+}
+
+MatchWriter::Cell MatchWriter::cell_named(std::string_view column) const {
+  if (column.find('.') == column.npos) {
+    throw std::invalid_argument(quote(column) + " is not NAME.COLUMN, such as what.lemma");
+  }
+  const std::string_view name = take_until(column, '.');
+  const int node = query_->pattern().node_named(name);
+  if (node == kNone) {
+    std::string known;
+    for (const std::string& other : query_->pattern().nodes) {
+      if (!other.empty()) known += (known.empty() ? "; it has " : ", ") + other;
+    }
+    throw std::invalid_argument("the pattern has no word named " + quote(name) +
+                                (known.empty() ? "; name one as in {}=what" : known));
+  }
+  const std::optional<Field> field = field_named(column);
+  if (!field) throw std::invalid_argument(unknown_field(column));
+  return {node, *field};
+}
+
+std::string MatchWriter::header() const {
+  std::string line;
+  if (format_ == Format::kCsv) {
+    Pen pen(line);
+    pen << "doc_id,sent_id";
+    for (const auto& [node, prefix] : csv_nodes(query_->pattern())) {
+      for (const std::string_view name : kCsvColumns) {
+        write_csv_cell(prefix + std::string(name), pen << ',');
+      }
+    }
+    pen << ",text\n";
+  }
+  return line;
+}
+
+void MatchWriter::write(const Document& document, std::string_view source, std::string& out) const {
+  std::vector<uint32_t> ends;
+  Pen pen(out);
+  Rows rows(*this, document, source);
+  find_matches(*query_, document, document.sentences, source, [&](const Sentence& in, Match match) {
+    rows.write(in, match, pen);
+    ends.push_back(static_cast<uint32_t>(pen.room(0) - out.data()));
+    if (ends.back() + sizeof(uint32_t) * ends.size() > kMaxBytes) {
+      throw InputError(std::string(source) + ": the matches in one stretch of it take over " +
+                       std::to_string(kMaxBytes >> 20) + " MiB; narrow the pattern, or use --limit");
+    }
+    return ends.size() < limit_;
+  });
+  ends.push_back(static_cast<uint32_t>(ends.size()));
+  pen << std::string_view(reinterpret_cast<const char*>(ends.data()), sizeof ends[0] * ends.size());
+}
+
+}  // namespace pydfs::search
