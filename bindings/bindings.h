@@ -21,6 +21,7 @@ using WithoutGil = py::call_guard<ReleasedGil>;
 void register_model(py::module_& module);
 void register_documents(py::module_& module);
 void register_parsing(py::module_& module);
+void register_search(py::module_& module);
 void register_decoders(py::module_& module);
 void register_dense(py::module_& module);
 void register_corpus(py::module_& module);

@@ -28,6 +28,7 @@ PYBIND11_MODULE(_core, module) {
   bindings::register_model(module);
   bindings::register_documents(module);
   bindings::register_parsing(module);
+  bindings::register_search(module);
   bindings::register_decoders(module);
   bindings::register_dense(module);
   bindings::register_corpus(module);

@@ -49,7 +49,7 @@ py::dict parse_stream(const Engine& engine, const py::function& read, const std:
                       std::string_view format, const py::object& output) {
   Chunker chunks = chunks_of(read, source, format_named(format));
   Options options = engine.options();
-  if (output.attr("jsonl").cast<bool>()) options.write = write_jsonl;
+  if (output.attr("jsonl").cast<bool>()) options.write = [](const Document& d, std::string& o) { write_jsonl(d, d.sentences, o); };
   options.skip_faults = output.attr("skip_faults").cast<bool>();
   const auto threads = output.attr("threads").cast<int>();
   const auto first_id = output.attr("next_id").cast<uint64_t>();

@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
+from pydfs._info import read_card
 from pydfs._languages import NAMES, shipped_codes, shipped_path
-from pydfs._parser import load, read_card
+from pydfs._parser import load
 
 
 def languages() -> dict[str, dict[str, Any]]:

@@ -2,11 +2,15 @@
 
 #include <string>
 
+#include "formats/pen.h"
 #include "text/document.h"
 
 namespace pydfs {
 
-// Appends a line of JSON for each sentence.
-void write_jsonl(const Document& document, std::string& out);
+// Appends a line of JSON for each of the sentences.
+void write_jsonl(const Document& document, Span<const Sentence> sentences, std::string& out);
+
+void write_json_word(const Document& document, size_t word, int id, std::string& scratch, Pen& pen);
+void write_json_string(std::string_view text, Pen& pen);
 
 }  // namespace pydfs

@@ -178,7 +178,8 @@ def credit(code: str, recipe: Recipe) -> str:
         "For the teacher alone": _treebanks(recipe.related),
         "Entities": f"Universal NER 1 ({_BY_SA}), by Mayhew and others" * recipe.entities,
         "Raw text": "; ".join(_SOURCES[source] for source in _RAW_TEXT[code]),
-        "The teacher's encoder": _ENCODERS.get(recipe.encoder, recipe.encoder),
+        "Lemmas": "WordNet 3.0, copyright 2006 by Princeton University" * bool(recipe.lexicons),
+        "Encoder and word vectors": _ENCODERS.get(recipe.encoder, recipe.encoder),
     }
     return " ".join(f"{name}: {text}." for name, text in parts.items() if text)
 

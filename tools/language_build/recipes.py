@@ -16,11 +16,13 @@ class Recipe(NamedTuple):
     timing_words: int = 0  # of raw text, counted at spaces, that nothing learns from
     encoder: str = "FacebookAI/xlm-roberta-base"
     student_passes: int = 8
-    rows: int = 60_000  # of the student's table of words and their parts
+    rows: int = 40_000  # of the student's table of words and their parts
+    lexicons: tuple[str, ...] = ()  # in the data folder
 
     def for_labels(self) -> dict[str, object]:
         """What decides the model-labelled text, which any student may then learn from."""
-        return {k: v for k, v in self._asdict().items() if k not in ("student_passes", "rows")}
+        of_student = ("student_passes", "rows", "lexicons")
+        return {name: value for name, value in self._asdict().items() if name not in of_student}
 
 
 RECIPES = {
@@ -36,7 +38,7 @@ RECIPES = {
         ),
         hold_out=5,
     ),
-    "en": Recipe("en_ewt", 14, entities=True, timing_words=1_760_000),
+    "en": Recipe("en_ewt", 12, entities=True, timing_words=1_760_000, rows=76_000, lexicons=("wordnet.tsv",)),
     "es": Recipe(
         "es_gsd", 16, related=("pt_bosque/train", "fr_gsd/dev", "it_markit/train"), hold_out=6
     ),
@@ -47,11 +49,11 @@ RECIPES = {
         extra=("it_twittiro/train", "it_twittiro/dev"),
         related=("fr_gsd/dev", "es_gsd/dev", "pt_bosque/train"),
     ),
-    "ja": Recipe("ja_gsd", 14, segmenter_passes=5),
+    "ja": Recipe("ja_gsd", 10, segmenter_passes=5),
     "ko": Recipe("ko_gsd", 20),
-    "nb": Recipe("nb_bokmaal", 14),
-    "nl": Recipe("nl_alpino", 14),
-    "pt": Recipe("pt_bosque", 14, entities=True),
+    "nb": Recipe("nb_bokmaal", 10),
+    "nl": Recipe("nl_alpino", 10),
+    "pt": Recipe("pt_bosque", 10, entities=True),
     "ru": Recipe(
         "ru_taiga", 16, extra=("ru_gsd/dev",), related=("uk_parlamint/train",), xpos=False
     ),

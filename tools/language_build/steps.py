@@ -48,6 +48,7 @@ class Build:
         if not self._words.exists():
             self._resegment()
         self._teach()
+        self._label()
 
     def compile(self, credit: str, notes: str | None) -> pydfs.Parser:
         _log.info("training the student")
@@ -57,8 +58,9 @@ class Build:
             model_labelled=[self._labelled],
             raw_text=[self._raw_text],
             entities=files.entity_files(self._data, self._recipe, "train"),
+            lexicon=[files.find(self._data / name) for name in self._recipe.lexicons],
             language=self._code,
-            plan=Plan(self._recipe.student_passes, self._recipe.rows),
+            plan=Plan(self._recipe.student_passes, self._recipe.rows, encoder=self._recipe.encoder),
             work=self._work / "student",
             device=self._device,
             credit=credit,
@@ -108,7 +110,10 @@ class Build:
         training.train(
             lessons, teacher, encoder=recipe.encoder, passes=recipe.passes, device=self._device
         )
+
+    def _label(self) -> None:
         _log.info("labelling the raw text")
+        teacher = self._work / "teacher"
         labelling.label_sentences(
             folder.load(teacher, self._device),
             labelling.weights_digest(teacher),
