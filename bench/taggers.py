@@ -17,6 +17,8 @@ import numpy as np
 
 import pydfs
 from pydfs import _core
+from pydfs._io.records import Prefixes
+from pydfs._io.sinks import open_sink
 from pydfs._templates import format_groups, load_groups
 from pydfs._training import crf
 from pydfs._training.classes import learn_classes, no_classes
@@ -26,18 +28,18 @@ from pydfs._training.job import Job
 from pydfs._training.progress import Progress
 from pydfs._training.raw_text import add_crf_labelled, read_raw_text
 from pydfs._training.text_model import TextModel
-from pydfs.cli._runs import Meter, Output
+from pydfs.cli._runs import Meter, Output, Reading
 
 # Gives the tags and the seconds that they took.
 Run = Callable[[], tuple[list[str], float]]
 
 
 def run_tagger(tagger: _core.Archive, path: str) -> tuple[list[str], float]:
-    parser = pydfs.Parser(pydfs.load()._archive | tagger, _retag=True)
+    parser = pydfs.Parser(pydfs.load()._archive | tagger)._with(retag=True)
     file, meter = io.BytesIO(), Meter(False)
-    Output(file, meter, jsonl=False, threads=1, skipped=None, files=contextlib.ExitStack()).parse(
-        parser, path, "conllu", None
-    )
+    sink = open_sink(file, "conllu")
+    output = Output(sink, meter, threads=1, skipped=None, files=contextlib.ExitStack())
+    output.parse(parser, path, Reading(Prefixes(), "conllu"))
     rows = (row.split("\t") for row in file.getvalue().decode().split("\n"))
     return [row[3] for row in rows if row[0].isdigit()], meter.totals["tag_seconds"]
 

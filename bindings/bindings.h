@@ -21,6 +21,7 @@ using WithoutGil = py::call_guard<ReleasedGil>;
 void register_model(py::module_& module);
 void register_documents(py::module_& module);
 void register_parsing(py::module_& module);
+void register_streams(py::module_& module);
 void register_search(py::module_& module);
 void register_decoders(py::module_& module);
 void register_dense(py::module_& module);
@@ -29,7 +30,8 @@ void register_training(py::module_& module);
 
 // Chunks of what `read` returns until it returns no bytes. Call `next` without the GIL.
 inline Chunker chunks_of(const py::function& read, const std::string& source,
-                         Format format = Format::kConllu) {
+                         Format format = Format::kConllu,
+                         std::shared_ptr<const Record> record = {}) {
   return Chunker(
       [&read](std::string& buffer) {
         return with_gil([&] {
@@ -38,7 +40,7 @@ inline Chunker chunks_of(const py::function& read, const std::string& source,
           return !std::string_view(block).empty();
         });
       },
-      source, format);
+      source, format, std::move(record));
 }
 
 template <class T>

@@ -29,6 +29,7 @@ PYBIND11_MODULE(_core, module) {
   bindings::register_documents(module);
   bindings::register_parsing(module);
   bindings::register_search(module);
+  bindings::register_streams(module);
   bindings::register_decoders(module);
   bindings::register_dense(module);
   bindings::register_corpus(module);

@@ -1,20 +1,12 @@
 #include <memory>
 
 #include "bindings.h"
-#include "formats/jsonl_writer.h"
+#include "pipeline/audit.h"
 #include "pipeline/engine.h"
-#include "pipeline/stream.h"
 #include "pipeline/trace.h"
 
 namespace pydfs::bindings {
 namespace {
-
-Format format_named(std::string_view name) {
-  return name == "text"         ? Format::kText
-         : name == "horizontal" ? Format::kHorizontal
-         : name == "vertical"   ? Format::kVertical
-                                : Format::kConllu;
-}
 
 // `pause` is called now and then during long work, which it may end by raising an exception.
 std::vector<Document> parse_texts(const Engine& engine, const std::vector<std::string>& texts,
@@ -44,37 +36,18 @@ std::vector<Document> parse_sentences(
   return parsed;
 }
 
-// `output` is a `pydfs.cli._runs.Output`.
-py::dict parse_stream(const Engine& engine, const py::function& read, const std::string& source,
-                      std::string_view format, const py::object& output) {
-  Chunker chunks = chunks_of(read, source, format_named(format));
-  Options options = engine.options();
-  if (output.attr("jsonl").cast<bool>()) options.write = [](const Document& d, std::string& o) { write_jsonl(d, d.sentences, o); };
-  options.skip_faults = output.attr("skip_faults").cast<bool>();
-  const auto threads = output.attr("threads").cast<int>();
-  const auto first_id = output.attr("next_id").cast<uint64_t>();
-  const auto write = [&](const Parsed& parsed) {
-    with_gil([&] {
-      for (const auto& [message, text] : parsed.skipped)
-        output.attr("skip")(py::bytes(message), py::bytes(text));
-      output.attr("write")(py::memoryview::from_memory(parsed.text), parsed.stats.sentences,
-                           parsed.stats.words);
-    });
-  };
-  const auto input_is_ready = [&] {
-    return with_gil([&] { return output.attr("input_is_ready")().cast<bool>(); });
-  };
-  Stats stats;
-  {
-    const ReleasedGil released;
-    stats = pydfs::parse_stream(engine.model(), options, threads, first_id, chunks,
-                                {write, input_is_ready});
+// Each is a sentence's number, a word's ID, the column, the lead, and the model's head and name.
+py::list disputes(const Engine& engine,
+                  const std::vector<std::pair<const Document&, size_t>>& sentences) {
+  constexpr const char* kColumns[] = {"head", "deprel", "tag"};
+  Document treebank;
+  for (const auto& [document, number] : sentences) treebank.append(document, number, 1);
+  py::list found;
+  for (const Dispute& one : audit(engine.model().parser, treebank)) {
+    found.append(py::make_tuple(one.sentence, one.id, kColumns[one.kind],
+                                double(one.lead) / kScoreUnit, one.head, one.name));
   }
-  return py::dict("sentences"_a = stats.sentences, "words"_a = stats.words,
-                  "read_seconds"_a = stats.read_seconds, "tag_seconds"_a = stats.tag_seconds,
-                  "parse_seconds"_a = stats.parse_seconds,
-                  "templates_evaluated"_a = stats.cost.spent,
-                  "templates_unpruned"_a = stats.cost.unpruned);
+  return found;
 }
 
 py::dict trace(const Engine& engine, const Document& document, size_t number) {
@@ -96,15 +69,17 @@ py::dict trace(const Engine& engine, const Document& document, size_t number) {
 void register_parsing(py::module_& module) {
   py::class_<Engine>(module, "Engine")
       .def(py::init([](const Archive& archive, const std::string& selection, double max_loss,
-                       bool confidence, bool keep_heads, bool retag, bool entities) {
+                       bool confidence, bool keep_heads, bool retag, bool entities,
+                       const std::string& lines, const std::vector<std::string>& abbreviations) {
         return std::make_unique<Engine>(
-            archive, Settings{selection, max_loss, confidence, keep_heads, retag, entities});
+            archive, Settings{selection, max_loss, confidence, keep_heads, retag, entities, lines,
+                              abbreviations});
       }))
       .def_property_readonly(
           "model", [](const Engine& engine) -> const Model& { return engine.model().parser; })
       .def("parse_texts", parse_texts)
       .def("parse_sentences", parse_sentences, WithoutGil())
-      .def("parse_stream", parse_stream)
+      .def("disputes", disputes)
       .def("trace", trace);
   module.def("count_lines", [](const py::bytes& text) { return count_lines(text); });
 }

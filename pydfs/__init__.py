@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pydfs import decode
     from pydfs._arrays import Arrays, to_arrays
     from pydfs._eval.scores import Scores, evaluate
+    from pydfs._search import Match, search
     from pydfs._training.recipe import train
 
 __version__ = "0.1.0"
@@ -29,6 +30,7 @@ __all__ = [
     "Arrays",
     "Document",
     "InputError",
+    "Match",
     "ModelError",
     "Parser",
     "Scores",
@@ -40,6 +42,7 @@ __all__ = [
     "languages",
     "load",
     "read_conllu",
+    "search",
     "to_arrays",
     "to_arrow",
     "train",
@@ -51,6 +54,8 @@ _HOMES = {
     "to_arrays": "_arrays",
     "Scores": "_eval.scores",
     "evaluate": "_eval.scores",
+    "Match": "_search",
+    "search": "_search",
     "train": "_training.recipe",
 }
 

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, overload
 from pydfs import _core
 from pydfs._document import Document
 from pydfs._errors import InputError, ModelError
+from pydfs._io.abbreviations import read_abbreviations
 from pydfs._io.input import StrPath, source_name
 from pydfs._io.output import open_atomically
 from pydfs._language_check import SAMPLE, LanguageCheck
@@ -18,6 +19,7 @@ from pydfs._sentence import Sentence, find_surrogate, sentence_at, sentence_from
 from pydfs._threads import map_batches, thread_count
 
 SELECTIONS = ("dynamic", "winners", "vine", "none")
+LINES = ("auto", "wrap", "end", "sentence")
 DEFAULT_MAX_LOSS = 0.2
 DEFAULT_MODEL = shipped_path("en")
 
@@ -33,6 +35,8 @@ class Settings(NamedTuple):
     keep_heads: bool = False
     retag: bool = False
     entities: bool = False
+    lines: str = "auto"
+    abbreviations: tuple[str, ...] = ()
 
 
 class Parser:
@@ -227,6 +231,8 @@ def load(
     keep_heads: bool = False,
     retag: bool = False,
     entities: bool = False,
+    lines: str = "auto",
+    abbreviations: StrPath | Iterable[str] | None = None,
 ) -> Parser:
     """Open a model file, or a shipped model by its code, such as "sv". The default is English.
 
@@ -237,9 +243,13 @@ def load(
         keep_heads: keep the heads that the input has, and complete the tree around them.
         retag: replace the lemmas and tags that the input has.
         entities: find names, for `Sentence.entities`. Not every model can.
+        lines: a line break in raw text is evidence (auto), is a space (wrap), always ends a
+            sentence (end), or bounds exactly one (sentence).
+        abbreviations: more of them, as a list or as a file with one on each line.
     """
     path = find_model(path)
-    settings = Settings(selection, max_loss, confidence, keep_heads, retag, entities)
+    listed = read_abbreviations(abbreviations)
+    settings = Settings(selection, max_loss, confidence, keep_heads, retag, entities, lines, listed)
     try:
         archive = _core.Archive.load(os.fsencode(path))
         file = Path(os.fsdecode(path)).resolve()

@@ -26,6 +26,18 @@ class Word(NamedTuple):
         value = misc_value(self.misc, "Confidence")
         return None if value is None else float(value)
 
+    @property
+    def label_confidence(self) -> float | None:
+        """The same for the label, given the head; None if the label was given."""
+        value = misc_value(self.misc, "ConfidenceLabel")
+        return None if value is None else float(value)
+
+    @property
+    def tag_confidence(self) -> float | None:
+        """The same for UPOS, or for XPOS in a model that has no UPOS; None if it was given."""
+        value = misc_value(self.misc, "ConfidenceTag")
+        return None if value is None else float(value)
+
 
 def misc_value(misc: str | None, key: str) -> str | None:
     items = (item.partition("=") for item in (misc or "").split("|"))

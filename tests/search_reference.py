@@ -102,7 +102,9 @@ LABEL_TESTS = {"": ".*", "%": ".*", "nsubj": "nsubj", "nsubj:pass": ".*:.*", "/o
 
 def both(first, second):
     return lambda sentence, word, bound: (
-        after for between in first(sentence, word, bound) for after in second(sentence, word, between)
+        after
+        for between in first(sentence, word, bound)
+        for after in second(sentence, word, between)
     )
 
 
@@ -169,7 +171,9 @@ class RandomPattern:
         def related(sentence, a, b):
             if symbol in PLACES:
                 return PLACES[symbol](a, b)
-            return ARCS[symbol](sentence, a, b, lambda low: re.fullmatch(LABEL_TESTS[label], low.deprel))
+            return ARCS[symbol](
+                sentence, a, b, lambda low: re.fullmatch(LABEL_TESTS[label], low.deprel)
+            )
 
         text, step = self.link(related, depth, negated)
         return f"{symbol}{label} ({text})", step

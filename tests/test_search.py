@@ -235,7 +235,9 @@ def test_the_other_outputs(trees):
     first, _, third = pydfs.read_conllu(trees)
     assert search(SOLD, trees, "--to", "conllu") == first.to_conllu() + third.to_conllu()
     records = map(json.loads, search(SOLD + " ?>aux {}=x", trees, "--to", "jsonl").splitlines())
-    assert [(r["id"], r["match"]["id"], r["names"]["what"]["id"], not r["names"]["x"]) for r in records] == [
+    assert [
+        (r["id"], r["match"]["id"], r["names"]["what"]["id"], not r["names"]["x"]) for r in records
+    ] == [
         ("a", 4, 5, False),
         ("c", 1, 2, True),
         ("c", 1, 3, True),

@@ -34,6 +34,7 @@ Gaps Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool retag) {
   }
   if (gaps.any_tag()) {
     choose_coarse_tags(words, codes, kMargin);
+    if (kept_) note_scores(words.size());
     choose_full_tags(words, codes, kMargin);
     fill_tags(inventory, gaps, words, &full_[1]);
   }
@@ -58,10 +59,21 @@ Gaps Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool retag) {
   return gaps;
 }
 
+// A word that only ever had one tag is not scored.
+void Tagger::note_scores(size_t words) {
+  for (size_t word = 1; word <= words; ++word) {
+    if (!untagged_[word - 1]) continue;
+    const Span<int16_t> row = kept_->record(first_kept_ + word - 1, coarse_[word]);
+    row[coarse_[word]] = 0;
+    if (was_scored_[word]) std::copy_n(chooser_.scores(word).begin(), row.size(), row.begin());
+  }
+}
+
 void Tagger::choose_coarse_tags(Span<const Analysis> words, Span<WordCode> codes, int32_t margin) {
   const TagInventory& inventory = model_.inventory;
   const int count = static_cast<int>(words.size());
   coarse_.resize(count + 1);
+  was_scored_.assign(count + 1, false);
   chooser_.start(count, inventory.row_size(kTagGroup));
   for (int word = 1; word <= count; ++word) {
     const Analysis& given = words[word - 1];
@@ -77,6 +89,7 @@ void Tagger::choose_coarse_tags(Span<const Analysis> words, Span<WordCode> codes
     const bool constrained = !given.xpos.empty() && inventory.has_xpos();
     if (guess % 2 == 1 && !constrained) continue;
     chooser_.add(word, inventory.coarse_tags());
+    was_scored_[word] = true;
     for (int coarse = 0; constrained && coarse < static_cast<int>(inventory.coarse_tags());
          ++coarse) {
       if (!inventory.has_xpos(coarse, given.xpos)) chooser_.rule_out(word, coarse);

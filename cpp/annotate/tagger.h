@@ -5,6 +5,7 @@
 
 #include "annotate/gaps.h"
 #include "annotate/lemmatizer.h"
+#include "base/score_table.h"
 #include "features/word_classes.h"
 
 namespace pydfs {
@@ -39,6 +40,10 @@ class Tagger {
   // `forget_lemmas`.
   Gaps tag(Span<Analysis> words, Span<WordCode> codes, bool retag);
   void forget_lemmas() { lemmatizer_.forget(); }
+  // Where the next call notes the scores of coarse tags, if anywhere.
+  void keep_scores(ScoreTable* table, size_t first_word) {
+    kept_ = table, first_kept_ = first_word;
+  }
 
   // The steps of `tag`, for training. `codes` must have their spelling and classes.
   void choose_coarse_tags(Span<const Analysis> words, Span<WordCode> codes, int32_t margin);
@@ -47,6 +52,8 @@ class Tagger {
   int coarse_tag(int word) const { return coarse_[word]; }
 
  private:
+  void note_scores(size_t words);
+
   const TaggerModel& model_;
   Context context_;
   Chooser chooser_;
@@ -55,6 +62,9 @@ class Tagger {
   Lemmatizer lemmatizer_;
   FormEncoder forms_;
   GivenTags given_;
+  ScoreTable* kept_ = nullptr;
+  size_t first_kept_ = 0;
+  std::vector<uint8_t> was_scored_;
 };
 
 // For one sentence at a time, where speed does not matter.

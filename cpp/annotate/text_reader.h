@@ -19,6 +19,7 @@ class TextReader {
 
  private:
   void add_sentence(const Chunk& chunk, Span<const Token> tokens, Document& document);
+  std::string_view describe_spaces(const Chunk& chunk, const Token& token, Document& document);
   void add_multiword(std::string_view form, std::string_view misc, Document& document);
   std::string_view text_of(std::string_view source, Span<const Token> tokens, Document& document);
 

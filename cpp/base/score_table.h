@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -36,6 +37,15 @@ class ScoreTable {
       if (other != own) best = std::max(best, score(word, other));
     }
     return score(word, own) - best;
+  }
+  // Of the word's choice, where `unit` is the score of one nat.
+  double probability(size_t word, int unit) const {
+    double total = 0;
+    for (size_t choice = 0; choice < width_; ++choice) {
+      const int32_t ahead = score(word, choice) - score(word, chosen_[word]);
+      if (ahead > -12 * unit) total += std::exp(double(ahead) / unit);
+    }
+    return 1 / total;
   }
 
  private:

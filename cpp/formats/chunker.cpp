@@ -5,11 +5,14 @@
 #include "base/error.h"
 #include "base/simd.h"
 #include "base/strings.h"
+#include "formats/record_comments.h"
 #include "formats/row_repair.h"
 #include "text/unicode.h"
 
 namespace pydfs {
 namespace {
+
+constexpr std::string_view kSpaces = " \t\r\n";
 
 bool ends_blank_line(std::string_view text, size_t end, Format format) {
   if (text[end] != '\n') return false;
@@ -78,13 +81,20 @@ void Chunk::fail(size_t at, const std::string& cause) const {
   throw InputError(source, first_line + count_lines(std::string_view(text).substr(0, at)), cause);
 }
 
+// At the start of a paragraph's first line, so that the space before it is not split by chance.
+size_t Chunker::find_paragraph_cut(bool stalled) const {
+  const std::string_view window = std::string_view(pending_).substr(0, kParagraphBytes);
+  const bool is_full = window.size() == kParagraphBytes;
+  if (finished_ && !is_full) return 0;
+  const size_t first_shown = window.find_first_not_of(kSpaces);
+  const size_t size = stalled ? window.size() : window.find_last_not_of(kSpaces) + 1;
+  const size_t end =
+      end_of_last_blank_line(window.substr(0, size), std::max(searched_, first_shown), format_);
+  return end || !is_full ? end : cut_long_paragraph(window);
+}
+
 size_t Chunker::find_cut() const {
   const std::string_view text = pending_;
-  if (format_ == Format::kText) {
-    const std::string_view window = text.substr(0, kParagraphBytes);
-    const size_t end = end_of_last_blank_line(window, searched_, format_);
-    return end || window.size() < kParagraphBytes ? end : cut_long_paragraph(window);
-  }
   const bool by_line = format_ == Format::kHorizontal;
   const auto last_end = [&](std::string_view window) -> size_t {
     if (!by_line) return end_of_last_blank_line(window, searched_, format_);
@@ -117,13 +127,13 @@ std::string declared_columns(const Chunk& chunk) {
 
 bool Chunker::read_more() {
   if (finished_) return false;
-  searched_ = pending_.size();
+  searched_ = format_ == Format::kText ? pending_.find_last_not_of(kSpaces) + 1 : pending_.size();
   finished_ = !read_(pending_);
   return true;
 }
 
-bool Chunker::take(Chunk& chunk) {
-  size_t end = find_cut();
+bool Chunker::take(Chunk& chunk, bool stalled) {
+  size_t end = format_ == Format::kText ? find_paragraph_cut(stalled) : find_cut();
   if (end == 0 && finished_) end = pending_.size();
   if (end == 0) return false;
   searched_ = 0;
@@ -138,7 +148,11 @@ bool Chunker::take(Chunk& chunk) {
   opens_paragraph_ = ends_blank_line(pending_, end - 1, format_);
   chunk.record = record_;
   chunk.opens_record = record_ && opens_record_;
-  opens_record_ &= chunk.text.find_first_not_of(" \t\r\n") == chunk.text.npos;
+  chunk.is_last = finished_ && end == pending_.size();
+  opens_record_ &= without_marks(chunk.text).find_first_not_of(kSpaces) == chunk.text.npos;
+  if (format_ == Format::kConllu) {
+    if (auto opened = last_record_in(chunk.text)) record_ = std::move(opened);
+  }
   pending_.erase(0, end);
   line_ += count_lines(chunk.text);
   if (format_ != Format::kConllu) char_ += count_chars(chunk.text);

@@ -8,7 +8,7 @@
 
 namespace pydfs {
 
-enum class Format { kConllu, kText, kHorizontal, kVertical };
+enum class Format { kConllu, kText, kHorizontal, kVertical, kVrt };
 
 // What a blank line may hold; a spreadsheet fills one with separators.
 constexpr std::string_view blanks_of(Format format) {
@@ -28,7 +28,7 @@ struct Chunk {
   std::string columns = {};  // the line that declared them, if an earlier chunk had one
   bool clean = false;        // Rows that pydfs itself wrote need no repair.
   std::shared_ptr<const Record> record = {};
-  bool opens_record = false;
+  bool opens_record = false, is_last = false;  // of its file or record
 
   // Throws InputError, naming the line of `text[at]`.
   [[noreturn]] void fail(size_t at, const std::string& cause) const;
@@ -72,11 +72,13 @@ class Chunker {
     return true;
   }
   // The two halves of `next`, for a caller with work to do before it waits for input.
-  bool take(Chunk& chunk);
+  // A paragraph of raw text waits for the end of the space after it, unless the input has stalled.
+  bool take(Chunk& chunk, bool stalled = false);
   bool read_more();
 
  private:
   size_t find_cut() const;
+  size_t find_paragraph_cut(bool stalled) const;
 
   ByteSource read_;
   std::string source_, pending_, columns_;

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/simd.h"
+#include "formats/record_comments.h"
 #include "formats/row_repair.h"
 #include "text/rows.h"
 #include "text/unicode.h"
@@ -75,7 +76,11 @@ bool may_be_quoted(const Cells& word) {
 class Reader {
  public:
   Reader(const Chunk& chunk, Document& document)
-      : chunk_(chunk), document_(document), line_(chunk.first_line) {
+      : chunk_(chunk),
+        document_(document),
+        record_(chunk.record),
+        opens_record_(chunk.opens_record),
+        line_(chunk.first_line) {
     open_.first_word = document.words(), open_.first_aside = document.asides.size();
     asides_before_ids_ = open_.first_aside;
   }
@@ -208,6 +213,13 @@ class Reader {
                  : " starts a sentence, expected 1; is a row missing, or a blank line misplaced?"));
   }
 
+  void open_record(const Aside* first) {
+    std::string comments;
+    for (; first != document_.asides_of(open_).end(); ++first) (comments += first->row) += '\n';
+    record_ = read_record_comments(comments);
+    opens_record_ = true;
+  }
+
   // Any asides from `end_aside` on go to the next sentence.
   void end_sentence(size_t end_aside) {
     if (range_end_ > words_) {
@@ -220,7 +232,10 @@ class Reader {
     for (const Aside& aside : document_.asides_of(open_)) {
       if (const auto id = comment_value(aside.row, "sent_id"); !id.empty()) open_.id = id;
       if (const auto text = comment_value(aside.row, "text"); !text.empty()) open_.text = text;
+      if (starts_with(aside.row, kNewDocument)) open_record(&aside);
     }
+    open_.record = record_;
+    open_.opens_record = open_.words > 0 && std::exchange(opens_record_, false);
     if (open_.words + open_.asides > 0) document_.sentences.push_back(open_);
     open_ = {};
     open_.first_word = document_.words(), open_.first_aside = end_aside;
@@ -232,6 +247,8 @@ class Reader {
   RowRepair repair_;
   std::string_view text_;  // of the open sentence
   Sentence open_;
+  std::shared_ptr<const Record> record_;
+  bool opens_record_;
   size_t line_;
   size_t asides_before_ids_;  // up to the last row that is not a comment
   size_t range_line_ = 0;

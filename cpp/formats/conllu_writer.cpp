@@ -1,5 +1,8 @@
 #include "formats/conllu_writer.h"
 
+#include "formats/record_comments.h"
+#include "text/rows.h"
+
 namespace pydfs {
 namespace {
 
@@ -36,15 +39,19 @@ std::string_view whole_misc(const Document& document, size_t word, std::string& 
   if (entity.empty() && confidence == kNoConfidence) return misc;
   scratch = misc;
   if (!entity.empty()) scratch.append(scratch.empty() ? "NE=" : "|NE=").append(entity);
-  if (confidence != kNoConfidence) {
-    scratch.append(scratch.empty() ? "Confidence=" : "|Confidence=");
-    scratch.append(confidence < 1000 ? "0." : "1.");
-    for (int unit = 100; unit > 0; unit /= 10) scratch += char('0' + confidence / unit % 10);
-  }
+  const auto add = [&](std::string_view key, int thousandths) {
+    if (thousandths == kNoConfidence) return;
+    scratch.append(scratch.empty() ? "" : "|").append(key).append(thousandths < 1000 ? "0." : "1.");
+    for (int unit = 100; unit > 0; unit /= 10) scratch += char('0' + thousandths / unit % 10);
+  };
+  add(kTagConfidence, document.tag_confidences[word]);
+  add(kLabelConfidence, document.label_confidences[word]);
+  add(kHeadConfidence, confidence);
   return scratch;
 }
 
 void write_made_comments(const Sentence& sentence, Pen& pen) {
+  if (sentence.opens_record) write_record_comments(*sentence.record, pen);
   if (sentence.opens_paragraph) pen << "# newpar\n";
   pen << "# sent_id = " << sentence.id << "\n# text = " << sentence.text << '\n';
 }
@@ -53,6 +60,7 @@ void write_conllu(const Document& document, Span<const Sentence> sentences, std:
   Pen pen(out);
   std::string scratch;
   for (const Sentence& sentence : sentences) {
+    if (document.is_only_markup(sentence)) continue;
     if (!sentence.has_own_comments) write_made_comments(sentence, pen);
     int done = 0;
     const auto write_words_until = [&](int end) {
@@ -61,6 +69,7 @@ void write_conllu(const Document& document, Span<const Sentence> sentences, std:
       }
     };
     for (const Aside& aside : document.asides_of(sentence)) {
+      if (aside.kind == Aside::kMarkup) continue;
       write_words_until(aside.words_before);
       pen << aside.row << '\n';
     }

@@ -100,7 +100,8 @@ void write_json_string(std::string_view text, Pen& pen) {
   pen << '"';
 }
 
-void write_json_word(const Document& document, size_t word, int id, std::string& scratch, Pen& pen) {
+void write_json_word(const Document& document, size_t word, int id, std::string& scratch,
+                     Pen& pen) {
   const Analysis& cells = document.analyses[word];
   write_json_string(cells.form, pen << kKeys[kId] << id << kKeys[kForm]);
   write_field(kKeys[kLemma], cells.known_lemma(), pen);
@@ -123,6 +124,7 @@ void write_jsonl(const Document& document, Span<const Sentence> sentences, std::
   Pen pen(out);
   std::string scratch;
   for (const Sentence& sentence : sentences) {
+    if (document.is_only_markup(sentence)) continue;
     write_field("{\"id\":", sentence.id, pen);
     write_field(",\"text\":", sentence.text, pen);
     pen << ",\"words\":[";

@@ -31,6 +31,15 @@ struct Batch {
   std::vector<int16_t> labels;  // by position
 
   int last_word() const { return sentences.back().last(); }
+  // With each word's number in the document and its position.
+  template <class Visit>
+  void for_each_own_word(Visit visit) const {
+    for (size_t number = 0; number < sentences.size(); ++number) {
+      const Request& request = requests[number];
+      for (int at = request.own_start(); at < request.words; ++at)
+        visit(request.first_word + at - request.own_start(), sentences[number].root + 1 + at);
+    }
+  }
   // A sentence with given heads has a batch of its own.
   Span<const int> given() const { return requests[0].given; }
 };

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "annotate/gaps.h"
+#include "annotate/tag_inventory.h"
+#include "base/score_table.h"
 #include "base/stopwatch.h"
 #include "parse/batch.h"
 #include "parse/tree_search.h"
@@ -26,6 +28,7 @@ class Scorer {
   };
   struct Wishes {
     bool retag = false, entities = false;
+    bool scores = false;  // of labels and coarse tags
   };
   // The winner classifier's weights for one stage's features: `count` of every `stride` slots.
   struct WinnerFeatures {
@@ -41,6 +44,11 @@ class Scorer {
   // the time it is labelled, with strings that last until the next call.
   virtual void read(Document& document, Wishes wishes) = 0;
   const Gaps& gaps(size_t sentence) const { return gaps_[sentence]; }
+
+  // If they were wished for: by word, once it is labelled. A given tag has none.
+  const ScoreTable& label_scores() const { return label_scores_; }
+  const ScoreTable& tag_scores() const { return tag_scores_; }
+  virtual const TagInventory& tag_inventory() const = 0;
 
   virtual void start_round(Span<const Batch>) {}
   // Lists the batch's candidate arcs.
@@ -64,6 +72,7 @@ class Scorer {
 
  protected:
   std::vector<Gaps> gaps_;
+  ScoreTable label_scores_, tag_scores_;
   FeatureCost cost_;
 };
 

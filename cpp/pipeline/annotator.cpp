@@ -19,6 +19,11 @@ size_t window_end(const Document& document, size_t start, size_t end) {
   return start + kWords;
 }
 
+int16_t thousandths(const ScoreTable& scores, size_t word) {
+  if (scores.chosen(word) == ScoreTable::kNoChoice) return kNoConfidence;
+  return static_cast<int16_t>(std::min(999.0, 1000 * scores.probability(word, kScoreUnit) + 0.5));
+}
+
 }  // namespace
 
 // Each step runs over the whole document, so that its tables stay in the cache.
@@ -27,7 +32,7 @@ void Annotator::annotate(Document& document, const Options& options, Stats& stat
   old_trees_.remove(document, options.keep_heads);
   if (!options.confidence_knots.empty()) forget_confidences(document);
   if (options.entities) forget_entities(document);
-  scorer_->read(document, {options.retag, options.entities});
+  scorer_->read(document, {options.retag, options.entities, !options.confidence_knots.empty()});
   stopwatch().lap(kTagging);
   const double tagged = thread_seconds();
   const FeatureCost before = scorer_->cost();
@@ -97,11 +102,14 @@ void Annotator::attach(Document& document, const Request& request, const Attachm
     if (borrowed && head != 0)
       head = head == 1 ? int(request.borrowed - sentence_start + 1) : head + shift;
     document.heads[at] = head;
-    if (document.labels[at].empty()) document.labels[at] = model_.label_names()[tree[word].label];
+    const bool labelled = !document.labels[at].empty();
+    if (!labelled) document.labels[at] = model_.label_names()[tree[word].label];
     if (options.confidence_knots.empty()) continue;
     const auto knots = options.confidence_knots.slice(
         scorer_->gaps(request.sentence).coarse ? kConfidenceKnots : 0, kConfidenceKnots);
     document.confidences.set(at, kept ? 1000 : confidence(knots, tree[word].lead));
+    if (!labelled) document.label_confidences.set(at, thousandths(scorer_->label_scores(), at));
+    document.tag_confidences.set(at, thousandths(scorer_->tag_scores(), at));
   }
 }
 

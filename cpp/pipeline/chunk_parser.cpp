@@ -10,9 +10,10 @@ namespace {
 
 // Those since the numbers last started again.
 size_t count_open_sentences(Span<const Chunk> chunks, const Document& document) {
-  if (!restart_numbers(chunks)) return document.sentences.size();
-  return std::count_if(document.sentences.begin(), document.sentences.end(),
-                       [&](const Sentence& one) { return one.record == chunks.end()[-1].record; });
+  const bool restarts = restart_numbers(chunks);
+  return std::count_if(document.sentences.begin(), document.sentences.end(), [&](const auto& one) {
+    return one.words > 0 && (!restarts || one.record == chunks.end()[-1].record);
+  });
 }
 
 }  // namespace
@@ -28,9 +29,12 @@ void ChunkParser::parse_all(Span<const Chunk> chunks, const Options& options,
   if (!from_rows) number_sentences(document_, numbering(count_open_sentences(chunks, document_)));
   stopwatch().lap(from_rows ? kReading : kTokenizing);
 
-  annotator_.annotate(document_, options, out.stats);
+  if (!options.spare_given_trees) annotator_.annotate(document_, options, out.stats);
+  const Document& done = options.spare_given_trees
+                             ? given_trees_.complete(document_, annotator_, options, out.stats)
+                             : document_;
 
-  options.write ? options.write(document_, out.text) : write_conllu(document_, out.text);
+  options.write ? options.write(done, out.text) : write_conllu(done, out.text);
   stopwatch().lap(kWriting);
 }
 

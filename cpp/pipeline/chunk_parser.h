@@ -6,6 +6,7 @@
 
 #include "pipeline/annotator.h"
 #include "pipeline/document_reader.h"
+#include "pipeline/given_trees.h"
 
 namespace pydfs {
 
@@ -43,6 +44,7 @@ class ChunkParser {
  private:
   DocumentReader reader_;
   Annotator annotator_;
+  GivenTrees given_trees_;
   Document document_;
 };
 

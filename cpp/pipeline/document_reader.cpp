@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "formats/conllu_reader.h"
+#include "formats/vrt_reader.h"
 #include "text/tree_faults.h"
 #include "text/unicode.h"
 
@@ -38,6 +39,10 @@ void DocumentReader::read_strictly(Span<const Chunk> chunks, const Options& opti
                                    Document& document) {
   document.clear();
   for (const Chunk& chunk : chunks) {
+    if (chunk.format == Format::kVrt) {
+      read_vrt(chunk, document);
+      continue;
+    }
     if (chunk.format != Format::kConllu) {
       text_reader_.read(chunk, document, options.text);
       continue;
@@ -53,7 +58,7 @@ void DocumentReader::read_strictly(Span<const Chunk> chunks, const Options& opti
 // Blanks out each sentence, or line of text, that cannot be read by itself.
 Chunk DocumentReader::without_faults(const Chunk& chunk, const Options& options, Document& scratch,
                                      std::vector<Skipped>& skipped) {
-  const bool by_line = chunk.format == Format::kText || chunk.format == Format::kHorizontal;
+  const bool by_line = chunk.format != Format::kConllu && chunk.format != Format::kVertical;
   Chunk kept = chunk, piece = chunk;
   kept.text.clear();
   piece.text.clear();

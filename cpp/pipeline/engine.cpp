@@ -16,6 +16,7 @@ Options options_for(const Pipeline& model, const Settings& settings) {
     throw ModelError(
         "the model has not learned named entities; `pydfs languages` shows which have");
   options.entities = settings.entities;
+  options.text = TextOptions(settings.lines, settings.abbreviations);
   return options;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "annotate/text_options.h"
+#include "formats/writers.h"
 #include "parse/parser.h"
 #include "text/document.h"
 
@@ -25,9 +26,6 @@ struct Stats {
   }
 };
 
-// Appends a finished document to some output. Several threads may call it at once.
-using Writer = std::function<void(const Document&, std::string&)>;
-
 struct Options {
   Thresholds thresholds;
   Span<const int16_t> confidence_knots = {};  // empty for no confidences
@@ -37,6 +35,7 @@ struct Options {
   Writer write = {};         // CoNLL-U, if there is none
   bool entities = false;
   TextOptions text = {};
+  bool spare_given_trees = false;  // A sentence with a whole tree is left as it is.
 };
 
 }  // namespace pydfs

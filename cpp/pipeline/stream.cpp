@@ -31,22 +31,22 @@ class Workers {
     for (std::thread& thread : threads_) thread.join();
   }
 
-  std::future<Parsed> submit(Chunk chunk) {
+  std::future<Parsed> submit(std::vector<Chunk> chunks) {
     if (threads_.size() < limit_) threads_.emplace_back([this] { work(); });
     // Each chunk hears its first ID from the one before, as soon as that is tokenized.
     std::promise<uint64_t> onward;
     std::future<uint64_t> first_id = std::exchange(next_id_, onward.get_future());
-    Job job([this, chunk = std::move(chunk), first_id = std::move(first_id),
+    Job job([this, chunks = std::move(chunks), first_id = std::move(first_id),
              onward = std::move(onward)](ChunkParser& parser) mutable {
       std::promise<uint64_t> successor =
           std::move(onward);  // A failure breaks it, ending the wait.
       const auto numbering = [&](size_t count) {
         const uint64_t first = first_id.get();
-        successor.set_value(first + count);
+        successor.set_value((restart_numbers(chunks) ? 1 : first) + count);
         return first;
       };
       Parsed parsed;
-      parser.parse(chunk, options_, numbering, parsed);
+      parser.parse_all(chunks, options_, numbering, parsed);
       return parsed;
     });
     std::future<Parsed> result = job.get_future();
@@ -85,21 +85,37 @@ class Workers {
 
 }  // namespace
 
+Source Source::of(Chunker& chunks) {
+  const auto take = [&](std::vector<Chunk>& taken, bool stalled) {
+    taken.resize(1);
+    return chunks.take(taken[0], stalled);
+  };
+  return {take, [&] { return chunks.read_more(); }};
+}
+
 Stats parse_stream(const Pipeline& model, const Options& options, int threads, uint64_t first_id,
-                   Chunker& chunks, const Sink& sink) {
+                   const Source& source, const Sink& sink) {
   Stats total;
   const auto write = [&](const Parsed& parsed) {
     total.add(parsed.stats);
     sink.write(parsed);
   };
-  Chunk chunk;
+  std::vector<Chunk> chunks;
+  const auto take = [&] {
+    return source.take(chunks, false) || (!sink.input_is_ready() && source.take(chunks, true));
+  };
   if (threads <= 1) {
     ChunkParser parser(model);
-    const auto numbering = [&](size_t count) { return std::exchange(first_id, first_id + count); };
-    for (Parsed parsed; chunks.next(chunk); parsed.clear()) {
-      parser.parse(chunk, options, numbering, parsed);
-      write(parsed);
-    }
+    const auto numbering = [&](size_t count) {
+      return std::exchange(first_id, (restart_numbers(chunks) ? 1 : first_id) + count);
+    };
+    Parsed parsed;
+    do {
+      for (; take(); parsed.clear()) {
+        parser.parse_all(chunks, options, numbering, parsed);
+        write(parsed);
+      }
+    } while (source.read_more());
     return total;
   }
 
@@ -118,12 +134,12 @@ Stats parse_stream(const Pipeline& model, const Options& options, int threads, u
     }
   };
   do {
-    while (in_order([&] { return chunks.take(chunk); })) {
-      pending.push_back(workers.submit(std::move(chunk)));
+    while (in_order(take)) {
+      pending.push_back(workers.submit(std::exchange(chunks, {})));
       finish_all_but(3 * threads);
     }
     if (!pending.empty() && !sink.input_is_ready()) finish_all_but(0);
-  } while (in_order([&] { return chunks.read_more(); }));
+  } while (in_order(source.read_more));
   finish_all_but(0);
   return total;
 }

@@ -14,9 +14,17 @@ struct Sink {
   std::function<bool()> input_is_ready = [] { return true; };
 };
 
+// As a `Chunker`, but short texts may come several at a time.
+struct Source {
+  std::function<bool(std::vector<Chunk>&, bool stalled)> take;
+  std::function<bool()> read_more;
+
+  static Source of(Chunker& chunks);
+};
+
 // Reads and writes on this thread alone, in the order of the input. Memory is a few chunks a
 // thread, however long the stream is. New sentences are numbered from `first_id`.
 Stats parse_stream(const Pipeline& model, const Options& options, int threads, uint64_t first_id,
-                   Chunker& chunks, const Sink& sink);
+                   const Source& source, const Sink& sink);
 
 }  // namespace pydfs

@@ -19,6 +19,9 @@ class DenseLabeller {
   // `analyses` and `tags` go by position. A root has no analysis, and a tag may be -1.
   void label(Batch& batch, const WordVectors& vectors, Span<const uint16_t> words,
              Span<const Analysis* const> analyses, const int* tags);
+  const int16_t* scores(int word) const {
+    return &scores_[size_t(word) * model_.network.labels.outputs()];
+  }
 
  private:
   void score(Span<const int> heads, const WordVectors& vectors,

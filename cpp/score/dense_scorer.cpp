@@ -38,6 +38,10 @@ void DenseScorer::read(Document& document, Wishes wishes) {
   document_ = &document, wishes_ = wishes;
   gaps_.clear();
   tagger_.forget_lemmas();
+  if (wishes.scores) {
+    label_scores_.reset(document.words(), model_.label_names().size());
+    tag_scores_.reset(document.words(), tag_inventory().coarse_tags());
+  }
   for (const Sentence& sentence : document.sentences) {
     const Span<Analysis> words(document.analyses.data() + sentence.first_word, sentence.words);
     gaps_.push_back(
@@ -132,7 +136,16 @@ void DenseScorer::score(size_t stage, Batch& batch, const Thresholds& thresholds
   stopwatch_.lap(kCandidates);
 }
 
+void DenseScorer::keep_tag_scores(const Batch& batch) {
+  batch.for_each_own_word([&](size_t word, int position) {
+    if (!tag_inventory().lacks_coarse_tag(*word_at_[position])) return;
+    const Span<int16_t> kept = tag_scores_.record(word, tagger_.coarse_tag(position));
+    std::copy_n(vectors_.scores(position) + kArcBins, kept.size(), kept.begin());
+  });
+}
+
 void DenseScorer::label(Batch& batch, const Thresholds&) {
+  if (wishes_.scores) keep_tag_scores(batch);
   for (size_t number = 0; number < batch.sentences.size(); ++number) {
     if (gaps(batch.requests[number].sentence).any_tag())
       tagger_.list_for_full_tags(batch.sentences[number]);
@@ -147,6 +160,12 @@ void DenseScorer::label(Batch& batch, const Thresholds&) {
   }
   stopwatch_.lap(kTagging);
   labeller_.label(batch, vectors_, all_.positions, word_at_, tagger_.whole_tags());
+  if (wishes_.scores) {
+    batch.for_each_own_word([&](size_t word, int position) {
+      const Span<int16_t> kept = label_scores_.record(word, batch.labels[position]);
+      std::copy_n(labeller_.scores(position), kept.size(), kept.begin());
+    });
+  }
   if (wishes_.entities) entities_.find(batch, vectors_, all_, *document_);
 }
 

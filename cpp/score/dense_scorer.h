@@ -19,9 +19,11 @@ class DenseScorer : public Scorer {
   void score(size_t stage, Batch& batch, const Thresholds& thresholds) override;
   void label(Batch& batch, const Thresholds&) override;
   bool cascades_after(size_t stage) const override { return stage + 1 < model_.stages(); }
+  const TagInventory& tag_inventory() const override { return model_.network.inventory; }
   Stopwatch& stopwatch() override { return stopwatch_; }
 
  private:
+  void keep_tag_scores(const Batch& batch);
   void load(const Batch& batch);
   void list_live_words(const Batch& batch, bool keep_all);
   void run_layer(size_t stage, const WordLists& words, const Thresholds& thresholds);

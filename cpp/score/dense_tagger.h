@@ -21,6 +21,7 @@ class DenseTagger {
 
   // After each layer, for the words that it ran on.
   void choose_coarse_tags(const WordVectors& vectors, Span<const uint16_t> words, int32_t margin);
+  int coarse_tag(int word) const { return coarse_[word]; }
   bool in_doubt(int word) const { return in_doubt_[word]; }
 
   // After the last: list the sentences that lack some tags, choose for them all, and fill each.

@@ -28,6 +28,12 @@ class Labeller {
       labels[word] = menus_[word][chooser_.choice(word)];
   }
 
+  // After `label`, into a row with a place for each of the model's labels.
+  void copy_scores(int word, Span<int16_t> row) const {
+    const Span<const int16_t> scores = chooser_.scores(word);
+    for (size_t at = 0; at < scores.size(); ++at) row[menus_[word][at]] = scores[at];
+  }
+
   Chooser& chooser() { return chooser_; }
 
  private:

@@ -31,11 +31,17 @@ void SparseScorer::read(Document& document, Wishes wishes) {
   codes_ = own_codes_;
   gaps_.clear();
   tagger_->forget_lemmas();
+  keeps_scores_ = wishes.scores;
+  if (keeps_scores_) {
+    label_scores_.reset(document.words(), model_.label_names().size());
+    tag_scores_.reset(document.words(), tag_inventory().coarse_tags());
+  }
   for (const Sentence& sentence : document.sentences) {
     Gaps& gaps = gaps_.emplace_back();
     for (size_t first = sentence.first_word, count; first < sentence.end_word(); first += count) {
       count = std::min<size_t>(sentence.end_word() - first, kMaxWholeWords);
       const Span<Analysis> words(&document.analyses[first], count);
+      tagger_->keep_scores(keeps_scores_ ? &tag_scores_ : nullptr, first);
       gaps.coarse |= tagger_->tag(words, {&own_codes_[first], count}, wishes.retag).coarse;
     }
   }
@@ -117,6 +123,10 @@ void SparseScorer::label(Batch& batch, const Thresholds& thresholds) {
   if (any_reads_tree(model_.groups(kLabelGroup))) context.read_tree(heads);
   stopwatch().lap(kTreeAtoms);
   labeller_.label(model_, context, heads, thresholds.label_margin, batch.labels);
+  if (!keeps_scores_) return;
+  batch.for_each_own_word([&](size_t word, int position) {
+    labeller_.copy_scores(position, label_scores_.record(word, batch.labels[position]));
+  });
 }
 
 Scorer::WinnerFeatures SparseScorer::winner_features(size_t stage, const Batch& batch,

@@ -30,6 +30,7 @@ class SparseScorer : public Scorer {
     return has_siblings() && stage + 1 == model_.stages();
   }
   WinnerFeatures winner_features(size_t stage, const Batch& batch, Span<const Part> arcs) override;
+  const TagInventory& tag_inventory() const override { return model_.tagger()->inventory; }
   Stopwatch& stopwatch() override { return scratch_.stopwatch; }
 
   const SparseModel& model() const { return model_; }
@@ -53,6 +54,7 @@ class SparseScorer : public Scorer {
   VinePruner vine_;
   SiblingScorer siblings_;
   Labeller labeller_;
+  bool keeps_scores_ = false;
 };
 
 }  // namespace pydfs

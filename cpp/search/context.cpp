@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "formats/plain_text.h"
+
 namespace pydfs::search {
 namespace {
 
@@ -15,25 +17,7 @@ bool spell(Span<const Analysis> words, std::string_view token) {
   return token.empty();
 }
 
-// The bytes of the control character or line separator that starts the text, or 0.
-size_t control_bytes(std::string_view text) {
-  const uint8_t first = text[0];
-  if (first < ' ' || first == 0x7F) return 1;
-  if (first == 0xC2) return text.size() > 1 && uint8_t(text[1]) < 0xA0 ? 2 : 0;
-  return first == 0xE2 && (starts_with(text, "\u2028") || starts_with(text, "\u2029")) ? 3 : 0;
-}
-
 }  // namespace
-
-void write_plainly(std::string_view text, Pen& pen) {
-  char* at = pen.room(text.size());
-  while (!text.empty()) {
-    const size_t bytes = control_bytes(text);
-    *at++ = bytes > 0 ? ' ' : text[0];
-    text.remove_prefix(std::max<size_t>(bytes, 1));
-  }
-  pen.move_to(at);
-}
 
 // The words of "don't" are shown apart, but those of "del" are not in the text to be shown.
 void Context::load(const Document& document, const Sentence& sentence) {

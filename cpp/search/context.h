@@ -6,9 +6,6 @@
 
 namespace pydfs::search {
 
-// With a space for each control character, which could break a line or command a terminal.
-void write_plainly(std::string_view text, Pen& pen);
-
 // Spells out one sentence, any number of times.
 class Context {
  public:

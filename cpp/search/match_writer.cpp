@@ -4,6 +4,7 @@
 #include "formats/conllu_writer.h"
 #include "formats/csv_writer.h"
 #include "formats/jsonl_writer.h"
+#include "formats/plain_text.h"
 #include "search/context.h"
 
 namespace pydfs::search {
@@ -171,7 +172,8 @@ void MatchWriter::write(const Document& document, std::string_view source, std::
     ends.push_back(static_cast<uint32_t>(pen.room(0) - out.data()));
     if (ends.back() + sizeof(uint32_t) * ends.size() > kMaxBytes) {
       throw InputError(std::string(source) + ": the matches in one stretch of it take over " +
-                       std::to_string(kMaxBytes >> 20) + " MiB; narrow the pattern, or use --limit");
+                       std::to_string(kMaxBytes >> 20) +
+                       " MiB; narrow the pattern, or use --limit");
     }
     return ends.size() < limit_;
   });

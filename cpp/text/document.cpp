@@ -48,7 +48,7 @@ size_t Document::line_of(const Sentence& sentence, int id) const {
 void Document::clear() {
   sentences.clear(), asides.clear(), analyses.clear(), heads.clear(), labels.clear();
   confidences.clear(), entities.clear(), deps.clear(), misc.clear(), extra.clear(), spans.clear();
-  lines.clear(), store.clear();
+  label_confidences.clear(), tag_confidences.clear(), lines.clear(), store.clear();
 }
 
 void Document::append(const Document& other, size_t first_sentence, size_t count) {
@@ -72,7 +72,8 @@ void Document::append(const Document& other, size_t first_sentence, size_t count
   };
   copy(other.confidences, confidences), copy(other.entities, entities), copy(other.deps, deps);
   copy(other.misc, misc), copy(other.extra, extra), copy(other.lines, lines);
-  copy(other.spans, spans);
+  copy(other.spans, spans), copy(other.label_confidences, label_confidences);
+  copy(other.tag_confidences, tag_confidences);
 }
 
 void Document::append_copy(const Document& other, size_t first_sentence, size_t count) {

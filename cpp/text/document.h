@@ -108,7 +108,8 @@ struct Document {
   std::vector<int> heads;  // an ID within the sentence, 0 for the root, or kNoHead
   std::vector<std::string_view> labels;
   OptionalColumn<int16_t> confidences{kNoConfidence};  // of the heads, in thousandths
-  OptionalColumn<std::string_view> entities;           // such as B-PER; empty outside a name
+  OptionalColumn<int16_t> label_confidences{kNoConfidence}, tag_confidences{kNoConfidence};
+  OptionalColumn<std::string_view> entities;  // such as B-PER; empty outside a name
   OptionalColumn<std::string_view> deps, misc;
   OptionalColumn<std::string_view> extra;  // the input's further cells, with tabs between them
   OptionalColumn<std::string_view> lines;  // of a vertical file, as they were
@@ -129,6 +130,10 @@ struct Document {
   }
   Span<const Aside> asides_of(const Sentence& sentence) const {
     return {asides.data() + sentence.first_aside, sentence.asides};
+  }
+  bool is_only_markup(const Sentence& sentence) const {
+    return sentence.words == 0 && sentence.asides > 0 &&
+           asides[sentence.first_aside].kind == Aside::kMarkup;
   }
   bool has_heads(const Sentence& sentence) const;
   // The line of the input that has the word with this ID.

@@ -10,6 +10,8 @@ namespace pydfs {
 enum Column { kId, kForm, kLemma, kUpos, kXpos, kFeats, kHead, kDeprel, kDeps, kMisc, kColumns };
 
 constexpr std::string_view kNoSpaceAfter = "SpaceAfter=No";
+constexpr std::string_view kHeadConfidence = "Confidence=", kLabelConfidence = "ConfidenceLabel=",
+                           kTagConfidence = "ConfidenceTag=";
 
 inline std::string_view cell_of(std::string_view row, Column column) {
   for (int skipped = 0; skipped < column; ++skipped) take_until(row, '\t');

@@ -28,7 +28,8 @@ void forget_arc(Document& document, size_t word) {
   document.heads[word] = kNoHead;
   document.labels[word] = {};
   if (word < document.confidences.size()) document.confidences.set(word, kNoConfidence);
-  remove_misc_item(document, word, "Confidence=");
+  if (word < document.label_confidences.size()) document.label_confidences.set(word, kNoConfidence);
+  for (const auto key : {kHeadConfidence, kLabelConfidence}) remove_misc_item(document, word, key);
   remove_misc_item(document, word, "Rival=");
 }
 
@@ -75,8 +76,10 @@ void OldTrees::clear_contradicted_deps(Document& document) const {
 }
 
 void forget_confidences(Document& document) {
-  document.confidences.clear();
-  remove_misc_items(document, "Confidence=");
+  document.confidences.clear(), document.label_confidences.clear();
+  document.tag_confidences.clear();
+  for (const auto key : {kHeadConfidence, kLabelConfidence, kTagConfidence})
+    remove_misc_items(document, key);
 }
 
 void forget_entities(Document& document) {

@@ -15,6 +15,12 @@ _UNIVERSAL_FEATURES = frozenset(
     | {"Case", "Definite", "Degree", "VerbForm", "Mood", "Tense", "Aspect", "Voice", "Evident"}
     | {"Polarity", "Person", "Polite"}
 )
+_FUNCTION_RELATIONS = frozenset({"aux", "cop", "mark", "det", "clf", "case", "cc"})
+_CONTENT_RELATIONS = frozenset(
+    {"nsubj", "obj", "iobj", "csubj", "ccomp", "xcomp", "obl", "vocative", "expl", "dislocated"}
+    | {"advcl", "advmod", "discourse", "nmod", "appos", "nummod", "acl", "amod", "conj", "fixed"}
+    | {"flat", "compound", "list", "parataxis", "orphan", "goeswith", "reparandum", "root", "dep"}
+)
 _LENGTHS = {"root": 0, "1": 1, "2": 2, "3-6": 6, "7-14": 14, "15+": float("inf")}
 
 
@@ -36,6 +42,10 @@ class Scores:
     uas: float
     las: float
     by: dict[str, dict[str, float]]
+    # LAS of content words; with their tags and function words too; and with their lemmas.
+    clas: float = 0.0
+    mlas: float = 0.0
+    blex: float = 0.0
 
 
 def evaluate(
@@ -92,7 +102,37 @@ def evaluate(
         uas=_f1(len(attached), len(wanted_arcs), len(found_arcs)),
         las=_f1(len(labelled), len(wanted_arcs), len(found_arcs)),
         by=_break_down(by, labelled, wanted_arcs, found_arcs) if by else {},
+        **_content_scores(truth.nodes, guess.nodes, gold_of, same_head),
     )
+
+
+def _content_scores(
+    gold: list[Node],
+    system: list[Node],
+    gold_of: dict[Node, Node],
+    same_head: Callable[[Node, Node], bool],
+) -> dict[str, float]:
+    function_words = collections.defaultdict(list)
+    for node in (*gold, *system):
+        if _relation(node) in _FUNCTION_RELATIONS:
+            function_words[node.head].append(node)
+
+    def morphology(head: Node) -> list[object]:
+        nodes = (head, *function_words[head])
+        return [(gold_of.get(n, n), _relation(n), n.word.upos, _universal(n.word)) for n in nodes]
+
+    right = [
+        (a, b)
+        for b, a in gold_of.items()
+        if _relation(a) == _relation(b) in _CONTENT_RELATIONS and same_head(a, b)
+    ]
+    counts = {
+        "clas": len(right),
+        "mlas": sum(morphology(a) == morphology(b) for a, b in right),
+        "blex": sum(a.word.lemma in (None, b.word.lemma) for a, b in right),
+    }
+    sizes = [sum(_relation(node) in _CONTENT_RELATIONS for node in side) for side in (gold, system)]
+    return {name: _f1(count, *sizes) for name, count in counts.items()}
 
 
 def _f1(right: int, gold: int, system: int) -> float:

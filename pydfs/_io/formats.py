@@ -5,9 +5,14 @@ import re
 
 from pydfs._io.input import Input, StrPath
 
-FORMATS = ("auto", "conllu", "text", "horizontal", "vertical")
+FORMATS = ("auto", "conllu", "text", "horizontal", "vertical", "jsonl", "csv", "vrt")
 
 _NAME = re.compile(r"\.conll\w*(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
+_SUFFIX = re.compile(
+    r"\.(?:(?P<jsonl>jsonl?|ndjson)|(?P<csv>csv|tsv)|(?P<vrt>vrt|vert)|(?P<parquet>parquet))"
+    r"(?:\.gz|\.bz2|\.xz)?$",
+    re.IGNORECASE,
+)
 _ENOUGH = 1 << 15
 _SENTENCE_END = re.compile(rb"^[^#\r\n].*\n\s*\n", re.MULTILINE)
 _SIGNS = (
@@ -22,11 +27,17 @@ _SIGNS = (
 )
 _CONLLU = re.compile(rb'^(\xef\xbb\xbf)?[ \t]{0,8}"?(' + b"|".join(_SIGNS) + b")", re.MULTILINE)
 _ROW = re.compile(rb'[ \t]*"?(\d+([-.]\d+)?"?[ \t,;]|ID\b)|([^\t]*\t){4}')
+_CORPUS_HEADER = re.compile(rb'(?!.*#|.*FORM|"?\d)(\xef\xbb\xbf|.*[\t,;])?"?text"?[\t,;\r\n]')
 _BLANK_OR_COMMENT = re.compile(rb'(\xef\xbb\xbf)?[\s,;"]*(#|$)')
 
 
 def is_named_conllu(path: StrPath) -> bool:
     return bool(_NAME.search(os.fspath(path)))
+
+
+def format_by_suffix(path: StrPath) -> str | None:
+    found = _SUFFIX.search(os.fspath(path))
+    return found and found.lastgroup
 
 
 def _looks_like_conllu(start: bytes) -> bool:
@@ -44,6 +55,9 @@ def resolve_format(name: str, path: StrPath, read: Input) -> str:
         return name
     if is_named_conllu(path):
         return "conllu"
+    named = format_by_suffix(path)
+    if named in ("jsonl", "vrt"):
+        return named
     start = b""
     while (
         len(start) < _ENOUGH
@@ -52,4 +66,6 @@ def resolve_format(name: str, path: StrPath, read: Input) -> str:
     ):
         start += block
     read.unread(start)
-    return "conllu" if _looks_like_conllu(start[:_ENOUGH]) else "text"
+    if named == "csv" and _CORPUS_HEADER.match(start):
+        return named
+    return "conllu" if _looks_like_conllu(start[:_ENOUGH]) else "csv" if named == "csv" else "text"

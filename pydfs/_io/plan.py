@@ -26,9 +26,7 @@ def plan(arguments: Sequence[str], output: str | None, resume: bool = False) -> 
     if output is None or PLACEHOLDER not in output:
         done = resume and output and _is_done(output)
         return [] if done else [Task([path for path, _ in named], output)]
-    targets = {
-        path: output.replace(PLACEHOLDER, _SUFFIXES.sub("", name, 1)) for path, name in named
-    }
+    targets = {path: output.replace(PLACEHOLDER, without_suffixes(name)) for path, name in named}
     owners = {
         key: path
         for path, target in targets.items()
@@ -50,6 +48,10 @@ def plan(arguments: Sequence[str], output: str | None, resume: bool = False) -> 
                 f"{source_name(sources[target])}; rename one"
             )
     return [Task([path], out) for out, path in sources.items() if not (resume and _is_done(out))]
+
+
+def without_suffixes(name: str) -> str:
+    return _SUFFIXES.sub("", name, 1)
 
 
 def _is_done(output: str) -> bool:

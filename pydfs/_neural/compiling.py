@@ -11,6 +11,7 @@ from pydfs._io.input import StrPath, source_name
 from pydfs._neural import folder
 from pydfs._neural.labelling import Tagger, label_text
 from pydfs._parser import Parser
+from pydfs._student.recipe import train_dense
 from pydfs._templates import format_groups, load_groups
 from pydfs._training.data import read_treebank
 from pydfs._training.job import Job
@@ -19,6 +20,8 @@ from pydfs._training.raw_text import read_raw_text
 from pydfs._training.recipe import train
 from pydfs._training.selection import choose_sentences
 from pydfs._training.text_model import TextModel
+
+_QUICK = {"scorer": "sparse", "entities": None, "passes": None}
 
 
 def compile_teacher(
@@ -44,7 +47,10 @@ def compile_teacher(
         return train(files, **settings | changes)
 
     def make_tagger() -> Tagger:
-        return train_with(raw_text=None, model_labelled=None).parse_all
+        return train_with(raw_text=None, model_labelled=None, **_QUICK).parse_all
 
     labelled = label_text(raw, chosen, teacher, make_tagger, cache, device)
-    return train_with(model_labelled=[*(settings["model_labelled"] or ()), labelled])
+    settings = settings | {"model_labelled": [*(settings["model_labelled"] or ()), labelled]}
+    if settings["scorer"] == "dense":
+        return train_dense(files, settings, work=cache)
+    return train_with()

@@ -63,7 +63,8 @@ def plan_course(
     keys, firsts = np.unique(keys, return_index=True)
     uses, worth = uses[firsts], np.where(keys == 0, 0, worth[firsts])
     # The commonest rows lie together, and so stay in the cache.
-    chosen = np.argsort(-worth, kind="stable")[: min(most_rows, (worth >= _LEAST_USES).sum())]
+    # Ties go by a key's low bits, since the core's index needs the high ones evenly spread.
+    chosen = np.lexsort((keys & 0x3FFF, -worth))[: min(most_rows, (worth >= _LEAST_USES).sum())]
     row_of_key = np.zeros(len(keys), np.int32)
     row_of_key[chosen] = np.arange(1, len(chosen) + 1)
     form_rows = row_of_key[np.searchsorted(keys, form_keys)]

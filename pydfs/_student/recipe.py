@@ -1,13 +1,15 @@
 """Make a dense model from a treebank and from text that a teacher has labelled."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 
 from pydfs import _core
 from pydfs._io.input import StrPath
+from pydfs._neural.parsing import choose_device
 from pydfs._parser import Parser
 from pydfs._sentence import Sentence
 from pydfs._student.teaching import ModelLabelled, Plan, teach
@@ -16,11 +18,26 @@ from pydfs._training.data import Treebank, assign_folds, read_sentences
 from pydfs._training.dense_tuning import tune_dense
 from pydfs._training.job import Job
 from pydfs._training.progress import Progress
-from pydfs._training.recipe import TREES, file_names
+from pydfs._training.recipe import TREES, file_names, listed
 from pydfs._training.scorers import as_archive
 from pydfs._training.text_model import train_text_model
 
 _FOLDS = 12  # Without a dev file, one is held out.
+
+
+def train_dense(
+    files: Sequence[StrPath], settings: Mapping[str, Any], work: Path | None = None
+) -> Parser:
+    """``settings`` are the keywords of `pydfs.train`."""
+    lists = ("model_labelled", "raw_text", "lexicon", "entities")
+    others = ("dev", "language", "trees", "multiple_roots", "encoding", "credit", "notes")
+    return compile_student(
+        files,
+        device=choose_device(settings["device"]),
+        plan=Plan(settings["passes"], seed=settings["seed"]),
+        work=work,
+        **{name: listed(settings[name]) for name in lists} | {n: settings[n] for n in others},
+    )
 
 
 def compile_student(
@@ -76,7 +93,6 @@ def compile_student(
         "model_labelled": file_names(model_labelled),
         "model_labelled_words": labelled.words,
         "lexicon": file_names(lexicon),
-        "passes": plan.passes,
         "seed": plan.seed,
         "credit": credit,
         "notes": notes,

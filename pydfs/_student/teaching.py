@@ -24,13 +24,14 @@ from pydfs._student.word_vectors import word_vectors
 
 _GOLD_SHARE, _MOST_COPIES = 0.12, 5  # Gold sentences are repeated up to that share of the labelled.
 _VARIED_SHARE = 0.1
+_WORDS_TO_SEE, _FEWEST_PASSES, _MOST_PASSES = 30_000_000, 4, 30
 _RUN, _HELD_OUT_RUNS, _HELD_OUT_WORDS = 5, 25, 40_000  # one run of sentences in so many
 _log = logging.getLogger("pydfs")
 
 
 @dataclasses.dataclass(frozen=True)
 class Plan:
-    passes: int = 8
+    passes: int | None = None  # None suits the amount of text.
     rows: int = 60_000  # at most, for words and their parts; each takes 68 bytes
     shape: Shape = dataclasses.field(default_factory=Shape)
     seed: int = 0
@@ -106,7 +107,8 @@ def teach(
     course, inventory = gather_course(gold, labelled, named, plan, raw_counts)
     words = int((course.starts[course.schedule + 1] - course.starts[course.schedule]).sum())
     _log.info("the student has %d rows, and learns from %d words a pass", len(course.keys), words)
-    regime = Regime.suited_to(words, plan.passes, plan.seed, device)
+    passes = plan.passes or min(max(_WORDS_TO_SEE // words, _FEWEST_PASSES), _MOST_PASSES)
+    regime = Regime.suited_to(words, passes, plan.seed, device)
     torch.manual_seed(regime.seed)
     student = Student(plan.shape, course, regime.dropout)
     if plan.start:

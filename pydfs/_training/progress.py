@@ -1,18 +1,40 @@
-"""Run the steps of training on threads, with a progress bar on a terminal."""
+"""Run the steps of training on threads, with a bar on a terminal and lines in the log elsewhere."""
 
 import contextlib
+import logging
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from pydfs._threads import map_in_order
 
 Result = TypeVar("Result")
+_LINE_SECONDS = 30
+_log = logging.getLogger("pydfs")
 
 
 class _StoppedError(Exception):
     """Ends a worker after another step has failed or the user has interrupted."""
+
+
+class _Lines:
+    """Says when a phase starts, and now and then how far it has come."""
+
+    def __init__(self, name: str, total: int, unit: str) -> None:
+        self._name, self._total, self._unit = name, total, unit
+        self._done, self._due = 0, 0.0
+        self.update(0)
+
+    def update(self, amount: int) -> None:
+        self._done += amount
+        if time.monotonic() > self._due:
+            _log.info(f"{self._name}: {self._done:,} of {self._total:,} {self._unit}")
+            self._due = time.monotonic() + _LINE_SECONDS
+
+    def close(self) -> None:
+        pass
 
 
 class Progress:
@@ -28,6 +50,8 @@ class Progress:
             from tqdm import tqdm
 
             self._bar = tqdm(desc=name, total=total, unit=f" {unit}", unit_scale=total > 9999)
+        else:
+            self._bar = _Lines(name, total, unit)
         try:
             yield
         finally:

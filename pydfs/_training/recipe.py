@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import PurePath
+from typing import Any
 
 from pydfs._io.input import StrPath, source_name
 from pydfs._languages import check_code
@@ -22,6 +23,7 @@ from pydfs._training.winners import train_winners
 Files = StrPath | Iterable[StrPath]
 
 TREES = {"auto": (True, False), "projective": (True,), "non-projective": (False,)}
+_SPARSE_DEFAULTS = {"order": 1, "templates": "default", "rank": False}
 
 
 def train(
@@ -31,6 +33,10 @@ def train(
     raw_text: Files | None = None,
     model_labelled: Files | None = None,
     lexicon: Files | None = None,
+    entities: Files | None = None,
+    scorer: str | None = None,
+    passes: int | None = None,
+    device: Any = None,
     order: int = 1,
     trees: str = "auto",
     templates: StrPath = "default",
@@ -50,6 +56,11 @@ def train(
         raw_text: unlabelled text, for word classes and a better tagger.
         model_labelled: CoNLL-U that a slower, better parser has labelled.
         lexicon: lines of a form, its lemma and its UPOS, with tabs, for lemmas and tokens.
+        entities: names in IOB2, for a dense model to learn too.
+        scorer: sparse (the default) for hashed templates, or dense for a network, which needs the
+            neural extra and much model-labelled text.
+        passes, device: for a dense model; by default, enough passes for the amount of text, on
+            a GPU if there is one.
         order: 2 also scores pairs of siblings.
         trees: auto, projective or non-projective.
         templates: default, mst or a template file.
@@ -59,7 +70,8 @@ def train(
         credit: who made the data and under what licence, for ``pydfs info`` to show.
         notes: the rest of the model card, such as figures and weak spots.
     """
-    paths = _listed(files)
+    settings = dict(locals())
+    paths = listed(files)
     if not paths:
         raise ValueError("there are no training files")
     if order not in (1, 2):
@@ -68,13 +80,17 @@ def train(
         raise ValueError(f"trees is {trees!r}; choose auto, projective or non-projective")
     if language is not None:
         check_code(language)
-    raw_paths, labelled_paths = _listed(raw_text), _listed(model_labelled)
+    if scorer_for(settings, "sparse") == "dense":
+        from pydfs._student.recipe import train_dense
+
+        return train_dense(paths, settings)
+    raw_paths, labelled_paths = listed(raw_text), listed(model_labelled)
     groups = load_groups(templates, order)
     treebank = read_treebank(paths, dev, not multiple_roots, encoding)
     for path in labelled_paths:
         treebank.add_model_labelled(path, encoding)
     job = Job(treebank, seed, Progress(thread_count(threads)))
-    front_end = train_front_end(job, format_groups(groups), raw_paths, _listed(lexicon), encoding)
+    front_end = train_front_end(job, format_groups(groups), raw_paths, listed(lexicon), encoding)
 
     splits = treebank.splits()
     if rank:
@@ -91,7 +107,7 @@ def train(
         "raw_text": file_names(raw_paths),
         "model_labelled": file_names(labelled_paths),
         "model_labelled_words": treebank.count_words(treebank.model_labelled),
-        "lexicon": file_names(_listed(lexicon)),
+        "lexicon": file_names(listed(lexicon)),
         "seed": seed,
         "credit": credit,
         "notes": notes,
@@ -103,7 +119,25 @@ def train(
     return Parser(front_end | tuner.models[0].archive | as_archive(extras))
 
 
-def _listed(files: Files | None) -> list[StrPath]:
+def scorer_for(settings: Mapping[str, Any], default: str) -> str:
+    """The kind of model that the keywords of `train` ask for."""
+    reasons = {
+        "sparse": [name for name, usual in _SPARSE_DEFAULTS.items() if settings[name] != usual],
+        "dense": [name for name in ("entities", "passes") if settings[name]],
+    }
+    if (scorer := settings["scorer"]) is not None:
+        if scorer not in reasons:
+            raise ValueError(f"scorer is {scorer!r}; choose sparse or dense")
+        reasons[scorer].append(f"scorer {scorer}")
+    if all(reasons.values()):
+        raise ValueError(
+            f"{reasons['sparse'][0]} is for a sparse model, and {reasons['dense'][0]} "
+            "for a dense one; leave one out"
+        )
+    return next((kind for kind, why in reasons.items() if why), default)
+
+
+def listed(files: Files | None) -> list[StrPath]:
     return [files] if isinstance(files, str | os.PathLike) else list(files or ())
 
 

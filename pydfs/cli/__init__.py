@@ -14,9 +14,11 @@ from pydfs.cli._overwrites import refuse_overwrites
 
 _COMMANDS = {
     "parse": "give text or sentences their tags and trees",
+    "search": "find the words that fit a pattern, parsing as needed",
     "serve": "answer requests as UDPipe's REST service does, and show trees on a page",
     "train": "train a model on a treebank",
     "eval": "score a parse against a gold file",
+    "audit": "list the heads, labels and tags of a treebank that a model disputes most",
     "info": "describe a model",
     "languages": "list the models that come with pydfs",
     "explain": "show how one sentence is parsed, as an HTML page",

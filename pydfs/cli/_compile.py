@@ -17,11 +17,11 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
     cli.add_argument(
         "--cache", type=Path, metavar="DIR", help="for its labels (default: MODEL.labels)"
     )
-    _options.add_device(cli)
 
 
 def run(options: argparse.Namespace) -> None:
-    device = _options.start_torch(options)
+    _train.choose_scorer(options, "dense")
+    device = options.device = _options.start_torch(options)
     from pydfs._neural.compiling import compile_teacher
 
     cache = options.cache or Path(f"{options.output}.labels")

@@ -1,7 +1,10 @@
 import argparse
 import json
+from typing import Any
 
 import pydfs
+from pydfs._eval.conditions import evaluate_model
+from pydfs._eval.scores import Scores
 from pydfs.cli import _options
 
 # The official scorer's names, with the fields of `Scores`.
@@ -16,35 +19,54 @@ _MEASURES = {
     "UAS": "uas",
     "LAS": "las",
 }
+_CONTENT_MEASURES = {"CLAS": "clas", "MLAS": "mlas", "BLEX": "blex"}
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
     cli.add_argument("gold", metavar="GOLD")
-    cli.add_argument("system", metavar="SYSTEM")
-    cli.add_argument("--json", action="store_true")
+    cli.add_argument("system", metavar="SYSTEM", nargs="?", help="a parse of the same text")
+    cli.add_argument(
+        "-m",
+        "--model",
+        help="in place of SYSTEM, parse from gold tags, from gold tokens and from raw text",
+    )
+    cli.add_argument("--json", action="store_true", help="also gives CLAS, MLAS and BLEX")
     cli.add_argument("--no-punct", action="store_true", help="leave punctuation out of UAS and LAS")
     cli.add_argument("--by", choices=("relation", "length"), help="also break LAS down")
     _options.add_encoding(cli)
 
 
 def run(options: argparse.Namespace) -> None:
-    scores = pydfs.evaluate(
-        options.gold,
-        options.system,
-        punct=not options.no_punct,
-        by=options.by,
-        encoding=options.encoding,
-    )
-    totals = {name: getattr(scores, field) for name, field in _MEASURES.items()}
+    if (options.system is None) == (options.model is None):
+        options.refuse("give either SYSTEM or -m MODEL")
+    how: dict[str, Any] = {"punct": not options.no_punct, "by": options.by}
+    if options.model is None:
+        found = {"": pydfs.evaluate(options.gold, options.system, encoding=options.encoding, **how)}
+    else:
+        parser = pydfs.load(options.model)
+        gold = list(pydfs.read_conllu(options.gold, encoding=options.encoding))
+        found = evaluate_model(parser, gold, **how)
     if options.json:
-        print(
-            json.dumps(totals | ({f"by_{options.by}": scores.by} if options.by else {}), indent=2)
-        )
+        reports = {name: _report(scores, options.by) for name, scores in found.items()}
+        print(json.dumps(reports.get("", reports), indent=2))
         return
-    for name, score in totals.items():
-        print(f"{name:<10}{score:7.2f}")
-    if options.by:
-        print(f"\n{options.by:<14}{'gold':>8}{'system':>8}{'precision':>11}{'recall':>8}{'F1':>8}")
-        for kind, row in scores.by.items():
-            figures = "{gold:8}{system:8}{precision:11.2f}{recall:8.2f}{f1:8.2f}".format(**row)
-            print(f"{kind:<14}{figures}")
+    titles = [name.replace("_", " ") for name in found if name]
+    if titles:
+        print(" " * 10 + "".join(f"{title:>13}" for title in titles))
+    for name, field in _MEASURES.items():
+        figures = (f"{getattr(s, field):{13 if titles else 7}.2f}" for s in found.values())
+        print(f"{name:<10}{''.join(figures)}")
+    for name, scores in found.items() if options.by else ():
+        _print_break_down(scores, options.by, name and f"From {name.replace('_', ' ')}\n")
+
+
+def _report(scores: Scores, by: str | None) -> dict[str, Any]:
+    fields = _MEASURES | _CONTENT_MEASURES | ({f"by_{by}": "by"} if by else {})
+    return {name: getattr(scores, field) for name, field in fields.items()}
+
+
+def _print_break_down(scores: Scores, by: str, title: str) -> None:
+    print(f"\n{title}{by:<14}{'gold':>8}{'system':>8}{'precision':>11}{'recall':>8}{'F1':>8}")
+    for kind, row in scores.by.items():
+        figures = "{gold:8}{system:8}{precision:11.2f}{recall:8.2f}{f1:8.2f}".format(**row)
+        print(f"{kind:<14}{figures}")

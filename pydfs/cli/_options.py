@@ -75,17 +75,21 @@ def add_device(cli: argparse.ArgumentParser) -> None:
     cli.add_argument("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
 
 
+def show_progress() -> None:
+    import logging
+
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("pydfs").setLevel(logging.INFO)
+
+
 def start_torch(options: argparse.Namespace) -> Any:
     """Set PyTorch up as the flags say, and return its device."""
     if not all(map(importlib.util.find_spec, ("torch", "safetensors", "transformers"))):
         options.refuse("this needs PyTorch and Transformers; install the neural extra of pydfs")
-    import logging
-
     import torch
 
     from pydfs._neural.parsing import choose_device
 
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("pydfs").setLevel(logging.INFO)
+    show_progress()
     torch.set_num_threads(thread_count(options.threads))
     return choose_device(options.device)

@@ -1,21 +1,28 @@
 import argparse
 import contextlib
 import errno
+import importlib.util
 import json
 import os
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import IO
 
 import pydfs
-from pydfs._io.formats import FORMATS, resolve_format
+from pydfs._io.abbreviations import read_abbreviations
+from pydfs._io.formats import FORMATS, format_by_suffix, resolve_format
 from pydfs._io.identity import STDIN, STDOUT, File, identity
 from pydfs._io.input import open_input, source_name
 from pydfs._io.output import open_atomically, open_output
 from pydfs._io.plan import PLACEHOLDER, SKIPPED_SUFFIX, Task, plan
+from pydfs._io.records import Prefixes
+from pydfs._io.sinks import OUTPUT_FORMATS, EnoughError, Sink, open_sink
+from pydfs._parser import LINES
 from pydfs._threads import thread_count
 from pydfs.cli import _options
-from pydfs.cli._runs import Meter, Output, remove_old_skipped
+from pydfs.cli._runs import Meter, Output, Reading, remove_old_skipped
 
 _TOTALS = (
     "sentences",
@@ -34,12 +41,21 @@ _FAULTS_OF_ONE_NAME = frozenset(
 )
 
 
+MakeSink = Callable[[IO[bytes]], Sink]
+
+
 def add_arguments(cli: argparse.ArgumentParser) -> None:
+    add_run_arguments(cli)
+    cli.add_argument("--to", choices=OUTPUT_FORMATS, help="(default: conllu)")
+
+
+def add_run_arguments(cli: argparse.ArgumentParser) -> None:
+    """Those that `search` takes too."""
     cli.add_argument(
         "files",
         nargs="*",
         metavar="FILE",
-        help="text or CoNLL-U, or a folder of them (default: standard input)",
+        help="text, CoNLL-U, a corpus, or a folder of them (default: standard input)",
     )
     _options.add_model(cli)
     cli.add_argument(
@@ -56,23 +72,41 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
         help="skip saves bad sentences to OUT.skipped",
     )
     cli.add_argument("--from", dest="format", choices=FORMATS, default="auto")
-    cli.add_argument("--to", choices=("conllu", "jsonl"), default="conllu")
+    cli.add_argument(
+        "--text-field", default="text", metavar="NAME", help="of JSON lines or CSV (default: text)"
+    )
+    cli.add_argument("--id-field", metavar="NAME", help="(default: id, where there is one)")
+    cli.add_argument(
+        "--lines",
+        choices=LINES,
+        default="auto",
+        help="a line break is evidence, is a space, ends a sentence, or bounds exactly one",
+    )
+    cli.add_argument("--abbreviations", metavar="FILE", help="more of them, one on each line")
     cli.add_argument("--retag", action="store_true", help="replace the input's lemmas and tags")
     _options.add_threads(cli)
     _options.add_encoding(cli)
     _options.add_selection(cli)
-    cli.add_argument("--confidence", action="store_true", help="add each arc's probability to MISC")
+    cli.add_argument("--confidence", action="store_true", help="add probabilities to MISC")
     cli.add_argument("--entities", action="store_true", help="mark names in MISC, as NE=B-PER")
     cli.add_argument("--keep-heads", action="store_true", help="complete partly annotated trees")
     cli.add_argument("--stats", metavar="FILE.json", help="write counts, times and feature cost")
 
 
 def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
+    if options.to == "parquet" and not importlib.util.find_spec("pyarrow"):
+        options.refuse("Parquet needs the arrow extra: pip install 'pydfs[arrow]'")
+    if options.to == "parquet" and options.output in (None, "-") and sys.stdout.isatty():
+        options.refuse("Parquet is not for a terminal; add -o FILE.parquet")
+    return plan_run(options, may_replace_input=options.to in (None, "conllu"))
+
+
+def plan_run(options: argparse.Namespace, may_replace_input: bool) -> dict[str, list[File]]:
     """Plan the run, which ``options`` then holds, and say what it reads and writes."""
     if options.resume and options.output in (None, "-"):
         options.refuse("--resume needs -o, such as -o 'out/{}.conllu'")
     tasks = options.tasks = plan(options.files, options.output, options.resume)
-    options.in_place = _is_in_place(options)
+    options.in_place = may_replace_input and _is_in_place(options)
     outputs = [task.output for task in tasks if task.output not in (None, "-")]
     read: list[File] = [STDIN if path == "-" else path for task in tasks for path in task.inputs]
     written: list[File] = [STDOUT] if options.output in (None, "-") else [*map(str, outputs)]
@@ -87,7 +121,7 @@ def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
 
 def _is_in_place(options: argparse.Namespace) -> bool:
     """Whether one CoNLL-U file is to be replaced by itself with new trees."""
-    if len(options.tasks) != 1 or len(options.files) > 1 or options.to != "conllu":
+    if len(options.tasks) != 1 or len(options.files) > 1:
         return False
     output, (path,) = options.tasks[0].output, options.files or ["-"]
     key = identity(STDIN if path == "-" else path)
@@ -99,6 +133,19 @@ def _is_in_place(options: argparse.Namespace) -> bool:
 
 
 def run(options: argparse.Namespace) -> None:
+    if (
+        not options.to
+        and (meant := format_by_suffix(options.output or ""))
+        and not options.in_place
+    ):
+        print(
+            f"pydfs: {source_name(options.output)} gets CoNLL-U; for {meant}, add --to {meant}",
+            file=sys.stderr,
+        )
+    run_tasks(options, lambda file: open_sink(file, options.to or "conllu"))
+
+
+def run_tasks(options: argparse.Namespace, make_sink: MakeSink) -> None:
     start = time.perf_counter()
     parser = pydfs.load(
         options.model,
@@ -108,13 +155,26 @@ def run(options: argparse.Namespace) -> None:
         keep_heads=options.keep_heads,
         retag=options.retag,
         entities=options.entities,
+        lines=options.lines,
+        abbreviations=read_abbreviations(options.abbreviations, options.encoding),
+    )
+    apart = PLACEHOLDER in (options.output or "")
+    options.make_sink = make_sink
+    options.reading = Reading(
+        Prefixes(),
+        options.format,
+        options.encoding,
+        options.text_field,
+        options.id_field,
+        several_files=apart or any(len(task.inputs) > 1 for task in options.tasks),
+        outputs_apart=apart,
     )
     threads = thread_count(options.threads)
     tasks = options.tasks
     meter = Meter(sys.stderr.isatty() and (options.output is not None or not sys.stdout.isatty()))
     # It is opened first, so that a wrong path fails before the work.
     with open_atomically(options.stats) if options.stats else contextlib.nullcontext() as stats:
-        with contextlib.closing(meter):
+        with contextlib.closing(meter), contextlib.closing(options.reading.prefixes):
             failures = sum(_finish(task, parser, options, meter) for task in tasks)
         if stats:
             totals = dict.fromkeys(_TOTALS, 0) | meter.totals
@@ -133,7 +193,7 @@ def run(options: argparse.Namespace) -> None:
 
 def _finish(task: Task, parser: pydfs.Parser, options: argparse.Namespace, meter: Meter) -> int:
     """How many of the task's files failed, in a run that may go on after them."""
-    each_apart = PLACEHOLDER in (options.output or "")
+    each_apart = options.reading.outputs_apart
     try:
         if task.output and each_apart:
             Path(task.output).parent.mkdir(parents=True, exist_ok=True)
@@ -157,17 +217,19 @@ def _write(task: Task, parser: pydfs.Parser, options: argparse.Namespace, meter:
     failures = 0
     # The side file is finished first, so that a finished output always has it.
     with open_output(task.output) as file, contextlib.ExitStack() as files:
+        sink = files.enter_context(contextlib.closing(options.make_sink(file)))
         output = Output(
-            file,
+            sink,
             meter,
-            jsonl=options.to == "jsonl",
             threads=thread_count(options.threads),
             skipped=skipped if options.on_error == "skip" else None,
             files=files,
         )
         for path in task.inputs:
             try:
-                output.parse(parser, path, options.format, options.encoding)
+                output.parse(parser, path, options.reading)
+            except EnoughError:
+                break
             except pydfs.InputError as error:
                 failures += 1
                 if not output.skip_faults or failures == len(task.inputs):

@@ -36,6 +36,16 @@ def add_arguments(cli: argparse.ArgumentParser, needs_raw_text: bool = False) ->
         metavar="FILE",
         help="lines of a form, its lemma and its UPOS, with tabs between them",
     )
+    cli.add_argument(
+        "--entities", nargs="+", action="extend", metavar="FILE", help="names in IOB2, to learn too"
+    )
+    cli.add_argument(
+        "--scorer",
+        choices=("sparse", "dense"),
+        help="hashed templates, or a network (needs PyTorch)",
+    )
+    cli.add_argument("--passes", type=_options.positive, metavar="N", help="of a dense model")
+    _options.add_device(cli)
     cli.add_argument("--order", type=int, choices=(1, 2), default=1, help="2 also scores siblings")
     cli.add_argument("--trees", choices=("auto", "projective", "non-projective"), default="auto")
     cli.add_argument("--templates", default="default", metavar="default|mst|FILE")
@@ -55,7 +65,19 @@ def add_arguments(cli: argparse.ArgumentParser, needs_raw_text: bool = False) ->
 
 
 def run(options: argparse.Namespace) -> None:
+    if choose_scorer(options, "sparse") == "dense":
+        options.device = _options.start_torch(options)
     write_model(options, lambda settings: pydfs.train(options.files, **settings))
+
+
+def choose_scorer(options: argparse.Namespace, default: str) -> str:
+    from pydfs._training.recipe import scorer_for
+
+    try:
+        options.scorer = scorer_for(vars(options), default)
+    except ValueError as error:
+        options.refuse(str(error))
+    return str(options.scorer)
 
 
 @contextlib.contextmanager
@@ -74,11 +96,15 @@ def write_model(
     options: argparse.Namespace, make: Callable[[dict[str, Any]], pydfs.Parser]
 ) -> None:
     """Call ``make`` with the flags that `pydfs.train` has keywords for."""
+    _options.show_progress()
     keywords = pydfs.train.__kwdefaults__ or {}
     # Opened first, so that a wrong path fails before the work.
     with open_atomically(options.output) as output, _instant_interrupt():
         parser = make({name: getattr(options, name) for name in keywords})
         output.write(parser._archive.to_bytes())
     held_out = parser.info()["held_out"]
-    summary = "; UAS {uas:.1f} and LAS {las:.1f} on {words:,} held-out words".format(**held_out)
+    summary = (
+        "; UAS {uas:.1f} and LAS {las:.1f} on {words:,} held-out words with gold tags, "
+        "and LAS {las_predicted_tags:.1f} with its own tags"
+    ).format(**held_out)
     print(f"wrote {options.output}{summary if held_out['words'] else ''}", file=sys.stderr)

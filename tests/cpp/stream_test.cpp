@@ -4,7 +4,6 @@
 #include <random>
 
 #include "check.h"
-#include "formats/jsonl_writer.h"
 #include "samples.h"
 
 using namespace pydfs;
@@ -26,7 +25,7 @@ std::string parse(const Pipeline& model, const Options& options, std::string_vie
   Chunker chunks = chunks_of(input, 997, format);
   std::string out;
   try {
-    parse_stream(model, options, threads, 1, chunks,
+    parse_stream(model, options, threads, 1, Source::of(chunks),
                  {[&](const Parsed& parsed) { out += parsed.text; }});
   } catch (const InputError& error) {
     out += error.what();
@@ -53,7 +52,7 @@ TEST(threads_give_what_one_thread_gives_faults_included) {
       CHECK(parse(model, options, faulty, Format::kText, 4).substr(0, 5000) ==
             conllu.substr(0, 5000));
       options.skip_faults = options.keep_heads = true;
-      options.write = write_jsonl;
+      options.write = writer_named("jsonl");
       CHECK(parse(model, options, conllu, Format::kConllu, 3) ==
             parse(model, options, conllu, Format::kConllu, 1));
       if (selection != "dynamic") continue;

@@ -28,6 +28,6 @@ int main(int count, char** arguments) {
   Chunker chunks(read, arguments[3], is_text ? Format::kText : Format::kConllu);
   Sink sink;
   sink.write = [&](const Parsed& parsed) { output << parsed.text; };
-  parse_stream(engine.model(), engine.options(), 2, 1, chunks, sink);
+  parse_stream(engine.model(), engine.options(), 2, 1, Source::of(chunks), sink);
   std::cout << kInstructionNames[instructions()] << '\n';
 }

@@ -38,7 +38,9 @@ RECIPES = {
         ),
         hold_out=5,
     ),
-    "en": Recipe("en_ewt", 12, entities=True, timing_words=1_760_000, rows=76_000, lexicons=("wordnet.tsv",)),
+    "en": Recipe(
+        "en_ewt", 12, entities=True, timing_words=1_760_000, rows=76_000, lexicons=("wordnet.tsv",)
+    ),
     "es": Recipe(
         "es_gsd", 16, related=("pt_bosque/train", "fr_gsd/dev", "it_markit/train"), hold_out=6
     ),

@@ -1,0 +1,107 @@
+// Runs over whole files. `output` is always a `pydfs.cli._runs.Output`.
+#include "bindings.h"
+#include "formats/record_chunker.h"
+#include "formats/vrt_writer.h"
+#include "pipeline/engine.h"
+#include "pipeline/stream.h"
+#include "search/match_writer.h"
+
+namespace pydfs::bindings {
+namespace {
+
+Format format_named(std::string_view name) {
+  return name == "text"         ? Format::kText
+         : name == "horizontal" ? Format::kHorizontal
+         : name == "vertical"   ? Format::kVertical
+         : name == "vrt"        ? Format::kVrt
+                                : Format::kConllu;
+}
+
+// From a `pydfs._io.records.Record`.
+std::shared_ptr<const Record> record_of(const py::handle& given) {
+  if (given.is_none()) return {};
+  using Meta = decltype(Record::meta);
+  auto [id, prefix, meta, json] =
+      given.cast<std::tuple<std::string, std::string, Meta, std::string>>();
+  const bool own_numbers = !prefix.empty();
+  return std::make_shared<Record>(
+      Record{std::move(id), std::move(meta), std::move(json), std::move(prefix), own_numbers});
+}
+
+Options options_for(const Engine& engine, const std::string& name, const py::object& output) {
+  Options options = engine.options();
+  options.skip_faults = output.attr("skip_faults").cast<bool>();
+  const py::object format = output.attr("format");
+  if (py::isinstance<py::str>(format)) {
+    options.write = writer_named(format.cast<std::string>(), options.entities);
+    return options;
+  }
+  options.spare_given_trees = !options.retag && !options.entities;
+  options.write = [matches = format.cast<const search::MatchWriter*>(), name](
+                      const Document& of, std::string& out) { matches->write(of, name, out); };
+  return options;
+}
+
+py::dict run(const Engine& engine, const Source& source, const std::string& name,
+             const py::object& output) {
+  const Options options = options_for(engine, name, output);
+  const auto threads = output.attr("threads").cast<int>();
+  const auto first_id = output.attr("next_id").cast<uint64_t>();
+  const auto write = [&](const Parsed& parsed) {
+    with_gil([&] {
+      for (const auto& [message, text] : parsed.skipped)
+        output.attr("skip")(py::bytes(message), py::bytes(text));
+      output.attr("write")(py::memoryview::from_memory(parsed.text), parsed.stats.sentences,
+                           parsed.stats.words);
+    });
+  };
+  const auto input_is_ready = [&] {
+    return with_gil([&] { return output.attr("input_is_ready")().cast<bool>(); });
+  };
+  Stats stats;
+  {
+    const ReleasedGil released;
+    stats =
+        parse_stream(engine.model(), options, threads, first_id, source, {write, input_is_ready});
+  }
+  return py::dict("sentences"_a = stats.sentences, "words"_a = stats.words,
+                  "read_seconds"_a = stats.read_seconds, "tag_seconds"_a = stats.tag_seconds,
+                  "parse_seconds"_a = stats.parse_seconds,
+                  "templates_evaluated"_a = stats.cost.spent,
+                  "templates_unpruned"_a = stats.cost.unpruned);
+}
+
+py::dict parse_file(const Engine& engine, const py::function& read, const std::string& name,
+                    std::string_view format, const py::object& record, const py::object& output) {
+  Chunker chunks = chunks_of(read, name, format_named(format), record_of(record));
+  return run(engine, Source::of(chunks), name, output);
+}
+
+// `batches` yields lists of `pydfs._io.records.Piece`.
+py::dict parse_records(const Engine& engine, const py::iterator& batches, const std::string& name,
+                       std::string_view format, const py::object& output) {
+  RecordChunker chunks(name, format_named(format));
+  const auto read_more = [&] {
+    return with_gil([&] {
+      const py::object pieces = py::module_::import("builtins").attr("next")(batches, py::none());
+      if (pieces.is_none()) return false;
+      for (const py::handle piece : pieces) {
+        auto [text, line, record] = piece.cast<std::tuple<std::string, size_t, py::object>>();
+        chunks.add(std::move(text), line, record_of(record));
+      }
+      return true;
+    });
+  };
+  const auto take = [&](std::vector<Chunk>& taken, bool) { return chunks.take(taken); };
+  return run(engine, {take, read_more}, name, output);
+}
+
+}  // namespace
+
+void register_streams(py::module_& module) {
+  module.def("parse_file", parse_file);
+  module.def("parse_records", parse_records);
+  module.attr("END_OF_TEXT") = py::bytes(kEndOfText);
+}
+
+}  // namespace pydfs::bindings

@@ -1,0 +1,22 @@
+// Users' text, made safe for places that give some characters a meaning.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "formats/pen.h"
+
+namespace pydfs {
+
+// With a space for each control character, which could break a line or command a terminal.
+void write_plainly(std::string_view text, Pen& pen);
+
+// The same, with XML's entities for its own signs.
+void write_xml_text(std::string_view text, Pen& pen, bool in_quotes = false);
+// The reverse, for the five entities that XML defines.
+std::string without_entities(std::string_view text);
+
+// With the escapes of Universal Dependencies for a value in MISC, such as `\s` for a space.
+void append_misc_value(std::string_view text, std::string& out);
+
+}  // namespace pydfs

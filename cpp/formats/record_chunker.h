@@ -1,0 +1,27 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "formats/chunker.h"
+
+namespace pydfs {
+
+// Gathers the short texts of a corpus, and cuts its long ones, into amounts worth parsing at once.
+class RecordChunker {
+ public:
+  RecordChunker(std::string source, Format format) : source_(std::move(source)), format_(format) {}
+
+  // Raw text comes a whole record at a time. The vertical format comes in whole sentences, and
+  // without a record goes on with the last one.
+  void add(std::string text, size_t line, std::shared_ptr<const Record> record);
+  bool take(std::vector<Chunk>& chunks);
+
+ private:
+  std::string source_;
+  Format format_;
+  std::shared_ptr<const Record> record_;
+  std::deque<Chunk> ready_;
+};
+
+}  // namespace pydfs
