@@ -1,6 +1,7 @@
 #include "train/products.h"
 
 #include <algorithm>
+#include <cmath>
 
 #ifdef PYDFS_X86
 #include <immintrin.h>
@@ -12,24 +13,62 @@ namespace {
 constexpr size_t kPairsAtOnce = 96;  // so that a panel of the right factor stays in the cache
 constexpr uint32_t kHighHalf = 0xFFFF0000, kRounding = 0x8000;
 
-uint32_t paired(float first, float second) {
+constexpr float kLargestWhole = 3300;   // The products of so many pairs of them fit 32 bits.
+constexpr float kWholeMaker = 3 << 22;  // Adding it leaves a whole number in a float's low bits.
+
+uint32_t as_bfloats(float first, float second) {
   return (load<uint32_t>(&first) + kRounding) >> 16 |
          ((load<uint32_t>(&second) + kRounding) & kHighHalf);
 }
 
+uint32_t as_wholes(float first, float second) {
+  first += kWholeMaker, second += kWholeMaker;
+  return (load<uint32_t>(&first) & ~kHighHalf) | load<uint32_t>(&second) << 16;
+}
+
+// The greatest power of two that keeps all the values within bounds.
+float scale_for(const Lines& lines) {
+  const bool by_line = lines.value_step == 1;
+  const size_t runs = by_line ? lines.count : lines.length,
+               size = by_line ? lines.length : lines.count;
+  const size_t run_step = by_line ? lines.line_step : lines.value_step,
+               step = by_line ? 1 : lines.line_step;
+  const uint32_t bits = vectorised([&] {
+    uint32_t most = 0;
+    for (size_t run = 0; run < runs; ++run) {
+      const float* from = lines.values + run * run_step;
+      for (size_t at = 0; step == 1 && at < size; ++at)
+        most = std::max(most, load<uint32_t>(from + at) << 1);
+      for (size_t at = 0; step != 1 && at < size; ++at)
+        most = std::max(most, load<uint32_t>(from + at * step) << 1);
+    }
+    return most >> 1;
+  });
+  return std::ldexp(1.0f, std::ilogb(kLargestWhole / std::max(load<float>(&bits), 1e-12f)));
+}
+
 struct PlainArithmetic {
-  using Sums = float __attribute__((vector_size(32)));
+  using Sums = int32_t __attribute__((vector_size(32)));
+  using Floats = float __attribute__((vector_size(32)));
   static constexpr size_t kRows = 4;
 
   static void add(Sums& sums, const uint32_t* left, const uint32_t* right) {
     const U32x8 one = U32x8{} + *left, many = load<U32x8>(right);
-    sums += Sums(one << 16) * Sums(many << 16) + Sums(one & kHighHalf) * Sums(many & kHighHalf);
+    sums +=
+        (Sums(one << 16) >> 16) * (Sums(many << 16) >> 16) + (Sums(one) >> 16) * (Sums(many) >> 16);
   }
 };
 
 #ifdef PYDFS_X86
+struct Avx2Arithmetic : PlainArithmetic {
+  PYDFS_AVX2 static void add(Sums& sums, const uint32_t* left, const uint32_t* right) {
+    sums += Sums(_mm256_madd_epi16(_mm256_set1_epi32(int(*left)), __m256i(load<U32x8>(right))));
+  }
+};
+
 struct BfloatArithmetic {
   using Sums = float __attribute__((vector_size(64)));
+  using Floats = Sums;
   static constexpr size_t kRows = 8;
 
   PYDFS_BFLOAT static void add(Sums& sums, const uint32_t* left, const uint32_t* right) {
@@ -51,21 +90,35 @@ struct Tile {
     Arithmetic::add(low, left, right), Arithmetic::add(high, left, right + kHalf);
     rest.add(left + step, step, right);
   }
-  void write(float* out, size_t step, bool adding) {
-    if (adding) low += load<Sums>(out), high += load<Sums>(out + kHalf);
-    store(out, low), store(out + kHalf, high);
-    rest.write(out + step, step, adding);
+  void write(float* out, size_t step, float unit, bool adding) {
+    using Floats = typename Arithmetic::Floats;
+    Floats first = __builtin_convertvector(low, Floats) * unit,
+           second = __builtin_convertvector(high, Floats) * unit;
+    if (adding) first += load<Floats>(out), second += load<Floats>(out + kHalf);
+    store(out, first), store(out + kHalf, second);
+    rest.write(out + step, step, unit, adding);
   }
 };
 template <class Arithmetic>
 struct Tile<Arithmetic, 0> {
   void add(const uint32_t*, size_t, const uint32_t*) {}
-  void write(float*, size_t, bool) {}
+  void write(float*, size_t, float, bool) {}
 };
 
 }  // namespace
 
 void Factor::pack(const Lines& lines, Side side) {
+#ifdef PYDFS_X86
+  if (multiplies_bfloats())
+    return pack(lines, side, [](float first, float second) { return as_bfloats(first, second); });
+#endif
+  const float scale = scale_ = scale_for(lines);
+  pack(lines, side,
+       [scale](float first, float second) { return as_wholes(first * scale, second * scale); });
+}
+
+template <class Paired>
+void Factor::pack(const Lines& lines, Side side, Paired paired) {
   const auto [values, count, length, line_step, value_step] = lines;
   count_ = round_up(count, side == kLeft ? kProductRows : kProductColumns);
   length_ = (length + 1) / 2;
@@ -73,7 +126,7 @@ void Factor::pack(const Lines& lines, Side side) {
   // The odd stride keeps a panel from falling into a few sets of the cache.
   line_step_ = by_line ? length_ : 1, pair_step_ = by_line ? 1 : count_ | kProductColumns / 2;
   uint32_t* pairs = room_for(pairs_, length_ * (by_line ? count_ : pair_step_));
-  on_widest_floats([&, lines] {
+  on_widest_floats([&, lines, paired] {
     const size_t whole = lines.length / 2, step = lines.value_step, pair_step = pair_step_;
     if (by_line) {
       for (size_t line = 0; line < lines.count; ++line) {
@@ -105,6 +158,7 @@ template <class Arithmetic>
 void Factor::multiply(const Factor& right, float* out) const {
   using Sums = Tile<Arithmetic, Arithmetic::kRows>;
   constexpr size_t kRowsAtOnce = 64;
+  const float unit = 1 / (scale_ * right.scale_);
   if (length_ == 0) std::fill_n(out, count_ * right.count_, 0.0f);
   const size_t parts = (length_ + kPairsAtOnce - 1) / kPairsAtOnce;
   for (size_t part = 0; part < parts; ++part) {
@@ -118,7 +172,7 @@ void Factor::multiply(const Factor& right, float* out) const {
           Sums tile;
           for (size_t at = first; at < end; ++at, own += pair_step_, other += right.pair_step_)
             tile.add(own, line_step_, other);
-          tile.write(out + row * right.count_ + column, right.count_, part > 0);
+          tile.write(out + row * right.count_ + column, right.count_, unit, part > 0);
         }
       }
     }
@@ -128,8 +182,9 @@ void Factor::multiply(const Factor& right, float* out) const {
 void Factor::times(const Factor& right, float* out) const {
 #ifdef PYDFS_X86
   if (multiplies_bfloats()) return run_with_bfloat([&] { multiply<BfloatArithmetic>(right, out); });
+  if (instructions() >= kAvx2) return run_with_avx2([&] { multiply<Avx2Arithmetic>(right, out); });
 #endif
-  vectorised([&] { multiply<PlainArithmetic>(right, out); });
+  multiply<PlainArithmetic>(right, out);
 }
 
 }  // namespace pydfs

@@ -1,7 +1,8 @@
 // Products of float matrices, for training a student on a CPU. The BLAS libraries in PyTorch reach
 // a quarter of this speed when each batch has another number of rows.
 //
-// Factors are rounded to bfloat16, which holds a student's bytes exactly. Sums are floats.
+// Factors are rounded to bfloat16 where the CPU multiplies those, and elsewhere to whole numbers of
+// twelve bits. Either holds a student's bytes exactly.
 #pragma once
 
 #include <cstddef>
@@ -34,11 +35,14 @@ class Factor {
   void times(const Factor& right, float* out) const;
 
  private:
+  template <class Paired>
+  void pack(const Lines& lines, Side side, Paired paired);
   template <class Arithmetic>
   void multiply(const Factor& right, float* out) const;
 
   Buffer<uint32_t> pairs_;
   size_t count_ = 0, length_ = 0, line_step_ = 0, pair_step_ = 0;
+  float scale_ = 1;
 };
 
 #ifdef PYDFS_X86
