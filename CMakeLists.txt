@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(pydfs LANGUAGES CXX)
+project(pydfs VERSION 0.1.0 LANGUAGES CXX)
 
 option(PYDFS_PYTHON "Build the Python extension, as pip always does" OFF)
 option(PYDFS_TESTS "Build the C++ tests" OFF)
@@ -59,7 +59,9 @@ find_package(Threads REQUIRED)
 file(GLOB core_sources CONFIGURE_DEPENDS cpp/*/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/cpp/train/[^/]*$")
 add_library(pydfs STATIC ${core_sources})
-target_include_directories(pydfs PUBLIC cpp)
+add_library(pydfs::pydfs ALIAS pydfs)
+target_include_directories(pydfs PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/cpp>"
+  INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/cpp/include>")
 target_compile_features(pydfs PUBLIC cxx_std_17)
 target_link_libraries(pydfs PUBLIC Threads::Threads)
 
@@ -76,6 +78,21 @@ if(PYDFS_PYTHON OR SKBUILD)
   # These only convert arguments, and compile much faster this way.
   target_compile_options(_core PRIVATE -O1)
   install(TARGETS _core DESTINATION pydfs)
+endif()
+
+if(NOT SKBUILD)
+  include(GNUInstallDirs)
+  include(CMakePackageConfigHelpers)
+  set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pydfs)
+  install(TARGETS pydfs EXPORT pydfs INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(DIRECTORY cpp/include/pydfs TYPE INCLUDE)
+  install(DIRECTORY pydfs/models DESTINATION ${CMAKE_INSTALL_DATADIR}/pydfs)
+  install(EXPORT pydfs NAMESPACE pydfs:: FILE pydfs-targets.cmake DESTINATION ${package_folder})
+  configure_package_config_file(cpp/include/pydfs-config.cmake.in pydfs-config.cmake
+    INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_DATADIR)
+  write_basic_package_version_file(pydfs-config-version.cmake COMPATIBILITY AnyNewerVersion)
+  install(FILES ${PROJECT_BINARY_DIR}/pydfs-config.cmake
+    ${PROJECT_BINARY_DIR}/pydfs-config-version.cmake DESTINATION ${package_folder})
 endif()
 
 if(PYDFS_TESTS)

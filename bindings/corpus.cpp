@@ -39,6 +39,16 @@ py::array column(const Sample& sample) {
   return to_array(values);
 }
 
+// Of the sample's words, once they are encoded with given tags and with predicted ones.
+size_t count_right_tags(const Sample& sample) {
+  size_t right = 0;
+  for (const Example& example : sample.examples()) {
+    for (int at = 0; at < example.size(); ++at)
+      right += example.words[at].atoms[kAtomUpos] == example.guessed[at].atoms[kAtomUpos];
+  }
+  return right;
+}
+
 py::array form_keys(const std::vector<std::string>& forms) {
   std::vector<uint32_t> keys;
   for (const std::string& form : forms) {
@@ -105,6 +115,7 @@ void register_corpus(py::module_& module) {
   py::class_<Sample>(module, "Sample")
       .def(py::init<const Corpus&, std::vector<int32_t>, bool>(), py::keep_alive<1, 2>())
       .def("form_ids", column<&Corpus::Ids::form>)
+      .def("count_right_tags", count_right_tags)
       .def("tag_ids", column<&Corpus::Ids::tag>)
       .def("word_features",
            [](const Sample& sample, const Archive& classes, std::string_view templates) {

@@ -1,4 +1,5 @@
 #include "bindings.h"
+#include "decode/agenda.h"
 #include "decode/chu_liu_edmonds.h"
 #include "decode/eisner.h"
 
@@ -29,6 +30,7 @@ std::vector<int> decode(const Matrix& matrix, bool single_root) {
 }  // namespace
 
 void register_decoders(py::module_& module) {
+  module.def("agenda", decode<Agenda>);
   module.def("eisner", decode<Eisner<double>>);
   module.def("chu_liu_edmonds", decode<ChuLiuEdmonds<double>>);
 }

@@ -1,6 +1,5 @@
 #include "bindings.h"
-#include "score/dense_model.h"
-#include "score/sparse_model.h"
+#include "score/model_kinds.h"
 
 namespace pydfs::bindings {
 namespace {
@@ -96,9 +95,8 @@ void register_model(py::module_& module) {
       .def("to_row", &Thresholds::to_row);
 
   // For training and measuring, where a hashed model gets its words already tagged.
-  module.def("open_model", [](const Archive& archive) -> std::unique_ptr<Model> {
-    if (archive.has_section("dense")) return std::make_unique<DenseModel>(archive);
-    return std::make_unique<SparseModel>(archive, SparseModel::kWithoutTagger);
+  module.def("open_model", [](const Archive& archive) {
+    return open_model(archive, SparseModel::kWithoutTagger);
   });
   module.def("blank_tuning", [](size_t stages) {
     Archive archive;
@@ -110,7 +108,13 @@ void register_model(py::module_& module) {
       .def_property_readonly("stages", &Model::stages)
       .def("thresholds", &Model::thresholds);
   py::class_<SparseModel, Model>(module, "SparseModel")
-      .def("with_first_templates", &SparseModel::with_first_templates);
+      .def("with_first_templates", &SparseModel::with_first_templates)
+      .def("arc_units", [](const SparseModel& model) {
+        std::vector<int> units;
+        for (const Group& group : model.groups(kArcGroup)) units.push_back(group.unit());
+        return units;
+      });
+  py::class_<LexicalModel, SparseModel>(module, "LexicalModel");
 }
 
 }  // namespace pydfs::bindings

@@ -7,6 +7,7 @@
 namespace pydfs::bindings {
 
 void register_text_training(py::module_& module);
+void register_learners(py::module_& module);
 
 namespace {
 
@@ -57,6 +58,7 @@ void register_training(py::module_& module) {
   module.def("train_tagger", train_tagger, WithoutGil());
   register_text_training(module);
   register_measurement(module);
+  register_learners(module);
   module.def(
       "blank_model",
       [](const Sample& sample, const std::string& templates) {

@@ -29,7 +29,7 @@ def describe(model: _core.Archive) -> dict[str, Any]:
     return read_card(model) | {
         "format_version": model.version,
         "language": model.language.decode(errors="replace") or None,
-        "scorer": "dense" if dense else "sparse",
+        "scorer": "dense" if dense else "lexical" if "lexical" in model.sections() else "sparse",
         "layers": model.array("dense.widths").tolist() if dense else [],
         "entities": [tag.removeprefix("B-") for tag in entity_tags[1::2]],
         "order": 2 if of_kind(groups, "siblings") else 1,

@@ -33,8 +33,11 @@ def of_kind(groups: list[Group], kind: str) -> list[Group]:
     return [group for group in groups if group.kind == kind]
 
 
-def _read(name: StrPath) -> list[Group]:
-    path = _FOLDER / f"{name}.txt" if name in BUILT_IN else name
+def read_built_in(name: str) -> list[Group]:
+    return _read(_FOLDER / f"{name}.txt")
+
+
+def _read(path: StrPath) -> list[Group]:
     text = b""
     with open_input(path) as read:
         while block := read():
@@ -48,6 +51,7 @@ def _read(name: StrPath) -> list[Group]:
 
 def load_groups(name: StrPath, order: int) -> list[Group]:
     """The groups that a model of this order needs; kinds that a file lacks come from `default`."""
-    own, default = _read(name), _read("default")
+    own = read_built_in(str(name)) if name in BUILT_IN else _read(name)
+    default = read_built_in("default")
     kinds = [kind for kind in _core.GROUP_KINDS if kind != "siblings" or order == 2]
     return [group for kind in kinds for group in of_kind(own, kind) or of_kind(default, kind)]

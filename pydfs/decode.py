@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pydfs import _core
 
-__all__ = ["chu_liu_edmonds", "eisner"]
+__all__ = ["agenda", "chu_liu_edmonds", "eisner"]
 
 
 def eisner(
@@ -20,6 +20,13 @@ def eisner(
 ) -> list[int]:
     """The best projective tree. ``allowed`` is a Boolean matrix of the arcs that it may use."""
     return _decode(_core.eisner, scores, single_root, allowed)
+
+
+def agenda(
+    scores: ArrayLike, single_root: bool = True, *, allowed: ArrayLike | None = None
+) -> list[int]:
+    """As `eisner`, but it builds the most promising spans first, and stops at the first tree."""
+    return _decode(_core.agenda, scores, single_root, allowed)
 
 
 def chu_liu_edmonds(

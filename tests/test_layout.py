@@ -14,6 +14,7 @@ from helpers import EXAMPLE_TEXT, ROOT
 import pydfs
 
 LAYERS = [
+    "include",
     "platform",
     "base",
     "kernels",
@@ -25,17 +26,17 @@ LAYERS = [
     "dense",
     "parse",
     "score",
+    "search",
     "pipeline",
     "train",
 ]
 
 
 def test_each_layer_includes_only_those_below_it():
-    sources = sorted((ROOT / "cpp").glob("*/*"))
-    assert {path.parent.name for path in sources} == set(LAYERS)
-    for path in sources:
+    assert {path.name for path in (ROOT / "cpp").iterdir()} == set(LAYERS)
+    for path in (ROOT / "cpp").rglob("*.*"):
         text = path.read_text("utf-8")
-        allowed = LAYERS[: LAYERS.index(path.parent.name) + 1]
+        allowed = LAYERS[: LAYERS.index(path.relative_to(ROOT / "cpp").parts[0]) + 1]
         assert set(re.findall(r'#include "(\w+)', text)) <= set(allowed), path
         assert "pybind11" not in text, path
 

@@ -51,7 +51,7 @@ def test_related_treebanks_teach_trees_and_add_no_tags(network, test_file):
 
 
 def test_entities_are_learned_and_replace_those_of_the_input(network, test_file):
-    from pydfs._neural.entities import entity_f1
+    from pydfs._io.iob2 import entity_f1
     from pydfs._neural.parsing import parse
 
     gold = list(pydfs.read_conllu(test_file))
@@ -78,7 +78,7 @@ def test_rivals_differ_from_the_choice(network):
 
 
 def test_spans_are_scored_whole():
-    from pydfs._neural.entities import entity_f1, well_formed
+    from pydfs._io.iob2 import entity_f1, well_formed
 
     assert well_formed(["I-A", "I-A", "I-B", "O", "I-B"]) == ["B-A", "I-A", "B-B", "O", "B-B"]
     assert entity_f1([(["B-A", "I-A", "O", "B-B"], ["B-A", "O", "O", "B-B"])]) == 50

@@ -3,17 +3,17 @@
 import functools
 import gzip
 import json
-import runpy
 import subprocess
 import sys
 
 import numpy as np
 import pytest
-from helpers import ROOT, run
+from helpers import run
 from test_evaluation import assert_agrees_with_official
 from test_text import validate
 
 import pydfs
+from pydfs._eval.conditions import raw_text_of as raw_text
 from pydfs._templates import load_groups
 from pydfs._training.data import read_treebank
 from pydfs._training.job import Job
@@ -21,7 +21,6 @@ from pydfs._training.measurement import measure, thresholds
 from pydfs._training.progress import Progress
 from pydfs._training.scorers import train_scorers
 
-raw_text = runpy.run_path(str(ROOT / "bench" / "accuracy.py"))["raw_text"]
 pytestmark = pytest.mark.treebank
 
 # Test LAS of the prototype that the design was measured on.

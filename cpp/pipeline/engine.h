@@ -6,18 +6,10 @@
 #include <memory>
 #include <string>
 
+#include "include/pydfs/pydfs.h"
 #include "pipeline/chunk_parser.h"
 
 namespace pydfs {
-
-// The options as users give them.
-struct Settings {
-  std::string selection = "dynamic";
-  double max_loss = 0.2;
-  bool confidence = false, keep_heads = false, retag = false, entities = false;
-  std::string lines = "auto";
-  std::vector<std::string> abbreviations = {};
-};
 
 // Threads may share one: each call borrows a workspace that is already warm.
 class Engine {

@@ -1,14 +1,11 @@
 #include "pipeline/pipeline.h"
 
-#include "score/dense_model.h"
-#include "score/sparse_model.h"
+#include "score/model_kinds.h"
 
 namespace pydfs {
 
-std::shared_ptr<Model> open_model(const Archive& archive) {
-  if (archive.has_section("dense")) return std::make_shared<DenseModel>(archive);
-  return std::make_shared<SparseModel>(archive);
-}
+Pipeline::Pipeline(const Archive& archive)
+    : model_(open_model(archive)), parser(*model_), tokenizer(archive) {}
 
 Pipeline Pipeline::load(const std::string& path) {
   try {

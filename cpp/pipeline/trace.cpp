@@ -1,13 +1,15 @@
 #include "pipeline/trace.h"
 
-#include "score/sparse_scorer.h"
+#include "score/lexical_scorer.h"
 
 namespace pydfs {
 namespace {
 
 class Tracer : public Observer {
  public:
-  explicit Tracer(const Scorer& scorer) : sparse_(dynamic_cast<const SparseScorer*>(&scorer)) {}
+  explicit Tracer(const Scorer& scorer)
+      : is_lexical_(dynamic_cast<const LexicalScorer*>(&scorer)),
+        sparse_(is_lexical_ ? nullptr : dynamic_cast<const SparseScorer*>(&scorer)) {}
 
   Trace trace;
 
@@ -49,13 +51,14 @@ class Tracer : public Observer {
 
   // A layer has no parts that can be told apart.
   void note_changes(size_t number, Trace::Stage& stage) {
-    stage.templates = {"layer " + std::to_string(number + 1)};
+    stage.templates = {is_lexical_ ? "word statistics" : "layer " + std::to_string(number + 1)};
     for (size_t at = 0; at < stage.scored.size(); ++at) {
       const int32_t score = stage.scores[at];
       stage.weights.push_back({score - std::exchange(totals_[stage.scored[at]], score)});
     }
   }
 
+  bool is_lexical_;
   const SparseScorer* sparse_;
   std::vector<int32_t> totals_;
   GroupScratch scratch_;

@@ -138,6 +138,29 @@ Measurement measure(const Model& model, const Sample& sample, const Thresholds& 
   return result;
 }
 
+void for_each_graph(const Model& model, const Sample& sample, const Thresholds& thresholds,
+                    const GraphVisitor& visit) {
+  struct GraphLister : Observer {
+    GraphLister(const Rounds& rounds, const GraphVisitor& visit) : rounds(rounds), visit(visit) {}
+    void labelled(const Batch& batch) override {
+      for (size_t at = 0; at < batch.sentences.size(); ++at) {
+        batch.arcs.to_graph(batch.sentences[at], graph, arc_of);
+        visit(graph, rounds.example(batch.requests[at]).heads);
+      }
+    }
+    const Rounds& rounds;
+    const GraphVisitor& visit;
+    Graph<int32_t> graph;
+    std::vector<int> arc_of;
+  };
+  const std::unique_ptr<Scorer> scorer = model.make_scorer();
+  Parser parser(model, *scorer);
+  Rounds rounds(sample, *scorer);
+  GraphLister lister(rounds, visit);
+  while (rounds.next())
+    parser.parse(rounds.requests(), thresholds, Parser::kLabelledHeads, &lister);
+}
+
 StageProfile profile_stages(const Model& model, const Sample& sample,
                             const Thresholds& thresholds) {
   const std::unique_ptr<Scorer> scorer = model.make_scorer();

@@ -22,6 +22,11 @@ struct Measurement {
 Measurement measure(const Model& model, const Sample& sample, const Thresholds& thresholds,
                     bool with_labels, bool gold_wins, WinnerExamples* examples);
 
+// Shows each sentence's surviving arcs, with scores less those of their words' best, and its heads.
+using GraphVisitor = std::function<void(const Graph<int32_t>&, Span<const int> gold)>;
+void for_each_graph(const Model& model, const Sample& sample, const Thresholds& thresholds,
+                    const GraphVisitor& visit);
+
 // Totals for the steps of a parse: proposing arcs, each stage, and all that follows.
 struct StageProfile {
   std::vector<double> seconds;

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import torch
 
-from pydfs._neural.entities import entity_tag
+from pydfs._io.iob2 import entity_tag
 from pydfs._sentence import Word
 
 Words = Sequence[Word]

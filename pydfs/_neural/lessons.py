@@ -6,8 +6,8 @@ import random
 from collections.abc import Iterable, Sequence
 
 from pydfs._io.input import StrPath
+from pydfs._io.iob2 import entity_tag, read_iob2
 from pydfs._neural.data import Vocabulary, Words
-from pydfs._neural.entities import entity_tag, read_iob2
 from pydfs._sentence import Sentence, Word
 from pydfs._training.data import read_sentences
 

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 import torch
 
 from pydfs._errors import InputError
+from pydfs._io.iob2 import well_formed
 from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.data import Batch, Vocabulary, Words, group_by_length
-from pydfs._neural.entities import well_formed
 from pydfs._neural.network import Network, Prediction
 from pydfs._sentence import Sentence, Word, with_words
 

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from pydfs._io.input import StrPath
+from pydfs._io.iob2 import tagged_word
 from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.data import Vocabulary
-from pydfs._neural.entities import tagged_word
 from pydfs._neural.lessons import Lessons, digest_of
 from pydfs._neural.parsing import in_batches
 from pydfs._sentence import Sentence, Word, read_conllu

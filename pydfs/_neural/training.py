@@ -11,10 +11,10 @@ from typing import Any
 import torch
 
 from pydfs._errors import InputError
+from pydfs._io.iob2 import entity_f1, entity_tag, well_formed
 from pydfs._neural import checkpoints
 from pydfs._neural import folder as files
 from pydfs._neural.data import Batch, Words, group_by_length
-from pydfs._neural.entities import entity_f1, entity_tag, well_formed
 from pydfs._neural.lessons import Lessons
 from pydfs._neural.network import Network
 from pydfs._neural.parsing import fast_arithmetic, predict
@@ -158,13 +158,13 @@ class _Run:
         path = self._folder / files.CHECKPOINT
         # Weights with no checkpoint beside them mean a finished run, so one comes first.
         if self._unsaved and not path.exists():
-            checkpoints.save(path, self._network, self._optimizer, [self._step, -1.0])
+            checkpoints.save(path, self._network, [self._optimizer], [self._step, -1.0])
         self._save_best()
-        checkpoints.save(path, self._network, self._optimizer, [self._step, self._best])
+        checkpoints.save(path, self._network, [self._optimizer], [self._step, self._best])
 
     def _resume(self) -> None:
         path = self._folder / files.CHECKPOINT
-        step, self._best = checkpoints.resume(path, self._network, self._optimizer)
+        step, self._best = checkpoints.resume(path, self._network, [self._optimizer])
         self._step = int(step)
         _log.info("resuming after batch %d", self._step)
 

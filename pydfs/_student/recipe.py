@@ -18,8 +18,8 @@ from pydfs._training.data import Treebank, assign_folds, read_sentences
 from pydfs._training.dense_tuning import tune_dense
 from pydfs._training.job import Job
 from pydfs._training.progress import Progress
-from pydfs._training.recipe import TREES, file_names, listed
 from pydfs._training.scorers import as_archive
+from pydfs._training.settings import TREES, file_names, listed
 from pydfs._training.text_model import train_text_model
 
 _FOLDS = 12  # Without a dev file, one is held out.
@@ -30,7 +30,16 @@ def train_dense(
 ) -> Parser:
     """``settings`` are the keywords of `pydfs.train`."""
     lists = ("model_labelled", "raw_text", "lexicon", "entities")
-    others = ("dev", "language", "trees", "multiple_roots", "encoding", "credit", "notes")
+    others = (
+        "dev",
+        "language",
+        "trees",
+        "imitation",
+        "multiple_roots",
+        "encoding",
+        "credit",
+        "notes",
+    )
     return compile_student(
         files,
         device=choose_device(settings["device"]),
@@ -52,6 +61,7 @@ def compile_student(
     language: str | None = None,
     plan: Plan | None = None,
     trees: str = "auto",
+    imitation: str = "dagger",
     multiple_roots: bool = False,
     work: Path | None = None,
     encoding: str | None = None,
@@ -84,7 +94,7 @@ def compile_student(
         encoding=encoding,
     )
     job = Job(_tuning_data(held_out, labelled.held_out), plan.seed, Progress(1))
-    model, figures = tune_dense(job, text_model | network, TREES[trees])
+    model, figures = tune_dense(job, text_model | network, TREES[trees], imitation == "coaching")
     card = {
         "trained_on": file_names(files),
         "sentences": len(gold),
@@ -93,6 +103,7 @@ def compile_student(
         "model_labelled": file_names(model_labelled),
         "model_labelled_words": labelled.words,
         "lexicon": file_names(lexicon),
+        "imitation": imitation,
         "seed": plan.seed,
         "credit": credit,
         "notes": notes,

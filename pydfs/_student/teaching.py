@@ -11,7 +11,7 @@ import torch
 
 from pydfs import _core
 from pydfs._io.input import StrPath
-from pydfs._neural.entities import entity_tag, read_iob2
+from pydfs._io.iob2 import entity_tag, read_iob2
 from pydfs._sentence import Sentence, Word, read_conllu
 from pydfs._student.course import Course, plan_course
 from pydfs._student.export import export

@@ -28,9 +28,10 @@ class Regime:
     batch_words: int
     dropout: float
     row_dropout: float
-    rate: float = 4e-3
+    rate: float = 0.01
+    hidden_rate: float = 0.014
     row_rate: float = 0.08
-    decay: float = 0.02
+    decay: float = 0.05
     seed: int = 0
 
     @classmethod
@@ -54,15 +55,10 @@ def train_student(
     """A checkpoint in ``work`` from the same start, course and regime is gone on from."""
     checkpoint = work and work / f"student-{_digest(student, course, regime)}.safetensors"
     student.to(device).train()
-    optimizer = torch.optim.AdamW(
-        student.parameters(),
-        betas=(0.9, 0.99),
-        weight_decay=regime.decay,
-        fused=device.type in ("cpu", "cuda"),
-    )
+    optimizers = _optimizers(student, regime, device)
     done = 0
     if checkpoint and checkpoint.exists():
-        done = int(checkpoints.resume(checkpoint, student, optimizer)[0])
+        done = int(checkpoints.resume(checkpoint, student, optimizers)[0])
         _log.info("resuming after pass %d", done)
 
     batches = Batches(course, device, regime.row_dropout)
@@ -78,12 +74,13 @@ def train_student(
             for step, part in enumerate(parts):
                 along = (number + (step + 0.5) / len(parts)) / regime.passes
                 share = min(along / _WARM_UP, 1) * (1 - along)
-                optimizer.param_groups[0]["lr"] = regime.rate * share
                 loss = student.loss(batches.draw(*part)) / regime.batch_words
-                optimizer.zero_grad()
+                student.zero_grad()
                 torch.autograd.backward(loss)
                 torch.nn.utils.clip_grad_norm_(student.parameters(), 1.0, foreach=True)
-                optimizer.step()
+                for optimizer in optimizers:
+                    optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * share
+                    optimizer.step()
                 student.rows.step(regime.row_rate * share)
                 for matrix in matrices:
                     matrix.clamp()
@@ -93,9 +90,25 @@ def train_student(
         due = time.monotonic() - saved > _CHECKPOINT_SECONDS or number + 1 == regime.passes
         if checkpoint and due:
             checkpoint.parent.mkdir(parents=True, exist_ok=True)
-            checkpoints.save(checkpoint, student, optimizer, [number + 1])
+            checkpoints.save(checkpoint, student, optimizers, [number + 1])
             saved = time.monotonic()
     student.eval()
+
+
+def _optimizers(
+    student: Student, regime: Regime, device: torch.device
+) -> list[torch.optim.Optimizer]:
+    """Muon, which learns more from each step, suits only the matrices between hidden values."""
+    parts = (student.start, student.layers, student.exits, student.pair, student.entity_layer)
+    hidden = [p for part in parts if part for p in part.parameters() if p.dim() == 2]
+    rest = [p for p in student.parameters() if p not in set(hidden)]
+    fused = device.type in ("cpu", "cuda")
+    return [
+        torch.optim.AdamW(rest, regime.rate, (0.9, 0.99), weight_decay=regime.decay, fused=fused),
+        torch.optim.Muon(
+            hidden, regime.hidden_rate, regime.decay, 0.9, adjust_lr_fn="match_rms_adamw"
+        ),
+    ]
 
 
 def _digest(student: Student, course: Course, regime: Regime) -> str:

@@ -34,14 +34,12 @@ def learn_classes(texts: Sequence[tuple[_core.Corpus, Numbers]], seed: int) -> _
     keys, capitals, first, short, stems, dotted = map(
         np.concatenate, zip(*(_read(*t) for t in texts), strict=True)
     )
-    vocabulary, words, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    order = np.argsort(-counts, kind="stable")
-    vocabulary, counts, words = vocabulary[order], counts[order], np.argsort(order)[words]
+    vocabulary, counts, words = by_frequency(keys)
     size = min(int((counts >= _LEAST_COUNT).sum()), _MOST_WORDS)
     if size == 0:
         return no_classes()
 
-    vectors = _context_vectors(words, first, size)
+    vectors = context_vectors(words, first, size)
     rng = np.random.default_rng(seed % 2**64)
     fine, coarse = (
         1 + _cluster(vectors, counts[:size], k, rng) for k in (_CLASSES, _COARSE_CLASSES)
@@ -67,6 +65,13 @@ def learn_classes(texts: Sequence[tuple[_core.Corpus, Numbers]], seed: int) -> _
     ].tolist():
         table[key] = table.get(key, 0) | _ABBREVIATION << habit_shift
     return _core.Archive({"classes": _core.hash_table(table)})
+
+
+def by_frequency(keys: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+    """The distinct keys from the commonest, their counts, and the place of each key among them."""
+    distinct, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    order = np.argsort(-counts, kind="stable")
+    return distinct[order], counts[order], np.argsort(order)[places]
 
 
 def _read(corpus: _core.Corpus, sentences: Numbers) -> tuple[Numbers, ...]:
@@ -95,7 +100,7 @@ def _read(corpus: _core.Corpus, sentences: Numbers) -> tuple[Numbers, ...]:
     )
 
 
-def _context_vectors(words: Numbers, first: Numbers, size: int) -> Numbers:
+def context_vectors(words: Numbers, first: Numbers, size: int) -> Numbers:
     sentence = first.cumsum()
     known = words < size
     blocks = []

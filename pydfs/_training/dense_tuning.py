@@ -25,7 +25,7 @@ _LEAST_SCALE, _GREATEST_SCALE = 0.6, 1.2
 
 
 def tune_dense(
-    job: Job, archive: _core.Archive, projective: Iterable[bool]
+    job: Job, archive: _core.Archive, projective: Iterable[bool], coached: bool
 ) -> tuple[_core.Archive, dict[str, Any]]:
     """Return the tuned model, and its figures for the card. It has learned from neither the
     treebank's dev sentences nor its model-labelled ones."""
@@ -42,7 +42,8 @@ def tune_dense(
         full, first = (measure(of, thresholds(stages, unused_stages=n)) for n in (0, stages - 1))
         return full.uas - first.uas
 
-    tuner.apply(train_winners(trials(slice(0, None, 3)), False, job.progress, **_BASELINES))
+    lessons = trials(slice(0, None, 3))
+    tuner.apply(train_winners(lessons, False, job.progress, coached, **_BASELINES))
     gold = tuner.trials(guessed=True)
     scale = min(max(gain(gold) / max(gain(trials()), 1e-9), _LEAST_SCALE), _GREATEST_SCALE)
     curves = {"none": [calibration.Point(0, thresholds(stages), measure(gold, thresholds(stages)))]}

@@ -1,7 +1,9 @@
 """Train all that comes before the parser, and give the parser's sentences their tags."""
 
 import functools
+import logging
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +19,12 @@ from pydfs._training.text_model import TextModel
 _CRF_LABELLED_WORDS = 2_000_000
 _MOST_CRF_TAGS = 100  # Its time grows with their square.
 _FOLDS, _FOLDS_WITH_MODEL_LABELS = 5, 3
+_log = logging.getLogger("pydfs")
+
+
+class FrontEnd(NamedTuple):
+    archive: _core.Archive
+    raw: _core.Corpus | None  # the raw text, as its tokenizer cut it
 
 
 def train_tagger(
@@ -35,10 +43,11 @@ def train_front_end(
     raw_text: Sequence[StrPath],
     lexicon: Sequence[StrPath],
     encoding: str | None,
-) -> _core.Archive:
+    crf: bool = True,
+) -> FrontEnd:
     treebank = job.treebank
     text = TextModel(job, templates, raw_text, lexicon, encoding)
-    classes, crf_labelled = no_classes(), np.zeros(0, np.int32)
+    classes, crf_labelled, raw = no_classes(), np.zeros(0, np.int32), None
     if raw_text:
         raw = read_raw_text(text.tokenizer, raw_text, encoding)
         classes = learn_classes(
@@ -46,16 +55,43 @@ def train_front_end(
         )
         tags = set(coarse_tags(treebank.corpus, treebank.train)) - {""}
         # Text that a neural teacher has labelled teaches more than the CRF could.
-        if not len(treebank.model_labelled) and 1 < len(tags) <= _MOST_CRF_TAGS:
-            with job.progress.phase("Learning the CRF", 1, "models"):
-                crf = Crf(classes, treebank.corpus, treebank.train)
-                job.progress.advance()
-            words = min(_CRF_LABELLED_WORDS, 20 * treebank.count_words(treebank.train))
-            crf_labelled = add_crf_labelled(job, crf, raw, words)
+        if crf and not len(treebank.model_labelled) and 1 < len(tags) <= _MOST_CRF_TAGS:
+            crf_labelled = _helpful_crf_labels(job, templates, text, classes, raw)
     elif len(treebank.model_labelled):
         everything = np.concatenate([treebank.train, treebank.model_labelled])
         classes = learn_classes([(treebank.corpus, everything)], job.seed)
-    return _jackknife(job, templates, text, classes, crf_labelled)
+    return FrontEnd(_jackknife(job, templates, text, classes, crf_labelled), raw)
+
+
+def _helpful_crf_labels(
+    job: Job, templates: str, text: TextModel, classes: _core.Archive, raw: _core.Corpus
+) -> Ids:
+    """Raw text with a CRF's tags, or none unless it makes a tagger better on held-out sentences."""
+    treebank, nothing = job.treebank, np.zeros(0, np.int32)
+    train, held_out = treebank.train, treebank.dev
+    if not len(held_out):
+        fold = assign_folds(len(train), _FOLDS)
+        train, held_out = train[fold > 0], train[fold == 0]
+    if not len(train):
+        return nothing
+    with job.progress.phase("Learning the CRF", 1, "models"):
+        crf = Crf(classes, treebank.corpus, train)
+        job.progress.advance()
+    words = min(_CRF_LABELLED_WORDS, 20 * treebank.count_words(train))
+    labelled = add_crf_labelled(job, crf, raw, words)
+    trials = [train, job.mixed(train, labelled)]
+    with job.progress.phase("Trying its tags", sum(job.work("tagger", t) for t in trials), "words"):
+        train_on = functools.partial(train_tagger, job, templates, text, classes)
+        taggers = job.progress.run([functools.partial(train_on, ids) for ids in trials])
+    treebank.corpus.reserve_codes()
+    sample, right = treebank.sample(held_out), []
+    for tagger in taggers:
+        for guessed in (False, True):
+            treebank.corpus.encode(tagger, sample, guessed)
+        right.append(sample.count_right_tags())
+    verdict = "used" if right[1] > right[0] else "left out"
+    _log.info("the CRF's tags are %s: %d held-out tags right without, %d with", verdict, *right)
+    return labelled if right[1] > right[0] else nothing
 
 
 def _jackknife(

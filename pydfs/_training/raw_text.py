@@ -53,21 +53,30 @@ def spread_evenly(lengths: Ids, words: int) -> Ids:
     return np.linspace(0, len(lengths) - 1, count).astype(np.int32)
 
 
+def untagged_rows(raw: _core.Corpus, sentences: Ids) -> bytes:
+    return _rows(raw, raw.forms(), sentences, itertools.repeat("_\t_\t_"))
+
+
+def _rows(raw: _core.Corpus, forms: list[str], sentences: Ids, tags: Iterator[str]) -> bytes:
+    """CoNLL-U. ``tags`` has each word's UPOS, XPOS and FEATS."""
+    ids = iter(_core.Sample(raw, sentences.tolist(), False).form_ids().tolist())
+    return "".join(
+        f"{number}\t{forms[next(ids)]}\t_\t{next(tags)}\t_\t_\t_\t_\n" + "\n" * (number == length)
+        for length in raw.counts()[sentences, 0].tolist()
+        for number in range(1, length + 1)
+    ).encode()
+
+
 def add_crf_labelled(job: Job, crf: Crf, raw: _core.Corpus, words: int) -> Ids:
     """Label some of the raw text, add it to the treebank's corpus, and return its sentences."""
-    chosen = spread_evenly(raw.counts()[:, 0], words)
-    forms = raw.forms()
+    chosen, forms = spread_evenly(raw.counts()[:, 0], words), raw.forms()
 
     def label(sentences: Ids) -> bytes:
-        ids = iter(_core.Sample(raw, sentences.tolist(), False).form_ids().tolist())
-        rows = []
-        for features in crf.features(raw, sentences):
-            # No treebank has these FEATS, so the sentence teaches coarse tags alone.
-            for number, tag in enumerate(crf.tag(features), 1):
-                rows.append(f"{number}\t{forms[next(ids)]}\t_\t{tag}\t_\t?\t_\t_\t_\t_\n")
-            rows.append("\n")
-            job.progress.advance()
-        return "".join(rows).encode()
+        tags = (tag for features in crf.features(raw, sentences) for tag in crf.tag(features))
+        # No treebank has these FEATS, so the sentence teaches coarse tags alone.
+        rows = _rows(raw, forms, sentences, (f"{tag}\t_\t?" for tag in tags))
+        job.progress.advance(len(sentences))
+        return rows
 
     parts = (
         chosen[at : at + _SENTENCES_AT_ONCE] for at in range(0, len(chosen), _SENTENCES_AT_ONCE)

@@ -1,12 +1,9 @@
 """Training from start to finish; docs/training.md gives the reasons for each step."""
 
 import json
-import os
-from collections.abc import Iterable, Mapping
-from pathlib import PurePath
 from typing import Any
 
-from pydfs._io.input import StrPath, source_name
+from pydfs._io.input import StrPath
 from pydfs._languages import check_code
 from pydfs._parser import Parser
 from pydfs._templates import format_groups, load_groups
@@ -17,13 +14,10 @@ from pydfs._training.job import Job
 from pydfs._training.progress import Progress
 from pydfs._training.ranking import rank_groups
 from pydfs._training.scorers import as_archive, train_scorers
+from pydfs._training.settings import TREES, Files, file_names, listed, scorer_for
 from pydfs._training.tuner import Tuner
+from pydfs._training.wang import recipe as wang
 from pydfs._training.winners import train_winners
-
-Files = StrPath | Iterable[StrPath]
-
-TREES = {"auto": (True, False), "projective": (True,), "non-projective": (False,)}
-_SPARSE_DEFAULTS = {"order": 1, "templates": "default", "rank": False}
 
 
 def train(
@@ -41,6 +35,8 @@ def train(
     trees: str = "auto",
     templates: StrPath = "default",
     rank: bool = False,
+    learner: str = "softmax",
+    imitation: str = "dagger",
     multiple_roots: bool = False,
     seed: int = 0,
     threads: int | None = None,
@@ -65,6 +61,9 @@ def train(
         trees: auto, projective or non-projective.
         templates: default, mst or a template file.
         rank: order and group the templates for this treebank first.
+        learner: of a sparse model's arcs: softmax, or one of Wang's, which are local-margin,
+            boosting, semi-convex and lexical.
+        imitation: how the classifier of ``selection="winners"`` learns: dagger or coaching.
         multiple_roots: accept sentences with several roots.
         language: its code, such as de; the model then notices text in another language.
         credit: who made the data and under what licence, for ``pydfs info`` to show.
@@ -74,10 +73,6 @@ def train(
     paths = listed(files)
     if not paths:
         raise ValueError("there are no training files")
-    if order not in (1, 2):
-        raise ValueError(f"order is {order!r}; choose 1 or 2")
-    if trees not in TREES:
-        raise ValueError(f"trees is {trees!r}; choose auto, projective or non-projective")
     if language is not None:
         check_code(language)
     if scorer_for(settings, "sparse") == "dense":
@@ -85,7 +80,11 @@ def train(
 
         return train_dense(paths, settings)
     raw_paths, labelled_paths = listed(raw_text), listed(model_labelled)
-    groups = load_groups(templates, order)
+    groups = (
+        load_groups(templates, order)
+        if learner == "softmax"
+        else wang.groups_for(learner, templates)
+    )
     treebank = read_treebank(paths, dev, not multiple_roots, encoding)
     for path in labelled_paths:
         treebank.add_model_labelled(path, encoding)
@@ -96,10 +95,16 @@ def train(
     if rank:
         richest = max(splits, key=lambda split: treebank.count_words(split.held_out))
         groups = rank_groups(job, richest, groups)
-    models = train_scorers(job, [split.train for split in splits], groups)
+    gold = [split.train for split in splits]
+    if learner == "softmax":
+        models = train_scorers(job, gold, groups)
+    else:
+        models = wang.train_arcs(learner, wang.make_tasks(job, front_end, gold, groups))
+    second_order = order == 2 or learner == "lexical"
     tuner = Tuner(job, models, [split.held_out for split in splits])
     tuner.choose_style(TREES[trees], (True, False) if multiple_roots else (True,))
-    tuner.apply(train_winners(tuner.trials(slice(0, None, 2)), order == 2, job.progress))
+    trials = tuner.trials(slice(0, None, 2))
+    tuner.apply(train_winners(trials, second_order, job.progress, imitation == "coaching"))
     card = {
         "trained_on": file_names(paths),
         "sentences": len(treebank.train),
@@ -108,38 +113,14 @@ def train(
         "model_labelled": file_names(labelled_paths),
         "model_labelled_words": treebank.count_words(treebank.model_labelled),
         "lexicon": file_names(listed(lexicon)),
+        "learner": learner,
+        "imitation": imitation,
         "seed": seed,
         "credit": credit,
         "notes": notes,
-        **tuner.calibrate(order == 2),
+        **tuner.calibrate(second_order),
     }
     extras = {"card": json.dumps(card).encode()}
     if language:
         extras["language"] = language.encode()
-    return Parser(front_end | tuner.models[0].archive | as_archive(extras))
-
-
-def scorer_for(settings: Mapping[str, Any], default: str) -> str:
-    """The kind of model that the keywords of `train` ask for."""
-    reasons = {
-        "sparse": [name for name, usual in _SPARSE_DEFAULTS.items() if settings[name] != usual],
-        "dense": [name for name in ("entities", "passes") if settings[name]],
-    }
-    if (scorer := settings["scorer"]) is not None:
-        if scorer not in reasons:
-            raise ValueError(f"scorer is {scorer!r}; choose sparse or dense")
-        reasons[scorer].append(f"scorer {scorer}")
-    if all(reasons.values()):
-        raise ValueError(
-            f"{reasons['sparse'][0]} is for a sparse model, and {reasons['dense'][0]} "
-            "for a dense one; leave one out"
-        )
-    return next((kind for kind, why in reasons.items() if why), default)
-
-
-def listed(files: Files | None) -> list[StrPath]:
-    return [files] if isinstance(files, str | os.PathLike) else list(files or ())
-
-
-def file_names(paths: Iterable[StrPath]) -> list[str]:
-    return [PurePath(source_name(path)).name for path in paths]
+    return Parser(front_end.archive | tuner.models[0].archive | as_archive(extras))

@@ -1,4 +1,5 @@
-"""Train the winner classifier by DAgger (Ross, Gordon and Bagnell 2011), with LibLinear."""
+"""Train the winner classifier with LibLinear, by DAgger (Ross, Gordon and Bagnell 2011) or by
+coaching (He, Daumé and Eisner 2012)."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,6 +18,8 @@ _ROUNDS = 3
 _ROLL_OUT_THRESHOLD = 3.0  # log-odds; near where calibration ends up
 # Parsing features are many and rare, so they are regularised harder than the meta-features.
 _FEATURE_SCALE = 0.05
+_COST_OF_WAITING = 0.2  # for a right arc, beside 1 for letting a wrong one win
+_FIRST_LENIENCE = 0.1  # how much the coach heeds the classifier; it halves in each round
 
 
 def winner_stages(stages: int, second_order: bool) -> int:
@@ -25,7 +28,11 @@ def winner_stages(stages: int, second_order: bool) -> int:
 
 
 def train_winners(
-    trials: Sequence[Trial], second_order: bool, progress: Progress, **common: Any
+    trials: Sequence[Trial],
+    second_order: bool,
+    progress: Progress,
+    coached: bool = False,
+    **common: Any,
 ) -> dict[str, NDArray[Any]]:
     """The oracle makes the first round's decisions, and the classifier so far the later ones.
 
@@ -39,30 +46,37 @@ def train_winners(
     settings = thresholds(first.stages, winners=eagerness, **common)
     examples = _core.WinnerExamples()
     arrays: dict[str, NDArray[Any]] = {}
+    weights, targets = np.zeros(size), np.zeros(0, bool)
     with progress.phase("Learning winners", _ROUNDS, "rounds"):
         for number in range(_ROUNDS):
             for model, sample in trials:
                 _core.measure(
                     with_arrays(model, arrays), sample, settings, False, number == 0, examples
                 )
-            weights = np.split((_fit(examples, metas, size) * _core.SCORE_UNIT).round(), [metas])
-            parts = zip(names, weights, blanks, strict=False)
+            values, columns, row_starts, correct = examples.arrays()
+            matrix = sparse.csr_matrix((values, columns, row_starts), (len(correct), size))
+            lenience = _FIRST_LENIENCE / 2 ** (number - 1) if coached and number else 0
+            advice = coach(correct, matrix @ weights - _ROLL_OUT_THRESHOLD, lenience)
+            targets = np.append(targets, advice[len(targets) :])
+            weights = _fit(matrix, targets, metas)
+            rounded = np.split((weights * _core.SCORE_UNIT).round(), [metas])
+            parts = zip(names, rounded, blanks, strict=False)
             arrays = {name: values.astype(blank.dtype) for name, values, blank in parts}
             progress.advance()
     return arrays
 
 
-def _fit(examples: _core.WinnerExamples, metas: int, size: int) -> NDArray[np.float64]:
-    values, columns, row_starts, correct = examples.arrays()
-    weights = np.zeros(size)
-    if correct.all() or not correct.any():
-        return weights
-    scale = np.where(np.arange(size) < metas, 1.0, _FEATURE_SCALE)
-    matrix = sparse.csr_matrix(
-        (values * scale[columns], columns, row_starts), shape=(len(correct), len(weights))
-    )
-    matrix.sum_duplicates()
+def coach(correct: NDArray[Any], leanings: NDArray[Any], lenience: float) -> NDArray[np.bool_]:
+    """Whether each arc should win: the action with the best sum of its worth and of the
+    classifier's leaning towards it. With no lenience, that is the oracle's."""
+    return lenience * leanings + np.where(correct, _COST_OF_WAITING, -1) > 0
+
+
+def _fit(matrix: sparse.csr_matrix, wins: NDArray[np.bool_], metas: int) -> NDArray[np.float64]:
+    if wins.all() or not wins.any():
+        return np.zeros(matrix.shape[1])
+    scale = np.where(np.arange(matrix.shape[1]) < metas, 1.0, _FEATURE_SCALE)
     # This is LibLinear, as a wheel: its own package needs a compiler. The solver does not shuffle.
     learner = LogisticRegression(solver="liblinear", tol=0.01, fit_intercept=False, random_state=0)
-    weights[:] = learner.fit(matrix, correct.astype(bool)).coef_[0]
+    weights: NDArray[np.float64] = learner.fit(matrix @ sparse.diags(scale), wins).coef_[0]
     return weights * scale

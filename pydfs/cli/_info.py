@@ -33,6 +33,7 @@ def _summarise(info: dict[str, Any]) -> dict[str, str]:
     sizes: dict[str, list[str]] = {}
     for group in info["groups"]:
         sizes.setdefault(group["kind"], []).append(str(len(group["templates"])))
+    templates = "; ".join(f"{kind} {' + '.join(counts)}" for kind, counts in sizes.items())
     roots = "one root" if info["single_root"] else "any number of roots"
     return {
         **({"Language": info["language"]} if info.get("language") else {}),
@@ -51,7 +52,8 @@ def _summarise(info: dict[str, Any]) -> dict[str, str]:
         **({"Notes": info["notes"]} if info["notes"] else {}),
         "Trees": f"order {info['order']}, {info['trees']}, {roots}",
         **({"Layers": ", ".join(f"2 x {n}" for n in info["layers"])} if info["layers"] else {}),
-        "Templates": "; ".join(f"{kind} {' + '.join(counts)}" for kind, counts in sizes.items()),
+        **({"Learner": info["learner"]} if info.get("learner") else {}),
+        **({"Templates": templates} if templates else {}),
         "Tags": " ".join(info["tags"]) or "none",
         "Labels": " ".join(info["labels"]),
         **({"Entities": " ".join(info["entities"])} if info["entities"] else {}),

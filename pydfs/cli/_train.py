@@ -50,6 +50,18 @@ def add_arguments(cli: argparse.ArgumentParser, needs_raw_text: bool = False) ->
     cli.add_argument("--trees", choices=("auto", "projective", "non-projective"), default="auto")
     cli.add_argument("--templates", default="default", metavar="default|mst|FILE")
     cli.add_argument("--rank", action="store_true", help="order and group the templates anew")
+    cli.add_argument(
+        "--learner",
+        choices=("softmax", "local-margin", "boosting", "semi-convex", "lexical"),
+        default="softmax",
+        help="of a sparse model's arcs",
+    )
+    cli.add_argument(
+        "--imitation",
+        choices=("dagger", "coaching"),
+        default="dagger",
+        help="how the classifier of --selection winners learns",
+    )
     cli.add_argument("--multiple-roots", action="store_true", help="accept several roots")
     cli.add_argument("--seed", type=int, default=0)
     cli.add_argument(
@@ -71,7 +83,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def choose_scorer(options: argparse.Namespace, default: str) -> str:
-    from pydfs._training.recipe import scorer_for
+    from pydfs._training.settings import scorer_for
 
     try:
         options.scorer = scorer_for(vars(options), default)

@@ -11,3 +11,13 @@ foreach(lesser avxvnni avx2 portable)
   add_test(NAME ${lesser} COMMAND pydfs_tests)
   set_tests_properties(${lesser} PROPERTIES ENVIRONMENT PYDFS_INSTRUCTIONS=${lesser})
 endforeach()
+
+set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
+add_test(NAME install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
+add_test(NAME installed_copy COMMAND ${CMAKE_CTEST_COMMAND}
+  --build-and-test ${PROJECT_SOURCE_DIR}/tests/installed ${CMAKE_CURRENT_BINARY_DIR}/user
+  --build-generator ${CMAKE_GENERATOR} --build-options -DCMAKE_PREFIX_PATH=${prefix}
+  --test-command user)
+set_tests_properties(install PROPERTIES FIXTURES_SETUP installed)
+set_tests_properties(installed_copy PROPERTIES FIXTURES_REQUIRED installed PASS_REGULAR_EXPRESSION
+  "Zoë:2:0 sell:0:4 the:4:9 boat:2:13 .:2:18 we:2:20 win:0:23 .:2:26 1 missing.pydfs: ")

@@ -1,0 +1,70 @@
+// What the learners from other papers need of the core.
+#include "bindings.h"
+#include "score/word_statistics.h"
+#include "train/arc_table.h"
+#include "train/priorities.h"
+#include "train/trainers.h"
+
+namespace pydfs::bindings {
+namespace {
+
+template <class T>
+using Numbers = py::array_t<T, py::array::c_style | py::array::forcecast>;
+
+template <class T>
+Span<const T> as_span(const Numbers<T>& values) {
+  return {values.data(), static_cast<size_t>(values.size())};
+}
+
+void register_arc_table(py::module_& module) {
+  py::class_<ArcTable> table(module, "ArcTable");
+  table.def(py::init<const SparseModel&, const Sample&>(), WithoutGil())
+      .def("take_matrix",
+           [](ArcTable& t) {
+             return py::make_tuple(to_array(std::exchange(t.columns, {})),
+                                   to_array(std::exchange(t.row_starts, {})));
+           })
+      .def("best_trees",
+           [](const ArcTable& t, size_t first, size_t last, const Numbers<double>& scores) {
+             return to_array(t.best_trees(first, last, as_span(scores)));
+           });
+  const auto column = [&](const char* name, auto member) {
+    table.def(name, [member](const ArcTable& t) { return to_array(t.*member); });
+  };
+  column("forms", &ArcTable::forms);
+  column("sentence_starts", &ArcTable::sentence_starts);
+  column("heads", &ArcTable::heads);
+  column("modifiers", &ArcTable::modifiers);
+  column("gold", &ArcTable::gold);
+  module.def("word_pair_slots", [](const SparseModel& model, const Numbers<uint32_t>& heads,
+                                   const Numbers<uint32_t>& modifiers) {
+    return to_array(word_pair_slots(model, as_span(heads), as_span(modifiers)));
+  });
+}
+
+void register_priorities(py::module_& module) {
+  module.attr("PRIORITY_FEATURES") =
+      std::vector(std::begin(kPriorityFeatures), std::end(kPriorityFeatures));
+  py::class_<AgendaLessons>(module, "AgendaLessons")
+      .def(py::init<const Model&, const Sample&, const Thresholds&>(), WithoutGil())
+      .def("__len__", &AgendaLessons::size)
+      .def("words", &AgendaLessons::words)
+      .def("race", &AgendaLessons::race)
+      .def("run", [](const AgendaLessons& lessons, size_t sentence, const PriorityVector& weights,
+                     double beam, bool explores, double oracle_share, uint64_t seed) {
+        const AgendaRun run = lessons.run(sentence, {weights, beam, explores, oracle_share}, seed);
+        return std::tuple(run.pops, run.right_heads, run.gradient);
+      });
+}
+
+}  // namespace
+
+void register_learners(py::module_& module) {
+  module.attr("SIMILAR_WORDS") = WordStatistics::kSimilarWords;
+  module.attr("SIMILARITY_UNIT") = WordStatistics::kWeightUnit;
+  module.def("count_word_contexts", count_word_contexts, WithoutGil());
+  register_arc_table(module);
+  register_priorities(module);
+}
+
+}  // namespace pydfs::bindings

@@ -1,0 +1,78 @@
+"""Learn which of Eisner's items to pop first (Jiang, Teichert, Daumé and Eisner 2012).
+
+A run's reward is its right heads less a price for each pop, both by the sentence's length.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pydfs import _core
+
+Weights = NDArray[np.float64]
+
+_PASSES, _RUNS, _SENTENCES_IN_STEP = 8, 4, 10
+_RATE = 0.3
+_ORACLE_DECAY = 0.8  # of its share of the steps, in each pass
+_LONGEST = 25  # Exploring takes time by the square of the pops.
+_FIRST_SHARPNESS = 2
+
+
+class Outcome(NamedTuple):
+    uas: float
+    pops: int
+
+
+def by_feature(name: str) -> Weights:
+    """The priority that pops the item with the least of one feature."""
+    return -np.array([feature == name for feature in _core.PRIORITY_FEATURES], float)
+
+
+def evaluate(lessons: _core.AgendaLessons, weights: Weights, beam: float = math.inf) -> Outcome:
+    sentences = range(len(lessons))
+    runs = [lessons.run(at, weights.tolist(), beam, False, 0, 0) for at in sentences]
+    words = sum(map(lessons.words, sentences))
+    return Outcome(100 * sum(run[1] for run in runs) / words, sum(run[0] for run in runs))
+
+
+def apprenticeship(lessons: _core.AgendaLessons, seed: int = 0) -> Weights:
+    """Follow the oracle, and make its steps likely."""
+    return _ascend(lessons, None, [1.0] * _PASSES, seed)
+
+
+def policy_gradient(
+    lessons: _core.AgendaLessons, price: float, oracle_infused: bool, seed: int = 0
+) -> Weights:
+    shares = [oracle_infused * _ORACLE_DECAY ** (number + 1) for number in range(_PASSES)]
+    return _ascend(lessons, price, shares, seed)
+
+
+def _ascend(
+    lessons: _core.AgendaLessons, price: float | None, oracle_shares: list[float], seed: int
+) -> Weights:
+    rng = np.random.default_rng(seed)
+    weights = _FIRST_SHARPNESS * by_feature("surprise")
+    squares = np.full(len(weights), 1e-12)
+    short = [at for at in range(len(lessons)) if 1 < lessons.words(at) <= _LONGEST]
+
+    def gradient(sentence: int, oracle_share: float) -> Weights:
+        runs = [
+            lessons.run(sentence, weights.tolist(), math.inf, True, oracle_share, seed)
+            for seed in rng.integers(2**63, size=1 if price is None else _RUNS).tolist()
+        ]
+        pops, right, gradients = (np.array(column) for column in zip(*runs, strict=True))
+        rewards = (right - (price or 0) * pops) / lessons.words(sentence)
+        # The other runs of the same sentence are the baseline.
+        found: Weights = gradients[0] if price is None else (rewards - rewards.mean()) @ gradients
+        return found
+
+    for share in oracle_shares:
+        order = rng.permutation(short).tolist()
+        for first in range(0, len(order), _SENTENCES_IN_STEP):
+            step = np.sum([gradient(at, share) for at in order[first:][:_SENTENCES_IN_STEP]], 0)
+            # Early gradients are far larger than late ones, so they are forgotten.
+            squares += 0.05 * (step**2 - squares)
+            weights += _RATE * 0.2 * step / np.sqrt(squares)
+    return weights
