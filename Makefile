@@ -5,8 +5,8 @@ SOURCES := CMakeLists.txt pyproject.toml $(shell find cpp bindings pydfs -type f
 CXX_FILES := $(shell find cpp bindings bench tests -name '*.cpp' -o -name '*.h')
 # The tests that need treebanks, a browser, an extra or more builds run with `make test-all`.
 MARKERS ?= not treebank and not browser and not packaging and not neural and not spacy \
-  and not spark and not serve and not peers
-EXTRAS := $(addprefix $(VENV)/extra-,neural plot serve spacy spark bench)
+  and not arrow and not spark and not serve and not peers
+EXTRAS := $(addprefix $(VENV)/extra-,arrow neural plot serve spacy spark bench)
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 .PHONY: demo test test-all sanitize portability wheel lint bench

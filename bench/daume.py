@@ -101,7 +101,8 @@ def main() -> None:
     }
     times = ((name, *map(min, zip(*turns, strict=True))) for name, turns in races.items())
     print_table(
-        ("Sentences", "The agenda's time, over the chart's"), ((n, a / c) for n, c, a in times)
+        ("Sentences", "The agenda's time, over the chart's"),
+        ((n, a / max(c, 1e-9)) for n, c, a in times),
     )
 
     header = ("UAS and feature cost", *(f"Winning at log-odds {odds}" for odds in (3, 2, 1)))

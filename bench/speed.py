@@ -19,11 +19,11 @@ from typing import Any
 
 import numpy as np
 import peers
-from accuracy import raw_text
 from speed_inputs import LENGTHS, write_inputs
 from speed_plot import Curve, plot
 
 import pydfs
+from pydfs._eval.conditions import raw_text_of
 
 LOSSES = (0.1, 0.2, 0.5, 1.0, 2.0)
 DEFAULT_LOSS = 0.2
@@ -99,7 +99,7 @@ def ratio(figures: list[float], baseline: list[float]) -> str:
 
 def measure_las(gold: list[pydfs.Sentence], loss: float, kind: str) -> float:
     parser = pydfs.load(max_loss=loss)
-    parsed = parser.parse_all(gold) if kind == "conllu" else iter(parser(raw_text(gold)))
+    parsed = parser.parse_all(gold) if kind == "conllu" else iter(parser(raw_text_of(gold)))
     return pydfs.evaluate(gold, parsed).las
 
 

@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from accuracy import raw_text
-
 import pydfs
+from pydfs._eval.conditions import raw_text_of
 from pydfs._io.input import open_input
 
 LENGTHS = (40, 400)
@@ -33,7 +32,7 @@ def write_inputs(
     }.items():
         text = "\n\n".join(chosen)
         sizes[name] = _write(folder / name, text, parser(text))
-    sizes["unseen"] = _write(folder / "unseen", raw_text(gold).strip(), gold)
+    sizes["unseen"] = _write(folder / "unseen", raw_text_of(gold), gold)
     rows = re.findall(r"^\d+(\t.*)", (folder / "corpus.conllu").read_text("utf-8"), re.MULTILINE)
     for length in LENGTHS:
         _write_cut(folder / f"{length}.conllu", rows[: len(rows) // _SHARE_FOR_LENGTHS], length)

@@ -146,9 +146,9 @@ class RandomPattern:
 
         def step(sentence, start, bound):
             for word in sentence:
-                if related(sentence, start, word) and test(word):
-                    if bound.get(node, word.id) == word.id:
-                        yield from rest(sentence, word, bound | {node: word.id})
+                is_free = bound.get(node, word.id) == word.id
+                if is_free and related(sentence, start, word) and test(word):
+                    yield from rest(sentence, word, bound | {node: word.id})
 
         return f"{text} {rest_text}", step
 

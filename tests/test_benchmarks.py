@@ -32,12 +32,36 @@ def test_the_papers_table(tmp_path):
     assert len(rows) == 3 and all(float(row[1]) > 90 for row in rows)
 
 
-def test_the_comparison_of_taggers(tmp_path, train_file, test_file):
-    (tmp_path / "raw").write_text(
-        "\n\n".join(" ".join(tokens_of(s)) for s in pydfs.read_conllu(train_file))
-    )
-    _, _, *rows = table("taggers.py", train_file, test_file, "raw", "--words", 3000, cwd=tmp_path)
-    assert [float(row[1]) for row in rows] == pytest.approx([100] * 5, abs=0.5)
+@pytest.fixture
+def raw_file(tmp_path, train_file):
+    lines = (" ".join(tokens_of(sentence)) for sentence in pydfs.read_conllu(train_file))
+    (tmp_path / "raw").write_text("\n\n".join(lines))
+    return tmp_path / "raw"
+
+
+def test_liangs_analysis(tmp_path, train_file, test_file, raw_file, model_file):
+    flags = ("--sentences", 100, "--words", 2000, "-m", model_file)
+    rows = table("liang.py", train_file, test_file, raw_file, *flags, cwd=tmp_path)
+    assert [float(row[1]) for row in rows[2:8]] == pytest.approx([100] * 6, abs=0.5)
+    # Each invented word has one tag, so there is little to lose.
+    assert [float(row[1]) for row in rows[10:]] == pytest.approx([0] * 3, abs=0.02)
+
+
+def test_wangs_comparisons(tmp_path, train_file, test_file, raw_file):
+    flags = ("--sentences", 40, "--seeds", 1)
+    _, _, *rows = table("wang.py", train_file, test_file, raw_file, *flags, cwd=tmp_path)
+    uas = {row[0]: float(row[1]) for row in rows}
+    assert uas.pop("lexical") > uas.pop("lexical, unsmoothed") + 2 and min(uas.values()) > 85
+
+
+def test_the_talks_frontier(tmp_path, test_file, train_file):
+    gold, dev = invent_treebank(tmp_path / "gold", 20, 5), invent_treebank(tmp_path / "dev", 60, 6)
+    pydfs.train(gold).save(tmp_path / "model")
+    rows = {
+        row[0]: row[1:] for row in table("daume.py", "model", dev, test_file, "p.png", cwd=tmp_path)
+    }
+    assert float(rows["Oracle-infused λ 0.1"][1].split()[0]) < 0.9 and "Coaching" in rows
+    assert (tmp_path / "p.png").exists()
 
 
 def test_the_students_curve(tmp_path, train_file, test_file):

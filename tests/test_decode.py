@@ -6,7 +6,7 @@ from helpers import is_projective, is_tree
 
 from pydfs import decode
 
-DECODERS = [decode.eisner, decode.chu_liu_edmonds]
+DECODERS = [decode.eisner, decode.agenda, decode.chu_liu_edmonds]
 
 
 def total(scores, heads):
@@ -20,7 +20,8 @@ def test_matches_exhaustive_search(decoder, single_root, words):
     trees = [
         heads
         for heads in itertools.product(range(words + 1), repeat=words)
-        if is_tree(heads, single_root) and (decoder is not decode.eisner or is_projective(heads))
+        if is_tree(heads, single_root)
+        and (decoder is decode.chu_liu_edmonds or is_projective(heads))
     ]
     rng = np.random.default_rng(words)
     for density in (1, 1, 1, 0.7, 0.7, 0.5, 0.5, 0.3):
@@ -34,6 +35,17 @@ def test_matches_exhaustive_search(decoder, single_root, words):
             heads = decoder(scores, single_root, allowed=allowed)
             assert tuple(heads) in trees
             assert total(scores, heads) == pytest.approx(best)
+
+
+@pytest.mark.parametrize("single_root", [True, False])
+def test_uniform_cost_search_equals_eisner(single_root):
+    rng = np.random.default_rng(0)
+    for words in rng.integers(6, 45, 100):
+        scores = rng.normal(size=(words + 1, words + 1))
+        near = abs(np.subtract.outer(*[np.arange(words + 1)] * 2)) == 1
+        allowed = near | (rng.random(scores.shape) < rng.random())
+        found = decode.agenda(scores, single_root, allowed=allowed)
+        assert found == decode.eisner(scores, single_root, allowed=allowed)
 
 
 @pytest.mark.parametrize("decoder", DECODERS)

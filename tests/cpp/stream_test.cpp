@@ -49,8 +49,10 @@ TEST(threads_give_what_one_thread_gives_faults_included) {
                       model.parser.confidence_knots(selection)};
       const std::string conllu = parse(model, options, text, Format::kText, 1);
       CHECK(starts_with(conllu, "# newpar\n# sent_id = 1\n") && ends_with(conllu, "\n\n"));
-      CHECK(parse(model, options, faulty, Format::kText, 4).substr(0, 5000) ==
-            conllu.substr(0, 5000));
+      const std::string stopped = parse(model, options, faulty, Format::kText, 4);
+      CHECK(stopped == parse(model, options, faulty, Format::kText, 1));
+      CHECK(starts_with(stopped, conllu.substr(0, conllu.rfind("# newpar"))));
+      CHECK(stopped.find("not UTF-8") != stopped.npos);
       options.skip_faults = options.keep_heads = true;
       options.write = writer_named("jsonl");
       CHECK(parse(model, options, conllu, Format::kConllu, 3) ==
