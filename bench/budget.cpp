@@ -1,12 +1,10 @@
-// Nanoseconds a word for each phase of `pydfs parse`, beside what its look-ups must cost.
-#include <sys/mman.h>
-
+// Nanoseconds a word for each phase of `pydfs parse`, and the matrix kernel beside the core's peak.
 #include <algorithm>
 #include <cstdio>
 #include <fstream>
 #include <iostream>
-#include <random>
 
+#include "kernels/kernels.h"
 #include "pipeline/chunk_parser.h"
 #include "platform/clock.h"
 
@@ -14,31 +12,48 @@ using namespace pydfs;
 
 constexpr int kTurns = 3;
 
-// Independent loads of random bytes, as a group makes them.
-static double gather_nanoseconds(size_t table_bytes) {
-  constexpr size_t kBatch = 2048, kBatches = 4000;
-  void* mapped = mmap(nullptr, table_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-#ifdef MADV_HUGEPAGE
-  madvise(mapped, table_bytes, MADV_HUGEPAGE);
-#endif
-  const Span<int8_t> table(static_cast<int8_t*>(mapped), table_bytes);
-  std::fill(table.begin(), table.end(), 1);
-  std::mt19937 random;
-  std::vector<uint32_t> indices(kBatch * kBatches);
-  for (uint32_t& index : indices) index = random() % table_bytes;
+// Multiplications a second, the best of the turns.
+template <class Work>
+static double rate_of(double multiplications, Work work) {
+  constexpr int kCalls = 5000;
   double best = 1e9;
   for (int turn = 0; turn < kTurns; ++turn) {
     const double start = thread_seconds();
-    int32_t total = 0;
-#pragma GCC unroll 8
-    for (const uint32_t index : indices) {
-      total += table[index];
-      asm volatile("" : "+r"(total));
-    }
+    for (int call = 0; call < kCalls; ++call) work();
     best = std::min(best, thread_seconds() - start);
   }
-  munmap(mapped, table_bytes);
-  return 1e9 * best / double(indices.size());
+  return kCalls * multiplications / best;
+}
+
+static double kernel_rate(int inputs, int outputs) {
+  constexpr int kRows = 24;
+  const std::vector<int8_t> weights(inputs * outputs, 1);
+  const std::vector<int32_t> bias(outputs);
+  const std::vector<uint8_t> row(inputs, 1);
+  const std::vector<const uint8_t*> rows(kRows, row.data());
+  std::vector<int16_t> out(kRows * outputs);
+  const Matrix matrix{weights.data(), bias.data(), inputs, outputs, 2};
+  return rate_of(kRows * inputs * outputs, [&] {
+    kernels_for(instructions()).multiply(matrix, {rows.data(), inputs}, {}, kRows, out.data());
+  });
+}
+
+// Dot products that depend on nothing and read no memory; 0 for other instruction sets.
+static double peak_rate() {
+#ifdef __x86_64__
+  constexpr int kRounds = 500, kSums = 12, kBytes = 64;
+  if (instructions() != kAvx512Vnni) return 0;
+  return rate_of(kRounds * kSums * kBytes, [] {
+    for (int round = 0; round < kRounds; ++round) {
+      asm volatile(
+          ".irp n,16,17,18,19,20,21,22,23,24,25,26,27\n"
+          "vpdpbusd %%zmm30, %%zmm31, %%zmm\\n\n"
+          ".endr" ::);
+    }
+  });
+#else
+  return 0;
+#endif
 }
 
 struct Turn {
@@ -80,16 +95,12 @@ static void report(const Pipeline& model, const Options& options, const std::str
   }
   std::printf("| All | %.0f |\n\n", 1e9 * total / words);
 
-  const double look_ups = double(turns[0].stats.cost.spent) / words;
-  size_t largest = 0, all = 0;
-  for (const Group& group : model.parser.groups(kArcGroup)) {
-    largest = std::max(largest, group.table_size());
-    all += group.table_size();
-  }
-  for (const size_t bytes : {size_t{16} << 10, largest, all}) {
-    const double each = gather_nanoseconds(bytes);
-    std::printf("%.0f look-ups at random in %zu KiB, at %.2f each: %.0f\n", look_ups, bytes >> 10,
-                each, look_ups * each);
+  const double peak = peak_rate();
+  for (const auto& [inputs, outputs] : {std::pair{64, 192}, {128, 160}, {256, 288}}) {
+    const double rate = kernel_rate(inputs, outputs);
+    std::printf("A matrix of %d by %d: %.0f billion multiplications a second", inputs, outputs,
+                rate / 1e9);
+    peak > 0 ? std::printf(", %.0f%% of the peak\n", 100 * rate / peak) : std::puts("");
   }
 }
 

@@ -11,7 +11,7 @@ from ufal import udpipe
 import pydfs
 
 _GREEDY, _DEFAULT_BEAM = "beam_search=1", ""
-_SPACY_BATCH, _SPACY_SENTENCES = 32, 2000
+_SPACY_BATCH, _BRIEF = 32, 2000  # sentences
 
 
 def prepare(folder: Path, train: Path, udpipe_parser: Path | None) -> None:
@@ -19,12 +19,12 @@ def prepare(folder: Path, train: Path, udpipe_parser: Path | None) -> None:
     sentences = list(pydfs.read_conllu(train))
     if udpipe_parser:
         shutil.copyfile(udpipe_parser, folder / "parser.udpipe")
-    for name, options in {
-        "parser.udpipe": ("none", "none", "iterations=1"),
-        "tagger.udpipe": ("epochs=1", "iterations=1", "none"),
+    for name, (step, *options) in {
+        "parser.udpipe": (1, "none", "none", "iterations=1"),
+        "tagger.udpipe": (1 + len(sentences) // _BRIEF, "epochs=1", "iterations=1", "none"),
     }.items():
         if not (folder / name).exists():
-            (folder / name).write_bytes(_train_udpipe(sentences, *options))
+            (folder / name).write_bytes(_train_udpipe(sentences[::step], *options))
     if not (folder / "spacy").exists():
         _train_spacy(sentences).to_disk(folder / "spacy")
 
@@ -61,7 +61,7 @@ def _train_spacy(sentences: list[pydfs.Sentence]) -> Any:
     config = spacy.cli.init_config(lang="en", pipeline=["tagger", "parser"], optimize="efficiency")
     nlp = spacy.util.load_model_from_config(config, auto_fill=True)
     examples = []
-    for sentence in sentences[:: 1 + len(sentences) // _SPACY_SENTENCES]:
+    for sentence in sentences[:: 1 + len(sentences) // _BRIEF]:
         gold = {
             "tags": [word.xpos or word.upos for word in sentence],
             "heads": [(word.head or word.id) - 1 for word in sentence],

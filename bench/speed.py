@@ -25,10 +25,11 @@ from speed_plot import Curve, plot
 import pydfs
 from pydfs._eval.conditions import raw_text_of
 
-LOSSES = (0.1, 0.2, 0.5, 1.0, 2.0)
+LOSSES = (0.1, 0.2, 0.5, 1.0, 2.0, 4.0)
 DEFAULT_LOSS = 0.2
 KINDS = {"conllu": "Tagged CoNLL-U", "txt": "Raw text"}
 BASELINE = ("UDPipe, greedy", "conllu")
+NONE, AVX2, EARLIER = ", `--selection none`", ", held to AVX2", ", the earlier version"
 STARTS_IN_TURN = 5
 CORES = os.sched_getaffinity(0)
 ONE_CORE = {max(CORES)}
@@ -37,27 +38,40 @@ ONE_CORE = {max(CORES)}
 class Race:
     """Each turn adds one figure to every list, so that ratios can be taken within a turn."""
 
-    def __init__(self, folder: Path, sizes: dict[str, int], pool: Executor) -> None:
-        self._folder, self._sizes, self._pool = folder, sizes, pool
+    def __init__(
+        self, folder: Path, sizes: dict[str, int], pool: Executor, earlier: Path | None
+    ) -> None:
+        self._folder, self._sizes, self._pool, self._earlier = folder, sizes, pool, earlier
         self.rates: dict[tuple[Any, ...], list[float]] = collections.defaultdict(list)
         self.parse_rates: dict[tuple[Any, ...], list[float]] = collections.defaultdict(list)
         self.delays: list[float] = []
 
-    def _seconds(self, *arguments: object, cores: set[int] = ONE_CORE) -> float:
+    def _seconds(self, *arguments: object, cores: set[int] = ONE_CORE, **environment: str) -> float:
         (self._folder / "out").unlink(missing_ok=True)
         os.sched_setaffinity(0, cores)
         start = time.perf_counter()
-        subprocess.run([sys.executable, *map(str, arguments)], check=True, cwd=self._folder)
+        subprocess.run(
+            [sys.executable, *map(str, arguments)],
+            check=True,
+            cwd=self._folder,
+            env=os.environ | environment,
+        )
         seconds = time.perf_counter() - start
         os.sched_setaffinity(0, ONE_CORE)
         return seconds
 
-    def _ours(self, text: str, kind: str, loss: float = DEFAULT_LOSS, threads: int = 1) -> None:
-        flags = ("-o", "out", "--stats", "stats", "--max-loss", loss, "--threads", threads)
+    def _ours(
+        self, text: str, kind: str, loss: float = DEFAULT_LOSS, threads: int = 1, note: str = ""
+    ) -> None:
+        flags = ["-o", "out", "--stats", "stats", "--max-loss", loss, "--threads", threads]
+        flags += ["--selection", "none"] * (note == NONE)
+        environment = {"PYDFS_INSTRUCTIONS": "avx2"} if AVX2 in note else {}
+        environment |= {"PYTHONPATH": str(self._earlier)} if EARLIER in note else {}
         cores = ONE_CORE if threads == 1 else CORES
-        seconds = self._seconds("-m", "pydfs", "parse", f"{text}.{kind}", *flags, cores=cores)
+        command = ("-m", "pydfs", "parse", f"{text}.{kind}", *flags)
+        seconds = self._seconds(*command, cores=cores, **environment)
         stats = json.loads((self._folder / "stats").read_text())
-        key = (label(loss, threads), kind, text)
+        key = (label(loss, threads) + note, kind, text)
         self.rates[key].append(stats["words"] / seconds)
         self.parse_rates[key].append(stats["words"] / stats["parse_seconds"])
 
@@ -78,6 +92,9 @@ class Race:
             self._ours("corpus", kind, threads=2)
             for loss in sorted(set(LOSSES) - {DEFAULT_LOSS}):
                 self._ours("corpus", kind, loss)
+            self._ours("corpus", kind, 2.0, note=AVX2)
+            for note in (NONE, AVX2, *[EARLIER, EARLIER + AVX2] * bool(self._earlier)):
+                self._ours("corpus", kind, note=note)
             self._theirs("UDPipe, beam", "corpus", kind)
         self._theirs("spaCy", "corpus", "txt")
         for length in LENGTHS:
@@ -107,30 +124,25 @@ def report(race: Race, sizes: dict[str, int], curves: dict[str, Curve]) -> None:
     scores = {(label(loss), k): f"{las:.2f}" for k in KINDS for loss, (_, las) in curves[k].items()}
     for text in ("corpus", "unseen"):
         print(f"The {text} text, {sizes[text]:,} words:\n")
-        print(
-            "| Input | Parser | Words a second | Against greedy parse calls | Parsing alone | LAS |"
-        )
-        print("| --- | --- | ---: | ---: | ---: | ---: |")
+        print("| Input | Parser | Words a second | Against greedy parse calls | LAS |")
+        print("| --- | --- | ---: | ---: | ---: |")
         for key, rates in race.rates.items():
             name, kind, source = key
             if source != text:
                 continue
-            alone = race.parse_rates.get(key) if "threads" not in name else None
             cells = (
                 *(KINDS[kind], name, f"{statistics.median(rates):,.0f}"),
                 ratio(rates, race.rates[(*BASELINE, text)]),
-                f"{statistics.median(alone):,.0f}" if alone else "",
                 scores.get((name, kind), ""),
             )
             print(f"| {' | '.join(cells)} |")
         print()
-    default = (label(), "conllu", "corpus")
     short, long = (race.parse_rates[label(), "conllu", str(length)] for length in LENGTHS)
-    eager = race.parse_rates[label(1.0), "conllu", "corpus"]
     print("| Comparison | Figure |\n| --- | ---: |")
-    print(
-        f"| `--max-loss 1` over the default, parsing | {ratio(eager, race.parse_rates[default])} |"
-    )
+    for ours, theirs in (("", NONE), ("", EARLIER), (AVX2, EARLIER + AVX2)):
+        one, other = (race.rates.get((label() + note, "txt", "corpus")) for note in (ours, theirs))
+        if one and other:
+            print(f"| Raw text, against pydfs{theirs} | {ratio(one, other)} |")
     for kind, name in KINDS.items():
         two, one = (race.rates[label(threads=threads), kind, "corpus"] for threads in (2, 1))
         print(f"| {name}, two threads over one | {ratio(two, one)} |")
@@ -144,6 +156,7 @@ def main() -> None:
     cli.add_argument("output", type=Path, metavar="OUTPUT")
     cli.add_argument("texts", nargs="+", metavar="TEXT", help="with a paragraph on each line")
     cli.add_argument("--udpipe", type=Path, help="a UDPipe parser (default: train one briefly)")
+    cli.add_argument("--earlier", type=Path, help="a folder with another build of the package")
     cli.add_argument("--words", type=int, default=2_000_000, help="at least about so many")
     cli.add_argument("--turns", type=int, default=5)
     options = cli.parse_args()
@@ -157,7 +170,7 @@ def main() -> None:
     os.sched_setaffinity(0, ONE_CORE)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         pool.submit(peers.prepare, folder, train, options.udpipe).result()
-        race = Race(folder, sizes, pool)
+        race = Race(folder, sizes, pool, options.earlier and options.earlier.resolve())
         for _ in range(options.turns):
             race.turn()
     medians = {key[:2]: statistics.median(r) for key, r in race.rates.items() if "corpus" in key}

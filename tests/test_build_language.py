@@ -85,6 +85,10 @@ def test_one_command_builds_a_language_and_resumes(
     assert build_language.main([*command, "--labels-only"]) == 0
     labelled = list(pydfs.read_conllu(tmp_path / "xx/labelled.conllu.xz"))
     assert len(labelled) > 150 and all(is_tree(s.heads) and s[0].upos for s in labelled)
+    assert build_language.main(command) == 0
+    model, gold = pydfs.load(tmp_path / "xx.pydfs"), tmp_path / "data/ud/xx_small/test.conllu"
+    assert pydfs.evaluate(gold, model.parse_all(pydfs.read_conllu(gold))).uas > 60
+    assert model.info()["language"] == "xx" and model.info()["model_labelled_words"] > 1000
     assert build_language.main([*command, "--passes", "3"]) == 1
     assert "another recipe" in capsys.readouterr().err
 
@@ -118,8 +122,8 @@ def test_repeats_and_very_long_sentences_are_not_labelled():
 @pytest.mark.parametrize("code", NAMES)
 def test_each_language_has_a_recipe_that_credits_free_data(code):
     recipe = RECIPES[code]
-    credit = cards.credit(code, recipe)
+    credit = cards.credit(code, recipe, True)
     for part in (recipe.treebank, *recipe.extra, *recipe.related):
         assert TREEBANKS[part.partition("/")[0]].makers in credit and not part.endswith("test")
     assert not re.search(r"-NC|\bGPL", credit)
-    assert ("LGPL" in credit) == ("LGPL" in cards.notes(code))
+    assert ("LGPL" in credit) == ("LGPL" in cards.notes(code, True))

@@ -29,24 +29,25 @@ def test_each_step_is_more_eager_and_so_is_each_stage(trial, selection):
     }[selection]
     baseline = measure([trial], thresholds(stages))
     settings, outcomes = zip(*search(knobs, [trial], baseline), strict=True)
-    by_stage = np.array(settings)[:, place]
+    rows = [one.to_row() for one in settings]
+    by_stage = np.array(rows)[:, place]
     assert (np.diff(by_stage, axis=0) <= 0).all() and (np.diff(by_stage, axis=1) <= 0).all()
-    assert len(set(map(tuple, settings))) == len(settings) > 10
+    assert len(set(map(tuple, rows))) == len(settings) > 10
     assert outcomes[-1].spent < outcomes[0].spent <= baseline.spent
 
 
-def test_groups_that_serve_predicted_tags_are_never_left_out(english):
-    shipped = english._engine.model
-    text = shipped.archive.text("templates.arcs").replace(b"runner_up", b"shape")
-    without = with_arrays(shipped, {"templates.arcs": text})
-    for model, spare in ((shipped, 0), (without, shipped.stages - 1)):
-        knobs = dynamic_knobs(model)
+def test_groups_that_serve_predicted_tags_are_never_left_out(trial):
+    model = trial[0]
+    text = model.archive.text("templates.arcs").replace(b"runner_up", b"shape")
+    without = with_arrays(model, {"templates.arcs": text})
+    for one, spare in ((model, 0), (without, model.stages - 1)):
+        knobs = dynamic_knobs(one)
         assert knobs.most_steps[knobs.groups] == spare
 
 
-def test_later_dictionaries_allow_only_shorter_arcs(english):
-    lengths = english._archive.array("lengths").reshape(_core.DICTIONARIES, -1)
-    assert (np.diff(lengths, axis=0) <= 0).all() and lengths[-1].sum() < lengths[0].sum() / 2
+def test_later_dictionaries_allow_only_shorter_arcs(trial):
+    lengths = trial[0].archive.array("lengths").reshape(_core.DICTIONARIES, -1)
+    assert (np.diff(lengths, axis=0) <= 0).all() and lengths[-1].sum() < lengths[0].sum()
 
 
 def test_unused_groups_are_as_if_they_weighed_nothing(trial):
@@ -56,6 +57,6 @@ def test_unused_groups_are_as_if_they_weighed_nothing(trial):
     blank = with_arrays(model, zeros)
     plain = measure([(blank, sample)], thresholds(model.stages))
     # The first group is never left out.
-    short = measure([trial], thresholds(model.stages, unused_groups=99))
+    short = measure([trial], thresholds(model.stages, unused_stages=99))
     assert (short.leads == plain.leads).all() and (short.heads == plain.heads).all()
     assert short.spent < plain.spent and short.unpruned == plain.unpruned

@@ -106,8 +106,10 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         assert job.stderr.read() == b""
 
 
-def test_training_shows_progress_on_a_terminal_only(tmp_path, test_file):
-    assert b"Learning" not in run("train", test_file, "-o", tmp_path / "model").stderr
+def test_training_shows_bars_on_a_terminal_and_lines_elsewhere(tmp_path, test_file):
+    lines = run("train", test_file, "-o", tmp_path / "model").stderr
+    assert b"\nLearning weights: 0 of " in lines and b"\r" not in lines
+    assert b"held-out words with gold tags" in lines
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     command = [sys.executable, "-m", "pydfs", "train", test_file, "-o", "model"]

@@ -9,6 +9,8 @@ from udtools import udeval
 import pydfs
 
 MEASURES = ["Tokens", "Sentences", "Words", "UPOS", "XPOS", "UFeats", "Lemmas", "UAS", "LAS"]
+RELATIONS = ["obj", "obl", "obl:x", "det", "case", "punct"]
+MEASURES += ["CLAS", "MLAS", "BLEX"]
 
 
 def assert_agrees_with_official(gold, system):
@@ -38,7 +40,7 @@ def random_annotation(text, rng):
             for form in forms:
                 choices = (["x", "y", "_"], "NV", ["n", "_"], ["Case=A", "Case=A|Odd=1", "_"])
                 head = rng.randint(1, count) if count else 0
-                cells = [form, *map(rng.choice, choices), head, rng.choice(["obj", "obl", "obl:x"])]
+                cells = [form, *map(rng.choice, choices), head, rng.choice(RELATIONS)]
                 count += 1
                 rows.append("\t".join(map(str, [count, *cells, "_", "_"])))
         rows.append("")

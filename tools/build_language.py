@@ -35,7 +35,12 @@ def _command_line() -> argparse.ArgumentParser:
     cli.add_argument("--source", default=fetch.SOURCE, metavar="URL", help="a mirror to fetch from")
     cli.add_argument("--encoder", metavar="NAME", help="another Hugging Face name or folder")
     cli.add_argument("--passes", type=_options.positive, help="of the teacher")
-    cli.add_argument("--labels-only", action="store_true", help="stop before the student")
+    labels = cli.add_mutually_exclusive_group()
+    labels.add_argument("--labels-only", action="store_true", help="stop before the student")
+    labels.add_argument("--no-teacher", action="store_true", help="learn from gold data alone")
+    labels.add_argument(
+        "--model-labelled", type=Path, nargs="+", metavar="FILE", help="in place of a teacher's"
+    )
     _options.add_device(cli)
     _options.add_threads(cli)
     cli.set_defaults(refuse=cli.error)
@@ -71,17 +76,19 @@ def _build(options: argparse.Namespace) -> None:
         encoder=options.encoder or recipe.encoder, passes=options.passes or recipe.passes
     )
     build = Build(code, recipe, options.data, options.work / code, device)
-    build.label()
+    build.gather()
+    labelled = options.model_labelled or ([] if options.no_teacher else [build.label()])
     if options.labels_only:
         return
-    credit, notes = f"Treebank: UD {options.treebank}, under the licence in its README.", None
+    own = f"Treebank: UD {options.treebank}, under the licence in its README."
+    credit, notes = f"{own} First weights: pydfs's English model (CC BY-SA 4.0).", None
     if not options.treebank:
-        credit, notes = cards.credit(code, recipe), cards.notes(code)
+        has_teacher = not (options.no_teacher or options.model_labelled)
+        credit, notes = cards.credit(code, recipe, has_teacher), cards.notes(code, bool(labelled))
     output = options.output or options.work / f"{code}.pydfs"
-    with open_atomically(
-        output
-    ) as file:  # Opened first, so that a wrong path fails before the work.
-        file.write(build.compile(credit, notes)._archive.to_bytes())
+    # Opened first, so that a wrong path fails before the work.
+    with open_atomically(output) as file:
+        file.write(build.compile(labelled, credit, notes)._archive.to_bytes())
     print(f"wrote {output}", file=sys.stderr)
 
 

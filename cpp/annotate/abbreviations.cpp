@@ -50,6 +50,12 @@ bool lacks_vowels(std::string_view word) {
   return true;
 }
 
+bool is_name(const Passage& p, int word) {
+  if (p.sort(word) != Sort::kCapital) return false;
+  const uint32_t capitals = p.fact(word, WordFacts::kCapitals);
+  return capitals != WordFacts::kOpensSentences && capitals != WordFacts::kUsuallyLower;
+}
+
 // For a word that the model has not met as one.
 bool looks_abbreviated(const Passage& p, int word, uint8_t use) {
   const SegmentTypes::Type type = p.type(word);
@@ -66,7 +72,7 @@ bool looks_abbreviated(const Passage& p, int word, uint8_t use) {
       // In "see Tab. 2", the capital is as telling as the number.
       return list_marker_end(p, word + 2) < 0 &&
              (odd || (uses <= WordFacts::kRare && !type.facts[WordFacts::kListed]) ||
-              (capital && type.letters <= kLongestTitle && p.sort(word - 1) == Sort::kLower &&
+              (capital && type.letters <= kLongestTitle && !is_name(p, word - 1) &&
                uses < WordFacts::kCommon && type.facts[WordFacts::kCapitals] != WordFacts::kName));
     case kBeforeName:
       return capital && (odd || (type.letters <= kLongestTitle && uses <= WordFacts::kRare));

@@ -56,7 +56,7 @@ class Exceptions {
       // The tagger may get a word's features wrong, so the coarse tag should do by itself.
       const std::string_view lemma = wanted(keys.keys[1]);
       if (guess(type.lower_form, type.tag) != lemma ||
-          guess(type.lower_form, {type.tag.upos}) != lemma)
+          !is_guessed(type.lower_form, type.tag.upos, lemma))
         add(keys.keys[1], type.lower_form, lemma);
     }
     for (const WordType& type : types) {
@@ -108,8 +108,8 @@ class Exceptions {
   }
 
   // By the coarse tag, and by each of its usual inflected tags that changes the form at all.
-  bool is_guessed(const std::string& form, uint32_t upos, const std::string& lemma) {
-    constexpr size_t kUsualTypes = 20;
+  bool is_guessed(const std::string& form, uint32_t upos, std::string_view lemma) {
+    constexpr size_t kUsualTypes = 5;
     for (const auto& entry : inflected_tags_[upos]) {
       const auto& [tag, types] = entry.second;
       if (types >= kUsualTypes && guess(form, tag) != lemma && guess_ != form) return false;

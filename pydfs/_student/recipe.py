@@ -11,18 +11,20 @@ from pydfs import _core
 from pydfs._io.input import StrPath
 from pydfs._neural.parsing import choose_device
 from pydfs._parser import Parser
-from pydfs._sentence import Sentence
+from pydfs._sentence import Sentence, read_stream
 from pydfs._student.teaching import ModelLabelled, Plan, teach
 from pydfs._student.word_vectors import count_forms
 from pydfs._training.data import Treebank, assign_folds, read_sentences
 from pydfs._training.dense_tuning import tune_dense
 from pydfs._training.job import Job
 from pydfs._training.progress import Progress
+from pydfs._training.raw_text import read_raw_text, spread_evenly, untagged_rows
 from pydfs._training.scorers import as_archive
 from pydfs._training.settings import TREES, file_names, listed
 from pydfs._training.text_model import train_text_model
 
 _FOLDS = 12  # Without a dev file, one is held out.
+_OWN_WORDS = 40_000
 
 
 def train_dense(
@@ -93,7 +95,8 @@ def compile_student(
         work=work,
         encoding=encoding,
     )
-    job = Job(_tuning_data(held_out, labelled.held_out), plan.seed, Progress(1))
+    plenty = labelled.held_out or _own_parses(text_model | network, raw_text, encoding)
+    job = Job(_tuning_data(held_out, plenty), plan.seed, Progress(1))
     model, figures = tune_dense(job, text_model | network, TREES[trees], imitation == "coaching")
     card = {
         "trained_on": file_names(files),
@@ -119,6 +122,18 @@ def _hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]
     folds = assign_folds(len(sentences), _FOLDS)
     kept = [sentence for sentence, fold in zip(sentences, folds, strict=True) if fold]
     return kept or sentences, [s for s, fold in zip(sentences, folds, strict=True) if not fold]
+
+
+def _own_parses(
+    model: _core.Archive, raw_text: Sequence[StrPath], encoding: str | None
+) -> list[Sentence]:
+    """With no teacher, the model's trees under no selection show what each shortcut changes."""
+    if not raw_text:
+        return []
+    raw = read_raw_text(model, raw_text, encoding)
+    rows = untagged_rows(raw, spread_evenly(raw.counts()[:, 0], _OWN_WORDS))
+    sentences = read_stream(iter([rows, b""]).__next__, "<raw text>")
+    return list(Parser(model, "none").parse_all(sentences, threads=1))
 
 
 def _tuning_data(dev: Sequence[Sentence], model_labelled: Sequence[Sentence]) -> Treebank:

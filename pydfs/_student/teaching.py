@@ -108,7 +108,7 @@ def teach(
     words = int((course.starts[course.schedule + 1] - course.starts[course.schedule]).sum())
     _log.info("the student has %d rows, and learns from %d words a pass", len(course.keys), words)
     passes = plan.passes or min(max(_WORDS_TO_SEE // words, _FEWEST_PASSES), _MOST_PASSES)
-    regime = Regime.suited_to(words, passes, plan.seed, device)
+    regime = Regime.suited_to(words, passes, plan.seed, device, bool(plan.start))
     torch.manual_seed(regime.seed)
     student = Student(plan.shape, course, regime.dropout)
     if plan.start:

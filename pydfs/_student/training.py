@@ -35,16 +35,22 @@ class Regime:
     seed: int = 0
 
     @classmethod
-    def suited_to(cls, words: int, passes: int, seed: int, device: torch.device) -> "Regime":
-        """Less text needs more dropout, and a short run needs small batches."""
+    def suited_to(
+        cls, words: int, passes: int, seed: int, device: torch.device, inherits: bool = False
+    ) -> "Regime":
+        """Less text needs more dropout, and a short run needs small batches. A network that
+        inherits its weights takes smaller steps, so as to keep what they know."""
+        pace = 0.4 if inherits else 1
         scarcity = min(max(math.log10(1e7 / words), 0), 2)
         return cls(
             passes,
             batch_words=round(
-                min(max(words * passes / 3500, 300), 2500 if device.type == "cpu" else 16_000)
+                min(max(words * passes / 2000, 300), 2500 if device.type == "cpu" else 16_000)
             ),
             dropout=0.02 + 0.1 * scarcity,
             row_dropout=0.05 + 0.1 * scarcity,
+            rate=pace * cls.rate,
+            hidden_rate=pace * cls.hidden_rate,
             seed=seed % 2**63,
         )
 

@@ -1,8 +1,8 @@
 """Choose a dense model's kind of tree, thresholds and confidences.
 
 A dev file is often too small to show a loss of a tenth of a point. So the losses are measured on
-held-out model-labelled text, and then scaled by how far the later layers' gain on that text
-overstates their gain on the dev file.
+held-out text that a teacher or the model itself has labelled, and then scaled by how far the later
+layers' gain on that text overstates their gain on the dev file.
 """
 
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ _TAG_SHARE = 0.6  # of the first margin, within which a second tag keeps a word 
 _ALPHAS = (-0.3, 0.1, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9)
 _PART_COST = 1000  # multiplications
 _BASELINES: dict[str, Any] = {"label": 2, "dictionary": 2}  # what winners and vine leave alone
-_LEAST_SCALE, _GREATEST_SCALE = 0.6, 1.2
+_LEAST_SCALE, _GREATEST_SCALE = 0.25, 1.2
 
 
 def tune_dense(

@@ -1,7 +1,8 @@
 """The credits and notes that go into each model file, and onto its card."""
 
-from language_build.recipes import Recipe
+from language_build.recipes import RECIPES, Recipe
 from language_build.treebanks import TREEBANKS
+from pydfs._languages import NAMES
 
 _BY_SA = "CC BY-SA 4.0"
 _ENCODERS = {"FacebookAI/xlm-roberta-base": "XLM-RoBERTa base (MIT), by Conneau and others"}
@@ -92,7 +93,7 @@ _DOUBTS = {
 }
 _TERMS = {
     "de": (
-        "The teacher also learned from the Dutch Alpino data, whose repository is under LGPL 2.1."
+        "It starts from the Dutch model, so the LGPL 2.1 of the Alpino repository applies to it too."
     ),
     "fr": (
         "Sequoia is under the LGPL for Linguistic Resources, whose terms also apply to this model."
@@ -167,19 +168,30 @@ def _treebanks(parts: tuple[str, ...]) -> str:
     return "; ".join(f"UD {t.name} {t.release} ({t.licence}), by {t.makers}" for t in found)
 
 
+def _ancestry(recipe: Recipe) -> str:
+    if not recipe.start:
+        return ""
+    parent = RECIPES[recipe.start]
+    own = f"those of the {NAMES[recipe.start]} model, from {_treebanks((parent.treebank,))}"
+    return "; before that, ".join(filter(None, (own, _ancestry(parent))))
+
+
 def licence(code: str) -> str:
-    return _BY_SA + {"fr": " and LGPL-LR", "nl": " and LGPL 2.1"}.get(code, "")
+    return _BY_SA + {"fr": " and LGPL-LR", "nl": " and LGPL 2.1", "de": " and LGPL 2.1"}.get(
+        code, ""
+    )
 
 
-def credit(code: str, recipe: Recipe) -> str:
+def credit(code: str, recipe: Recipe, has_teacher: bool) -> str:
     parts = {
         "Licence": licence(code),
         "Treebanks": _treebanks((recipe.treebank, *recipe.extra)),
-        "For the teacher alone": _treebanks(recipe.related),
+        "For the teacher alone": _treebanks(recipe.related) * has_teacher,
+        "First weights": _ancestry(recipe),
         "Entities": f"Universal NER 1 ({_BY_SA}), by Mayhew and others" * recipe.entities,
         "Raw text": "; ".join(_SOURCES[source] for source in _RAW_TEXT[code]),
         "Lemmas": "WordNet 3.0, copyright 2006 by Princeton University" * bool(recipe.lexicons),
-        "Encoder and word vectors": _ENCODERS.get(recipe.encoder, recipe.encoder),
+        "Word vectors": _ENCODERS.get(recipe.encoder, recipe.encoder),
     }
     return " ".join(f"{name}: {text}." for name, text in parts.items() if text)
 
@@ -194,6 +206,10 @@ def doubts(code: str) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
-def notes(code: str) -> str:
-    origin = "It learned from model-labelled text too; no person checked those labels."
+def notes(code: str, model_labelled: bool) -> str:
+    origin = (
+        "It learned from model-labelled text too; no person checked those labels."
+        if model_labelled
+        else "It had no teacher: raw text gave it only its vocabulary, tokens and lemmas."
+    )
     return " ".join([origin, weak_spots(code), *doubts(code)])

@@ -15,13 +15,15 @@ class Recipe(NamedTuple):
     segmenter_passes: int = 0  # If not 0, a second teacher cuts the raw text into words.
     timing_words: int = 0  # of raw text, counted at spaces, that nothing learns from
     encoder: str = "FacebookAI/xlm-roberta-base"
-    student_passes: int = 8
+    start: str | None = "en"  # the language whose model the student's weights start from
+    student_passes: int = 6  # over the model-labelled text
+    gold_passes: int = 25  # of a student that has no teacher
     rows: int = 40_000  # of the student's table of words and their parts
     lexicons: tuple[str, ...] = ()  # in the data folder
 
     def for_labels(self) -> dict[str, object]:
         """What decides the model-labelled text, which any student may then learn from."""
-        of_student = ("student_passes", "rows", "lexicons")
+        of_student = ("start", "student_passes", "gold_passes", "rows", "lexicons")
         return {name: value for name, value in self._asdict().items() if name not in of_student}
 
 
@@ -37,28 +39,55 @@ RECIPES = {
             "da_ddt/dev",
         ),
         hold_out=5,
+        start="nl",
+        gold_passes=60,
     ),
     "en": Recipe(
-        "en_ewt", 12, entities=True, timing_words=1_760_000, rows=76_000, lexicons=("wordnet.tsv",)
+        "en_ewt",
+        12,
+        entities=True,
+        timing_words=1_760_000,
+        start=None,
+        rows=76_000,
+        lexicons=("wordnet.tsv",),
     ),
     "es": Recipe(
-        "es_gsd", 16, related=("pt_bosque/train", "fr_gsd/dev", "it_markit/train"), hold_out=6
+        "es_gsd",
+        16,
+        related=("pt_bosque/train", "fr_gsd/dev", "it_markit/train"),
+        hold_out=6,
+        start="pt",
+        gold_passes=40,
     ),
-    "fr": Recipe("fr_sequoia", 16, extra=("fr_gsd/dev",)),
+    "fr": Recipe("fr_sequoia", 16, extra=("fr_gsd/dev",), start="pt", gold_passes=30),
     "it": Recipe(
         "it_markit",
         16,
         extra=("it_twittiro/train", "it_twittiro/dev"),
         related=("fr_gsd/dev", "es_gsd/dev", "pt_bosque/train"),
+        start="es",
+        gold_passes=35,
     ),
-    "ja": Recipe("ja_gsd", 10, segmenter_passes=5),
-    "ko": Recipe("ko_gsd", 20),
-    "nb": Recipe("nb_bokmaal", 10),
-    "nl": Recipe("nl_alpino", 10),
-    "pt": Recipe("pt_bosque", 10, entities=True),
+    "ja": Recipe("ja_gsd", 10, segmenter_passes=5, gold_passes=18),
+    "ko": Recipe("ko_gsd", 20, start="ja", gold_passes=30, rows=35_000),
+    "nb": Recipe("nb_bokmaal", 10, gold_passes=20),
+    "nl": Recipe("nl_alpino", 10, start="nb", gold_passes=22),
+    "pt": Recipe("pt_bosque", 10, entities=True, gold_passes=22),
     "ru": Recipe(
-        "ru_taiga", 16, extra=("ru_gsd/dev",), related=("uk_parlamint/train",), xpos=False
+        "ru_taiga",
+        16,
+        extra=("ru_gsd/dev",),
+        related=("uk_parlamint/train",),
+        xpos=False,
+        gold_passes=30,
     ),
-    "sv": Recipe("sv_talbanken", 16, related=("nb_bokmaal/train", "da_ddt/dev"), entities=True),
-    "zh": Recipe("zh_gsdsimp", 20, entities=True, xpos=False, segmenter_passes=8),
+    "sv": Recipe(
+        "sv_talbanken",
+        16,
+        related=("nb_bokmaal/train", "da_ddt/dev"),
+        entities=True,
+        start="nb",
+        gold_passes=30,
+    ),
+    "zh": Recipe("zh_gsdsimp", 20, entities=True, xpos=False, segmenter_passes=8, gold_passes=30),
 }

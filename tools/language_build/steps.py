@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -10,6 +11,8 @@ import pydfs
 from language_build import data as files
 from language_build import tokens
 from language_build.recipes import Recipe
+from pydfs import _core
+from pydfs._languages import shipped_path
 from pydfs._neural import folder, labelling, segmenting, training
 from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.lessons import read_lessons
@@ -32,40 +35,52 @@ class Build:
         self._words = work / "words.conllu" if recipe.segmenter_passes else self._tokens
         self._teacher_only = work / "teacher-only.conllu"
 
-    def label(self) -> None:
-        """Every step up to the model-labelled text."""
+    def gather(self) -> None:
+        """The gold data and the raw text."""
         self._claim_work_folder()
-        recipe = self._recipe
         raw_files = files.raw_files(self._data, self._code)
         if not self._teacher_only.exists():
-            files.write_gold(self._data, recipe, self._work)
+            files.write_gold(self._data, self._recipe, self._work)
         if not self._raw_text.exists():
-            files.write_raw_text(raw_files, recipe.timing_words, self._work)
+            files.write_raw_text(raw_files, self._recipe.timing_words, self._work)
+
+    def label(self) -> Path:
+        """Every step from there to the model-labelled text."""
         if self._labelled.exists():
-            return
+            return self._labelled
         if not self._tokens.exists():
             self._tokenize()
         if not self._words.exists():
             self._resegment()
         self._teach()
         self._label()
+        return self._labelled
 
-    def compile(self, credit: str, notes: str | None) -> pydfs.Parser:
+    def compile(self, labelled: Sequence[Path], credit: str, notes: str | None) -> pydfs.Parser:
         _log.info("training the student")
+        recipe = self._recipe
+        passes = recipe.student_passes if labelled else recipe.gold_passes
         return compile_student(
             [self._train],
             dev=self._dev,
-            model_labelled=[self._labelled],
+            model_labelled=labelled,
             raw_text=[self._raw_text],
             entities=files.entity_files(self._data, self._recipe, "train"),
             lexicon=[files.find(self._data / name) for name in self._recipe.lexicons],
             language=self._code,
-            plan=Plan(self._recipe.student_passes, self._recipe.rows, encoder=self._recipe.encoder),
+            plan=Plan(passes, recipe.rows, encoder=recipe.encoder, start=self._start()),
             work=self._work / "student",
             device=self._device,
             credit=credit,
             notes=notes,
         )
+
+    def _start(self) -> _core.Archive | None:
+        """One that was built beside this language, or else the shipped one."""
+        if not (code := self._recipe.start):
+            return None
+        built = self._work.with_name(f"{code}.pydfs")
+        return pydfs.load(built if built.exists() else shipped_path(code))._archive
 
     def _claim_work_folder(self) -> None:
         path, recipe = self._work / "recipe.json", json.dumps(self._recipe.for_labels())
