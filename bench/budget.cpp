@@ -42,7 +42,7 @@ static double kernel_rate(int inputs, int outputs) {
 static double peak_rate() {
 #ifdef __x86_64__
   constexpr int kRounds = 500, kSums = 12, kBytes = 64;
-  if (instructions() != kAvx512Vnni) return 0;
+  if (instructions() != kAvx512) return 0;
   return rate_of(kRounds * kSums * kBytes, [] {
     for (int round = 0; round < kRounds; ++round) {
       asm volatile(

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -75,6 +76,10 @@ def tokens_of(sentence):
                 forms.append(form)
                 covered = int(last or first)
     return forms
+
+
+def without_ids(conllu):
+    return re.sub(rb"(?m)^# (newdoc id|sent_id) = .*\n", b"", conllu)
 
 
 def is_tree(heads, single_root=True):

@@ -122,12 +122,7 @@ def example_files(tmp_path, monkeypatch, train_file, test_file):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.usefixtures("example_files")
-@pytest.mark.parametrize(
-    "page",
-    ["README.md", "docs/python.md", pytest.param("docs/integrations.md", marks=pytest.mark.spacy)],
-)
-def test_the_python_examples_run(page):
+def run_python_examples(page):
     text = (ROOT / page).read_text("utf-8").replace("```", "")
     result = doctest.DocTestRunner().run(
         doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
@@ -135,18 +130,44 @@ def test_the_python_examples_run(page):
     assert result.attempted > 0 and result.failed == 0
 
 
+def blocks_of(page, kind):
+    return "".join(re.findall(rf"```{kind}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL))
+
+
+def run_shell_examples(page):
+    script = f'pydfs() {{ "{sys.executable}" -m pydfs "$@"; }}\n' + blocks_of(page, "sh")
+    result = subprocess.run(["sh", "-ec", script], capture_output=True, check=False)
+    assert blocks_of(page, "sh") and result.returncode == 0, result.stderr
+    return result.stdout.decode()
+
+
 @pytest.mark.usefixtures("example_files")
 @pytest.mark.parametrize(
     "page",
-    ["command-line", "training", "pictures", pytest.param("neural", marks=pytest.mark.neural)],
+    ["README.md", "docs/python.md", pytest.param("docs/integrations.md", marks=pytest.mark.spacy)],
+)
+def test_the_python_examples_run(page):
+    run_python_examples(page)
+
+
+@pytest.mark.usefixtures("example_files")
+@pytest.mark.parametrize(
+    "page",
+    [
+        *("command-line", "training", "pictures", "languages", "methods"),
+        pytest.param("neural", marks=pytest.mark.neural),
+    ],
 )
 def test_the_shell_examples_run(page):
-    blocks = re.findall(
-        r"```sh\n(.*?)```", (ROOT / "docs" / f"{page}.md").read_text("utf-8"), re.DOTALL
-    )
-    script = f'pydfs() {{ "{sys.executable}" -m pydfs "$@"; }}\n' + "".join(blocks)
-    result = subprocess.run(["sh", "-ec", script], capture_output=True, check=False)
-    assert blocks and result.returncode == 0, result.stderr
+    run_shell_examples(f"docs/{page}.md")
+
+
+@pytest.mark.arrow
+@pytest.mark.spark  # That extra brings pandas.
+@pytest.mark.usefixtures("example_files")
+def test_the_tutorial_gives_what_it_shows():
+    assert run_shell_examples("docs/tutorial.md") == blocks_of("docs/tutorial.md", "output")
+    run_python_examples("docs/tutorial.md")
 
 
 def test_links_in_the_manual_lead_somewhere():

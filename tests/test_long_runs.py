@@ -12,7 +12,7 @@ import termios
 import time
 
 import pytest
-from helpers import EXAMPLE, EXAMPLE_TEXT, ROOT, invent_treebank, run
+from helpers import EXAMPLE, EXAMPLE_TEXT, ROOT, invent_treebank, run, without_ids
 
 GOOD = EXAMPLE.read_bytes()
 
@@ -35,10 +35,12 @@ def corpus(tmp_path):
 
 
 def test_a_folder_gives_one_output_or_one_for_each_file(tmp_path, corpus):
-    a, b = (run("parse", path).stdout for path in (EXAMPLE, EXAMPLE_TEXT))
-    assert run("parse", corpus).stdout.startswith(a + b"# newpar\n# sent_id = 4\n")
+    a, b = (run("parse", path).stdout for path in (EXAMPLE, corpus / "deep/b.txt"))
+    assert b.startswith(b"# newdoc id = %s\n# newpar\n" % bytes(corpus / "deep/b.txt"))
+    assert without_ids(run("parse", corpus).stdout) == without_ids(a + b)
     run("parse", corpus, "-o", tmp_path / "out/{}.conllu")
-    assert contents(tmp_path / "out") == {"a.v2.conllu": a, "deep/b.conllu": b}
+    written = {name: without_ids(text) for name, text in contents(tmp_path / "out").items()}
+    assert written == {"a.v2.conllu": without_ids(a), "deep/b.conllu": without_ids(b)}
 
 
 @pytest.mark.parametrize("output", ["out/{}.conllu", "{}.conllu", "{}.parsed.conllu", "all.conllu"])

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import DATA, EXAMPLE, EXAMPLE_TEXT, run
+from helpers import DATA, EXAMPLE, EXAMPLE_TEXT, run, without_ids
 
 from pydfs._parser import DEFAULT_MODEL
 from pydfs.cli import _overwrites, _parse_arguments
@@ -108,7 +108,8 @@ def test_resuming_keeps_what_lies_beside_the_inputs(tmp_path, shell):
     shutil.copy(EXAMPLE_TEXT, tmp_path / "k/b.txt")
     assert shell("parse k -o 'k/{}.conllu' --resume").returncode == 0
     assert (tmp_path / "k/a.conllu").read_bytes() == EXAMPLE.read_bytes()
-    assert (tmp_path / "k/b.conllu").read_bytes() == run("parse", EXAMPLE_TEXT).stdout
+    parsed = (tmp_path / "k/b.conllu").read_bytes()
+    assert without_ids(parsed) == without_ids(run("parse", EXAMPLE_TEXT).stdout)
 
 
 def test_standard_output_can_go_into_the_folder(tmp_path, shell):

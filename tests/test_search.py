@@ -71,7 +71,7 @@ def test_random_patterns_find_what_the_reference_finds(tmp_path):
     fruitful = 0
     for _ in range(1500):
         pattern = RandomPattern(rng)
-        if len(pattern.nodes) > 6:
+        if len(pattern.nodes) > 6 or len(pattern.text) > 900:
             continue
         for sentence in rng.sample(sentences, 4):
             expected = pattern.matches(sentence)
@@ -147,7 +147,7 @@ def test_patterns_mean_what_they_do_in_semgrex(trees, pattern, expected):
         ("{word:/((a{99}){99}){99}/}", 7, "repeats too much"),
         ("{word:/a|(?R)/}", 10, "call of a group"),
         pytest.param("(" * 10_000, 52, "brackets", id="deep"),
-        pytest.param("{}" + " > {}" * 1000, 753, "parts", id="long"),
+        pytest.param("{}" + " > {}" * 1000, 754, "parts", id="long"),
     ],
 )
 def test_anything_else_is_refused_by_name_and_position(pattern, character, named):

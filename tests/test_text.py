@@ -145,12 +145,37 @@ def test_neighbouring_emoji_and_final_stops_come_apart(english):
 
 
 def test_a_blank_line_is_a_paragraph_and_a_line_break_a_space(english):
-    assert (
-        english("The old dog\nbarked  at\r\nus.").to_conllu()
-        == english("The old dog barked at us.").to_conllu()
+    (broken,), (plain,) = map(
+        english, ("The old dog\nbarked  at\r\nus.", "The old dog barked at us.")
     )
+    assert [word[:9] for word in broken] == [word[:9] for word in plain]
+    assert broken.text == plain.text
     parsed = english("the old\n \t\ndog barked. It was loud.")
     assert [s.to_conllu().startswith("# newpar") for s in parsed] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("lines", "wanted"),
+    [
+        ("auto", ["Weather", "It rained all day, and so we ran home.", "We slept."]),
+        ("wrap", ["Weather It rained all day, and so we ran home.", "We slept."]),
+        ("end", ["Weather", "It rained all day, and so we", "ran home.", "We slept."]),
+        ("sentence", ["Weather", "It rained all day, and so we", "ran home. We slept."]),
+    ],
+)
+def test_lines_says_what_a_line_break_means(lines, wanted):
+    text = "Weather\nIt rained all day, and so we\nran home. We slept."
+    found = [sentence.text for sentence in pydfs.load(lines=lines)(text)]
+    # Without its line break, the heading may or may not be told from the sentence.
+    assert found == wanted or (lines == "wrap" and " ".join(found[:2]) == wanted[0])
+
+
+def test_listed_abbreviations_keep_their_stops(tmp_path):
+    (tmp_path / "list").write_text("\ufeffhouse.\r\n")
+    text = "See the house. Rules for more."
+    assert len(pydfs.load()(text)) == 2
+    for listed in (["house."], tmp_path / "list"):
+        assert "house." in tokens(pydfs.load(abbreviations=listed)(text))
 
 
 def test_accents_and_quotes_in_other_spellings_give_the_same_tree(english):

@@ -105,12 +105,16 @@ void initial(Passage& p, int letter, uint8_t use) {
   }
 }
 
-void full_stop(Passage& p, int stop) {
+void full_stop(Passage& p, int stop, bool lines_end) {
   const int word = stop - 1;
-  const uint8_t use = p.spaced(stop) || !p.is_word(stop + 1) ? use_before(p, stop + 1) : 0;
+  const bool goes_on = p.gap(stop) < (lines_end ? Gap::kLine : Gap::kParagraph);
+  const bool apart = p.spaced(stop) || !p.is_word(stop + 1);
+  const uint8_t use = goes_on && apart ? use_before(p, stop + 1) : 0;
   if (is_letter_with_stop(p, word)) initial(p, word, use);
   const uint8_t known = p.type(word).abbreviation;
-  if (known & (use | kAnywhere)) {
+  const bool is_lone_title =
+      known & kBeforeName && use == kBeforeLowerCase && uses_capitals(p, stop);
+  if (known & (use | kAnywhere) || is_lone_title) {
     p.allow(kAbbreviationKeepsStop, word, kNoBreak);
     if (use && (use != kBeforeName || known & kBeforeName))
       p.allow(kAbbreviationGoesOn, stop, kGoesOn);
@@ -157,7 +161,7 @@ void find_abbreviations(Passage& p, Span<const int> signs, const TextOptions& op
     if (!p.model().words.exists()) {
       if (p.type(at - 1).abbreviation) p.force(at - 1, kNoBreak);
     } else if (p.is_word(at - 1)) {
-      full_stop(p, at);
+      full_stop(p, at, options.lines() == Lines::kEnd || options.lines() == Lines::kSentence);
     }
   }
 }

@@ -17,7 +17,15 @@ class Lemmatizer {
 
   // A view of `form`, or of text that stays valid until `forget`.
   std::string_view lemma(std::string_view form, const TagCode& tag) {
+    return lemma(form, tag, announce(form, tag));
+  }
+  // The same in two steps, so that many words' misses in the cache overlap.
+  uint64_t announce(std::string_view form, const TagCode& tag) const {
     const uint64_t key = fingerprint(form, uint64_t{tag.tag} << 32 | tag.feats);
+    memo_.prefetch(key);
+    return key;
+  }
+  std::string_view lemma(std::string_view form, const TagCode& tag, uint64_t key) {
     const Known& known = memo_.get(key, [&] { return work_out(form, tag); });
     return known.place == Known::kForm ? form.substr(0, form.size() - known.size)
                                        : keep(known, form, tag);
@@ -36,7 +44,7 @@ class Lemmatizer {
   std::string_view keep(const Known& known, std::string_view form, const TagCode& tag);
 
   const LemmaModel& model_;
-  Memo<Known, 16384> memo_;
+  Memo<Known, 32768> memo_;
   std::string scratch_;
   std::deque<std::array<char, kBlockBytes>> blocks_;
   size_t block_ = 0, used_ = 0;

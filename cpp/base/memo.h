@@ -24,10 +24,13 @@ class Memo {
     if (slot.key != (key | 1)) slot = {key | 1, compute()};
     return slot.value;
   }
+  void prefetch(uint64_t key) const {
+    if (!slots_.empty()) __builtin_prefetch(&slots_[key / 2 % kSlots]);
+  }
 
  private:
-  struct Slot {
-    uint64_t key;  // odd, once it is in use
+  struct alignas(sizeof(Value) == 24 ? 32 : 8) Slot {  // Then none lies in two cache lines.
+    uint64_t key;                                      // odd, once it is in use
     Value value;
   };
   std::vector<Slot> slots_;

@@ -18,7 +18,9 @@ uint32_t key_of(int kind, uint64_t value) { return hash_finish(hash_step(value, 
 
 std::array<uint32_t, kWordKeys> word_keys(const Analysis& word) {
   std::array<uint32_t, kWordKeys> keys{};
-  const std::string_view form = is_doubled_quote(word.form) ? "\"" : word.form;
+  // A lone ‘ is never an apostrophe.
+  const bool is_quote = is_doubled_quote(word.form) || word.form == "‘";
+  const std::string_view form = is_quote ? "\"" : word.form;
   uint64_t whole = kHashSeed, shape = 1;
   uint32_t recent[8];
   int letters = 0, prefixes = 0;

@@ -28,6 +28,8 @@ void WordVectors::load(Span<const Analysis* const> words, const WordLists& all, 
   room_for(column_of_, positions);
   vectorised([&] {
     for (size_t at = 0; at < words.size(); ++at) {
+      const uint8_t* ahead = entries_[std::min(at + 12, words.size() - 1)];
+      for (size_t line = 0; line < width_ + 32; line += 64) __builtin_prefetch(ahead + line);
       for (size_t part = 0; part < width_; part += kPanel)
         std::memcpy(vectors + all.positions[at] * width_ + part, entries_[at] + part, kPanel);
     }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "formats/conllu_reader.h"
 #include "formats/vrt_reader.h"
+#include "pipeline/given_trees.h"
 #include "text/tree_faults.h"
 #include "text/unicode.h"
 
@@ -50,7 +51,9 @@ void DocumentReader::read_strictly(Span<const Chunk> chunks, const Options& opti
     size_t next = document.sentences.size();
     read_conllu(chunk, document);
     for (; options.keep_heads && next < document.sentences.size(); ++next) {
-      check_heads_to_keep(document, document.sentences[next], chunk.source, single_root_);
+      const Sentence& sentence = document.sentences[next];
+      const bool is_spared = options.spare_given_trees && has_whole_tree(document, sentence);
+      check_heads_to_keep(document, sentence, chunk.source, single_root_ && !is_spared);
     }
   }
 }

@@ -108,11 +108,15 @@ void DenseTagger::fill(Span<Analysis> words, int first_position, Gaps gaps) {
   }
   if (gaps.any_tag()) fill_tags(inventory_, gaps, words, full);
   if (model_.lemmas.empty()) return;
+  const auto code = [&](size_t at) -> const TagCode& {
+    return whole[at] >= 0 ? inventory_.tags()[whole[at]].code : given_.code(words[at]);
+  };
+  uint64_t* keys = room_for(lemma_keys_, words.size());
   for (size_t at = 0; at < words.size(); ++at) {
-    if (!wants_lemma[at]) continue;
-    const TagCode& code =
-        whole[at] >= 0 ? inventory_.tags()[whole[at]].code : given_.code(words[at]);
-    words[at].lemma = lemmatizer_.lemma(words[at].form, code);
+    if (wants_lemma[at]) keys[at] = lemmatizer_.announce(words[at].form, code(at));
+  }
+  for (size_t at = 0; at < words.size(); ++at) {
+    if (wants_lemma[at]) words[at].lemma = lemmatizer_.lemma(words[at].form, code(at), keys[at]);
   }
 }
 

@@ -43,6 +43,7 @@ class DenseTagger {
   const DenseModel& model_;
   const Kernels& kernels_ = kernels_for(instructions());
   Lemmatizer lemmatizer_;
+  std::vector<uint64_t> lemma_keys_;
   GivenTags given_;
   Span<const Analysis* const> words_;
   std::vector<int> coarse_, full_, whole_;

@@ -28,6 +28,7 @@ _SIGNS = (
 _CONLLU = re.compile(rb'^(\xef\xbb\xbf)?[ \t]{0,8}"?(' + b"|".join(_SIGNS) + b")", re.MULTILINE)
 _ROW = re.compile(rb'[ \t]*"?(\d+([-.]\d+)?"?[ \t,;]|ID\b)|([^\t]*\t){4}')
 _CORPUS_HEADER = re.compile(rb'(?!.*#|.*FORM|"?\d)(\xef\xbb\xbf|.*[\t,;])?"?text"?[\t,;\r\n]')
+_FIRST_COMMENT = re.compile(rb"(\xef\xbb\xbf)?\s*# *(sent_id|global\.columns) *=")
 _BLANK_OR_COMMENT = re.compile(rb'(\xef\xbb\xbf)?[\s,;"]*(#|$)')
 
 
@@ -46,7 +47,7 @@ def _looks_like_conllu(start: bytes) -> bool:
         return False
     lines = [line for line in start.split(b"\n") if not _BLANK_OR_COMMENT.match(line)]
     rows = sum(bool(_ROW.match(line.removeprefix(b"\xef\xbb\xbf"))) for line in lines)
-    return 2 * rows > len(lines) or not lines
+    return 2 * rows > len(lines) or not lines or bool(_FIRST_COMMENT.match(start))
 
 
 def resolve_format(name: str, path: StrPath, read: Input) -> str:

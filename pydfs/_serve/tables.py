@@ -80,7 +80,10 @@ OUTPUTS: dict[str, tuple[Callable[[Table, Collection[str]], str], str | None]] =
 def write(tables: Iterable[Table], output: str, options: Collection[str]) -> str:
     writer, paragraph_option = OUTPUTS[output]
     parted = paragraph_option in options
-    return "".join(
-        "\n" * (parted and number > 0 and table.opens_paragraph()) + writer(table, options)
-        for number, table in enumerate(tables)
-    )
+    pieces, last = [], None
+    for table in tables:
+        pieces += ["\n" * bool(parted and last and table.opens_paragraph()), writer(table, options)]
+        last = table
+    # A text's last token has `SpacesAfter` if anything at all follows it.
+    ends_bare = last and not any("SpacesAfter=" in row[MISC] for row, _ in [*last.tokens()][-1:])
+    return "".join(pieces).removesuffix(" " * bool(ends_bare and output == "plaintext"))

@@ -7,6 +7,7 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from pydfs import _core
@@ -114,4 +115,9 @@ def teach(
     if plan.start:
         inherit(student, plan.start, course, inventory, plan.encoder)
     train_student(student, course, regime, device, work)
+    if (
+        labelled.words
+    ):  # A last, gentle pass over the gold data undoes some of the teacher's habits.
+        treebank = dataclasses.replace(course, schedule=np.arange(len(gold)))
+        train_student(student, treebank, regime.for_last_pass(), device, None)
     return export(student, course.keys, inventory, single_root, plan.encoder)

@@ -54,6 +54,10 @@ class Regime:
             seed=seed % 2**63,
         )
 
+    def for_last_pass(self) -> "Regime":
+        slow = {"rate": self.rate / 10, "hidden_rate": self.hidden_rate / 10}
+        return dataclasses.replace(self, passes=1, **slow)
+
 
 def train_student(
     student: Student, course: Course, regime: Regime, device: torch.device, work: Path | None

@@ -93,7 +93,8 @@ _DOUBTS = {
 }
 _TERMS = {
     "de": (
-        "It starts from the Dutch model, so the LGPL 2.1 of the Alpino repository applies to it too."
+        "It starts from the Dutch model, so the LGPL 2.1 of the Alpino repository applies to it "
+        "too."
     ),
     "fr": (
         "Sequoia is under the LGPL for Linguistic Resources, whose terms also apply to this model."
