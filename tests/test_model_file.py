@@ -26,6 +26,14 @@ def test_a_released_model_reads_raw_text_as_it_did_then():
     assert "-" in saved and pydfs.load(RELEASED)(text).to_conllu() == saved
 
 
+@pytest.mark.parametrize("kind", ["sparse", "dense", "lexical"])
+def test_each_kind_of_model_in_format_2_gives_what_it_gave(kind):
+    saved = (DATA / f"format-2.{kind}.conllu").read_text("utf-8")
+    parser = pydfs.load(DATA / f"format-2.{kind}.pydfs", confidence=True, entities=kind == "dense")
+    assert parser(" ".join(re.findall("# text = (.*)", saved))).to_conllu() == saved
+    assert (parser.info()["format_version"], parser.info()["scorer"]) == (2, kind)
+
+
 def test_saving_loses_nothing_even_over_the_open_file(tmp_path):
     pydfs.load(RELEASED).save(tmp_path / "copy")
     parser = pydfs.load(tmp_path / "copy")
@@ -78,24 +86,29 @@ def test_a_thousand_damaged_copies_are_refused(tmp_path):
             pydfs.load(tmp_path / "bad")
 
 
-def test_wrong_contents_under_a_right_checksum_are_refused_or_harmless():
-    model = pydfs.load(RELEASED)._archive
+@pytest.mark.parametrize("kind", ["1", "2.dense", "2.lexical"])
+def test_wrong_contents_under_a_right_checksum_are_refused_or_harmless(kind):
+    path = DATA / f"format-{kind}.pydfs"
+    model = pydfs.load(path)._archive
     rng = np.random.default_rng(0)
     refused = 0
-    for name, array in safetensors.numpy.load_file(RELEASED).items():
+    for stored in sorted(safetensors.numpy.load_file(path).keys() - {"manifest"}):
+        array = model.array(name := stored.removesuffix(":packed"))
         limits = np.iinfo(array.dtype)
         noise = rng.integers(limits.min, limits.max, array.shape, array.dtype)
         for wrong in (array[:-1], array[:0], noise, np.full_like(array, limits.min)):
             try:
                 changed = model | as_archive({name: wrong})
-                pydfs.Parser(changed)
+                pydfs.Parser(changed)._with(entities=kind == "2.dense")
             except pydfs.ModelError:
                 refused += 1
                 continue
             for selection in SELECTIONS:
                 sentence = pydfs.Parser(changed, selection, 1e9, True).parse(list("abcdefghij"))
                 assert is_tree(sentence.heads, single_root=False)
-            for sentence in pydfs.Parser(changed)("dea noas prax nob, vea. É 1"):
+            for sentence in pydfs.Parser(changed)._with(entities=kind == "2.dense")(
+                "dea noas prax nob, vea. É 1"
+            ):
                 assert is_tree(sentence.heads, single_root=False)
     assert refused > 40
 

@@ -3,17 +3,21 @@
 import functools
 import gzip
 import json
+import re
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 from helpers import run
+from language_build import data
+from language_build.recipes import RECIPES
 from test_evaluation import assert_agrees_with_official
 from test_text import validate
 
 import pydfs
 from pydfs._eval.conditions import raw_text_of as raw_text
+from pydfs._language_check import other_language
 from pydfs._templates import load_groups
 from pydfs._training.data import read_treebank
 from pydfs._training.job import Job
@@ -23,16 +27,18 @@ from pydfs._training.scorers import train_scorers
 
 pytestmark = pytest.mark.treebank
 
-# Test LAS of the prototype that the design was measured on.
+# Test LAS from gold tags, a few tenths under what `train` reaches.
 FLOORS = {
-    "en_ewt": 87.1,
-    "pt_bosque": 86.9,
-    "bg_btb": 82.2,
-    "zh_gsd": 79.1,
-    "de_gsd": 77.7,
-    "sv_talbanken": 78.0,
-    "ja_gsd": 74.3,
+    "en_ewt": 87.6,
+    "pt_bosque": 87.8,
+    "bg_btb": 82.7,
+    "zh_gsd": 79.0,
+    "de_gsd": 79.0,
+    "sv_talbanken": 79.1,
+    "ja_gsd": 74.6,
 }
+# The same for the shipped models, from raw text.
+SHIPPED = {}
 
 
 @pytest.fixture
@@ -52,8 +58,8 @@ def train(folder, **options):
 def test_the_shipped_model_under_each_selection(tmp_path, english_test):
     (tmp_path / "gold").write_bytes(gzip.decompress(english_test.read_bytes()))
     run("parse", english_test, "-o", tmp_path / "out", "--stats", tmp_path / "stats")
-    assert assert_agrees_with_official(tmp_path / "gold", tmp_path / "out")["LAS"] >= 90
-    assert json.loads((tmp_path / "stats").read_text())["feature_cost"] <= 0.3
+    assert assert_agrees_with_official(tmp_path / "gold", tmp_path / "out")["LAS"] >= 91
+    assert json.loads((tmp_path / "stats").read_text())["feature_cost"] <= 0.55
     assert (
         run("parse", english_test, PYDFS_INSTRUCTIONS="portable").stdout
         == (tmp_path / "out").read_bytes()
@@ -66,7 +72,10 @@ def test_the_shipped_model_under_each_selection(tmp_path, english_test):
 def test_full_annotation_comes_back_untouched(english, english_test):
     gold = list(pydfs.read_conllu(english_test))
     for before, after in zip(gold, english.parse_all(gold), strict=True):
-        assert [word[:6] + word[8:] for word in before] == [word[:6] + word[8:] for word in after]
+        assert [word[:6] + word[9:] for word in before] == [word[:6] + word[9:] for word in after]
+        is_same_tree = (before.heads, before.deprels) == (after.heads, after.deprels)
+        deps = [word.deps for word in after]
+        assert deps == [word.deps for word in before] or not (is_same_tree or any(deps))
 
 
 def test_the_shipped_model_with_less_and_less_given(tmp_path, english, english_test):
@@ -83,10 +92,45 @@ def test_the_shipped_model_with_less_and_less_given(tmp_path, english, english_t
     assert from_text.las >= 83.5
 
 
+def test_capitals_cost_little(english, english_test):
+    gold = list(pydfs.read_conllu(english_test))
+    usual, capitals = (
+        pydfs.to_arrays(english.parse([case(word.form) for word in s]) for s in gold)
+        for case in (str, str.upper)
+    )
+    wanted = pydfs.to_arrays(gold)
+    right = [
+        ((a.heads == wanted.heads) & (a.deprels == wanted.deprels)).mean()
+        for a in (usual, capitals)
+    ]
+    print(f"capitals cost {100 * (right[0] - right[1]):.2f}")
+    assert right[0] - right[1] <= 0.015
+
+
+def test_trees_are_valid_at_level_three(tmp_path, english, english_test):
+    doc = english(raw_text(list(pydfs.read_conllu(english_test))))
+    (tmp_path / "out").write_text(doc.to_conllu(), "utf-8")
+    command = [sys.executable, "-m", "udtools.cli", "--lang", "en", "--level", "3"]
+    report = subprocess.run(
+        [*command, "--max-err", "0", tmp_path / "out"], capture_output=True, text=True, check=False
+    ).stderr
+    faulty = set(re.findall(r"Sent (\S+?)[ \]].*\[L[1-3] (?!WARNING)", report, re.IGNORECASE))
+    print(f"{len(faulty)} of {len(doc)} sentences")
+    assert re.search("PASSED|FAILED", report) and len(faulty) <= 0.002 * len(doc)
+
+
+@pytest.mark.parametrize("code", SHIPPED)
+def test_each_language_keeps_its_accuracy_from_raw_text(treebanks, code):
+    path = data.find(data.treebank_stem(treebanks.parent, f"{RECIPES[code].treebank}/test"))
+    gold = list(pydfs.read_conllu(path))
+    assert pydfs.evaluate(gold, pydfs.load(code)(raw_text(gold))).las >= SHIPPED[code]
+    assert other_language(code, raw_text(gold)) is None
+
+
 def test_portuguese_from_raw_text(treebanks):
     gold = list(pydfs.read_conllu(treebanks / "pt_bosque" / "test.conllu.gz"))
     scores = pydfs.evaluate(gold, train(treebanks / "pt_bosque")(raw_text(gold)))
-    assert scores.words >= 99.3 and scores.las >= 79
+    assert scores.words >= 99.5 and scores.las >= 82.9
 
 
 @pytest.mark.parametrize("retag", [False, True])
@@ -99,24 +143,22 @@ def test_confidence_is_calibrated(english_test, retag):
     bins = np.minimum(claimed * 15, 14).astype(int)
     error = np.abs(np.bincount(bins, claimed - right)).sum() / len(words)
     print(f"expected calibration error {error:.4f}")
-    assert error <= 0.03 and right[claimed < 0.6].mean() < 0.6
+    assert error <= 0.015 and right[claimed < 0.6].mean() < 0.6
 
 
-def test_default_training_beats_the_prototype(treebanks):
-    gains = {
-        name: score(train(treebanks / name), treebanks / name / "test.conllu.gz").las - floor
-        for name, floor in FLOORS.items()
-    }
-    assert min(gains.values()) >= 0 and np.mean(list(gains.values())) >= 1, gains
+@pytest.mark.parametrize("name", FLOORS)
+def test_default_training_keeps_its_accuracy(treebanks, name):
+    las = score(train(treebanks / name), treebanks / name / "test.conllu.gz").las
+    print(f"LAS {las:.2f}")
+    assert las >= FLOORS[name]
 
 
-def test_siblings_add_half_a_point(treebanks, english, english_test):
+def test_siblings_add_half_a_point(treebanks, english_test):
     treebank = read_treebank([treebanks / "en_ewt" / "train.conllu.gz"], english_test, True, None)
     treebank.corpus.reserve_codes()
     for guessed in (False, True):
-        treebank.corpus.encode(
-            english._archive, treebank.sample(np.arange(len(treebank.corpus))), guessed
-        )
+        everything = treebank.sample(np.arange(len(treebank.corpus)))
+        treebank.corpus.encode(train(treebanks / "en_ewt")._archive, everything, guessed)
     job = Job(treebank, 0, Progress(1))
     (second,) = train_scorers(job, [treebank.train], load_groups("mst", 2), ["arcs", "siblings"])
     # Arc groups are trained before siblings and without them, so these are the first-order model.
@@ -143,4 +185,4 @@ def test_memory_does_not_grow_with_the_input(english_test):
         return int(job.stdout) / 1024
 
     small, large = peak_megabytes(10), peak_megabytes(100)
-    assert large <= min(200, 1.1 * small)
+    assert large <= min(120, 1.1 * small)

@@ -16,7 +16,7 @@ class Recipe(NamedTuple):
     timing_words: int = 0  # of raw text, counted at spaces, that nothing learns from
     encoder: str = "FacebookAI/xlm-roberta-base"
     start: str | None = "en"  # the language whose model the student's weights start from
-    student_passes: int = 6  # over the model-labelled text
+    student_passes: int = 9  # over the model-labelled text
     gold_passes: int = 25  # of a student that has no teacher
     rows: int = 40_000  # of the student's table of words and their parts
     lexicons: tuple[str, ...] = ()  # in the data folder
