@@ -8,6 +8,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 from matplotlib.figure import Figure
 from tables import print_table
 
@@ -99,11 +100,9 @@ def main() -> None:
         for arcs, one in (("All arcs", lessons[1]), ("The loop's arcs", pruned))
         for words in (1, 40)
     }
-    times = ((name, *map(min, zip(*turns, strict=True))) for name, turns in races.items())
-    print_table(
-        ("Sentences", "The agenda's time, over the chart's"),
-        ((n, a / max(c, 1e-9)) for n, c, a in times),
-    )
+    best = {name: np.min(turns, 0).clip(1e-9) for name, turns in races.items()}
+    header: tuple[str, ...] = ("Sentences", "The agenda's time, over the chart's")
+    print_table(header, ((name, float(agenda / chart)) for name, (chart, agenda) in best.items()))
 
     header = ("UAS and feature cost", *(f"Winning at log-odds {odds}" for odds in (3, 2, 1)))
     print_table(header, imitation_rows((model, dev), (model, test)))

@@ -52,7 +52,8 @@ def main() -> None:
     options = cli.parse_args()
     models = pydfs.languages()
     named = [code for code in models if RECIPES[code].entities]
-    runs = [(code,) for code in models] + [(code, "--entities") for code in named]
+    runs: list[tuple[str, ...]] = [(code,) for code in models]
+    runs += [(code, "--entities") for code in named]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for code in models:

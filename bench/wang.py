@@ -13,7 +13,7 @@ import numpy as np
 from tables import print_table
 
 from pydfs import _core
-from pydfs._templates import format_groups
+from pydfs._templates import Group, format_groups, load_groups
 from pydfs._training.data import read_treebank
 from pydfs._training.front_end import train_front_end
 from pydfs._training.job import Job
@@ -26,9 +26,9 @@ from pydfs._training.wang.task import Task
 
 PUBLISHED = {
     "lexical": "79.9, against 71.1 from tags alone",
-    "local-margin, with the Laplacian": "gains",
+    "local-margin, no tags, with the Laplacian": "gains",
     "boosting, last round": "gains",
-    "semi-convex, with raw sentences": "gains",
+    "semi-convex, no tags, with raw text": "gains",
 }
 
 
@@ -48,15 +48,19 @@ def scores(options: argparse.Namespace, seed: int) -> Iterator[tuple[str, float]
     (task,) = make_tasks(job, front_end, [treebank.train], groups_for("lexical", "default"))
     yield "lexical, unsmoothed", with_arcs(task, lexical.learn(task, smoothed=False))
     yield "lexical", with_arcs(task, lexical.learn(task))
-    (task,) = make_tasks(job, front_end, [treebank.train], groups)
-    yield "local-margin", with_arcs(task, local_margin.learn(task, laplacian=0))
-    yield "local-margin, with the Laplacian", with_arcs(task, local_margin.learn(task))
+    # The papers on margins had no tags: only the pair of words, and its distance.
+    for note, used in ((", no tags", [Group("arcs", ["distance"]), *groups[1:]]), ("", groups)):
+        (task,) = make_tasks(job, front_end, [treebank.train], used)
+        yield f"local-margin{note}", with_arcs(task, local_margin.learn(task, laplacian=0))
+        yield f"local-margin{note}, with the Laplacian", with_arcs(task, local_margin.learn(task))
+        yield f"semi-convex{note}", with_arcs(task, semi_convex.learn(task, raw_weight=0))
+        yield f"semi-convex{note}, with raw text", with_arcs(task, semi_convex.learn(task))
     first, *_, last = boosting.rounds(task)
     yield "boosting, first round", with_arcs(task, first)
     yield "boosting, last round", with_arcs(task, last)
-    yield "semi-convex, trees alone", with_arcs(task, semi_convex.learn(task, raw_weight=0))
-    yield "semi-convex, with raw sentences", with_arcs(task, semi_convex.learn(task))
-    yield "softmax, same templates", uas(train_scorers(job, [treebank.train], groups, ["arcs"])[0])
+    for name, used in (("the same", groups), ("its own", load_groups("default", 1))):
+        (model,) = train_scorers(job, [treebank.train], used, ["arcs"])
+        yield f"softmax, {name} templates", uas(model)
 
 
 def main() -> None:

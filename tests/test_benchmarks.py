@@ -51,7 +51,8 @@ def test_wangs_comparisons(tmp_path, train_file, test_file, raw_file):
     flags = ("--sentences", 40, "--seeds", 1)
     _, _, *rows = table("wang.py", train_file, test_file, raw_file, *flags, cwd=tmp_path)
     uas = {row[0]: float(row[1]) for row in rows}
-    assert uas.pop("lexical") > uas.pop("lexical, unsmoothed") + 2 and min(uas.values()) > 85
+    assert uas.pop("lexical") > uas.pop("lexical, unsmoothed") + 2
+    assert all(score > 85 or "no tags" in name for name, score in uas.items())
 
 
 def test_the_talks_frontier(tmp_path, test_file, train_file):

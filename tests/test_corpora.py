@@ -60,7 +60,7 @@ def test_records_keep_their_ids_and_metadata(parse):
     [
         ("c.ndjson", "\ufeff" + as_jsonl(RECORDS, ensure_ascii=False).replace("\n", "\r\n\r\n")),
         ("c.jsonl.gz", gzip.compress(as_jsonl(RECORDS).rstrip().encode())),
-        ("c.csv", as_table(RECORDS)),
+        ("c.csv", as_table(RECORDS).replace("id,text", "ID,Text")),
         ("c.csv", "\ufeff" + as_table(RECORDS, delimiter=";", quoting=csv.QUOTE_ALL)),
         ("c.csv", "sep=;\r\n" + as_table(RECORDS, delimiter=";")),
         ("c.tsv", as_table(RECORDS, delimiter="\t").encode("utf-16")),

@@ -54,6 +54,8 @@ def read_table(lines: Lines, corpus: Corpus) -> Iterator[Piece]:
         lines.put_back([first])
     rows = _Rows(lines, corpus.name, separator)
     header = [name.strip() for name in rows.next() or ()]
+    for wanted in {corpus.text_field, corpus.id_field or "id"} - set(header):
+        header = [wanted if name.casefold() == wanted.casefold() else name for name in header]
     corpus.check_fields(header, rows.line)
     if twice := next((name for name in header if name and header.count(name) > 1), None):
         raise InputError(f"{corpus.name}:{rows.line}: two columns are called {twice!r}; rename one")
@@ -73,8 +75,8 @@ def read_table(lines: Lines, corpus: Corpus) -> Iterator[Piece]:
 
 def _separator(header: str, text_field: str) -> str:
     def fitness(separator: str) -> tuple[bool, int]:
-        names = [name.strip(' "\r\n') for name in header.split(separator)]
-        return text_field in names, len(names)
+        names = [name.strip(' "\r\n') for name in header.casefold().split(separator)]
+        return text_field.casefold() in names, len(names)
 
     return max(_SEPARATORS, key=fitness)
 

@@ -3,12 +3,13 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from pydfs._word import Word
 
 _CHARACTER_WIDTH = 8.5
 _LEVEL_HEIGHT = 24
+_MARKED = ' class="marked" font-weight="bold" fill="#b3261e"'
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -48,11 +49,12 @@ class Canvas:
             + (f"{text}{escape(label)}</text>" if label else "")
         )
 
-    def svg(self, arcs: Iterable[str], tallest: float) -> str:
+    def svg(self, arcs: Iterable[str], tallest: float, marked: Collection[int] = ()) -> str:
         words = "".join(
-            f'<text x="{x:.0f}" y="18" font-size="14">{escape(form)}</text>'
+            f'<text x="{x:.0f}" y="18" font-size="14"{_MARKED * (at in marked)}>'
+            f"{escape(form)}</text>"
             f'<text x="{x:.0f}" y="34" font-size="10" opacity="0.6">{escape(tag)}</text>'
-            for x, (form, tag) in zip(self._centres, self._words, strict=True)
+            for at, (x, (form, tag)) in enumerate(zip(self._centres, self._words, strict=True))
         )
         width, top = round(self._right), round(tallest) + 20
         return (
@@ -63,7 +65,7 @@ class Canvas:
         )
 
 
-def draw_sentence(sentence: Sequence[Word]) -> str:
+def draw_sentence(sentence: Sequence[Word], marked: Collection[int] = ()) -> str:
     """Each arc is one level above the highest that it spans. Words with no head get no arc."""
     canvas = Canvas(sentence)
     levels = [0] * (len(sentence) + 1)  # of the gap after each word
@@ -74,4 +76,4 @@ def draw_sentence(sentence: Sequence[Word]) -> str:
         level = 1 + max(levels[left:right], default=0)
         levels[left:right] = [level] * (right - left)
         arcs.append(canvas.arc(head, word.id, level * _LEVEL_HEIGHT, word.deprel or ""))
-    return canvas.svg(arcs, max(levels) * _LEVEL_HEIGHT)
+    return canvas.svg(arcs, max(levels) * _LEVEL_HEIGHT, marked)

@@ -78,4 +78,4 @@ class Batches:
 
 
 def _pick(table: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
-    return table.index_select(0, rows.flatten()).unflatten(0, rows.shape)
+    return torch.unflatten(table.index_select(0, rows.flatten()), 0, rows.shape)

@@ -49,7 +49,9 @@ def plan_course(
     form_keys = _spelling_keys(list(lessons.forms))
     shapes = [_spelling_keys(list(map(case, lessons.forms)))[:, SHAPE] for case in _CASINGS]
     shape_keys = np.stack([form_keys[:, SHAPE], *shapes], 1)
-    tag_keys = _core.word_keys([("", *tag) for tag in lessons.tags])[:, SPELLING_KEYS:]
+    tag_keys = _core.word_keys([("", upos, xpos, feats) for upos, xpos, feats in lessons.tags])[
+        :, SPELLING_KEYS:
+    ]
     form_uses, tag_uses = (
         np.bincount(words[:, Row._fields.index(name)], minlength=len(values))
         for name, values in (("form", lessons.forms), ("tag", lessons.tags))

@@ -21,7 +21,7 @@ class Dropout(nn.Module):
     def __init__(self, share: float) -> None:
         super().__init__()
         strip = (torch.rand(_STRIP) >= share) / (1 - share)
-        self.strip = nn.Buffer(strip, persistent=False)
+        self.strip: torch.Tensor = nn.Buffer(strip, persistent=False)
 
     def forward(self, values: torch.Tensor) -> torch.Tensor:
         if not self.training:
@@ -84,7 +84,7 @@ class BiLstm(nn.Module):
         self.register_buffer("closing", closing.flatten(1, 2), persistent=False)
 
     def _with_input_gate(self, rows: torch.Tensor) -> torch.Tensor:
-        rows = rows.unflatten(0, (2, -1))
+        rows = torch.unflatten(rows, 0, (2, -1))
         return torch.cat([-rows[:, : self.width], rows], 1)
 
     def forward(self, inputs: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:

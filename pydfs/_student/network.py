@@ -99,7 +99,7 @@ class Student(nn.Module):
             added = exit_(self.dropout(layer(read, live.sum(1))))
             vectors = vectors.index_copy(0, chosen, rounded(inputs + added, STREAM))
             own = self.word(vectors).unflatten(0, present.shape)
-            arcs = self._arcs(vectors.unflatten(0, present.shape), own) + barred
+            arcs = self._arcs(torch.unflatten(vectors, 0, present.shape), own) + barred
             found = Exit(live, vectors, arcs, in_play, own[..., ARC_BINS:])
             yield found
             if number < len(margins):
@@ -121,7 +121,7 @@ class Student(nn.Module):
         pair = self.pair(torch.cat([vectors[:, :-key], above], -1))
         pair = pair + self.pair_bins().index_select(0, bins.flatten())
         scores: torch.Tensor = self.labels(rounded(pair, STREAM, 0))
-        return scores.unflatten(0, heads.shape)
+        return torch.unflatten(scores, 0, heads.shape)
 
     def full_tag_scores(self, vectors: torch.Tensor, coarse: torch.Tensor) -> torch.Tensor:
         scores: torch.Tensor = self.full_tags(vectors)

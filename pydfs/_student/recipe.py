@@ -42,12 +42,14 @@ def train_dense(
         "credit",
         "notes",
     )
+    keywords: dict[str, Any] = {name: listed(settings[name]) for name in lists}
+    keywords |= {name: settings[name] for name in others}
     return compile_student(
         files,
         device=choose_device(settings["device"]),
         plan=Plan(settings["passes"], seed=settings["seed"]),
         work=work,
-        **{name: listed(settings[name]) for name in lists} | {n: settings[n] for n in others},
+        **keywords,
     )
 
 
@@ -57,6 +59,7 @@ def compile_student(
     model_labelled: Sequence[StrPath],
     device: torch.device,
     dev: StrPath | None = None,
+    trees_only: Sequence[StrPath] = (),
     raw_text: Sequence[StrPath] = (),
     lexicon: Sequence[StrPath] = (),
     entities: Sequence[StrPath] = (),
@@ -70,9 +73,10 @@ def compile_student(
     credit: str | None = None,
     notes: str | None = None,
 ) -> Parser:
-    """``work`` is a folder for checkpoints. The other keywords are as in `pydfs.train`."""
+    """``work`` is a folder for checkpoints, and ``trees_only`` has gold files that the tokenizer
+    must not learn from. The other keywords are as in `pydfs.train`."""
     plan = plan or Plan()
-    gold, held_out = read_sentences(files, dev, encoding, not multiple_roots)
+    gold, held_out = read_sentences([*files, *trees_only], dev, encoding, not multiple_roots)
     if not held_out:
         gold, held_out = _hold_out(gold)
     text_model = train_text_model(
@@ -99,7 +103,7 @@ def compile_student(
     job = Job(_tuning_data(held_out, plenty), plan.seed, Progress(1))
     model, figures = tune_dense(job, text_model | network, TREES[trees], imitation == "coaching")
     card = {
-        "trained_on": file_names(files),
+        "trained_on": file_names([*files, *trees_only]),
         "sentences": len(gold),
         "words": sum(map(len, gold)),
         "raw_text": file_names(raw_text),

@@ -55,8 +55,9 @@ class Regime:
         )
 
     def for_last_pass(self) -> "Regime":
-        slow = {"rate": self.rate / 10, "hidden_rate": self.hidden_rate / 10}
-        return dataclasses.replace(self, passes=1, **slow)
+        return dataclasses.replace(
+            self, passes=1, rate=self.rate / 10, hidden_rate=self.hidden_rate / 10
+        )
 
 
 def train_student(

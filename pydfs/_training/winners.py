@@ -69,7 +69,8 @@ def train_winners(
 def coach(correct: NDArray[Any], leanings: NDArray[Any], lenience: float) -> NDArray[np.bool_]:
     """Whether each arc should win: the action with the best sum of its worth and of the
     classifier's leaning towards it. With no lenience, that is the oracle's."""
-    return lenience * leanings + np.where(correct, _COST_OF_WAITING, -1) > 0
+    worth: NDArray[np.float64] = lenience * leanings + np.where(correct, _COST_OF_WAITING, -1)
+    return worth > 0
 
 
 def _fit(matrix: sparse.csr_matrix, wins: NDArray[np.bool_], metas: int) -> NDArray[np.float64]:

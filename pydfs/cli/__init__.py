@@ -55,7 +55,7 @@ def _parse_arguments(
         module.add_arguments(command, name)
     else:
         module.add_arguments(command)
-    list_files = getattr(module, "list_files", lambda options: {})
+    list_files: object = getattr(module, "list_files", lambda options: {})
     command.set_defaults(run=module.run, list_files=list_files, refuse=command.error)
     return command, command.parse_intermixed_args(arguments)
 

@@ -121,7 +121,7 @@ _WEAK_SPOTS = {
         "informal. Whether du and des are one word or two takes context, and is sometimes wrong."
     ),
     "it": (
-        "There was little gold data: 20,000 words of sentences picked for their marked word order, "
+        "There was little gold data: 27,000 words of sentences picked for their marked word order, "
         "and 27,000 words of tweets. Expect errors in lemmas and in pronouns joined to verbs. The "
         "lemma of a punctuation mark is the mark itself, where MarkIT has [PUNCT]."
     ),
@@ -148,7 +148,7 @@ _WEAK_SPOTS = {
         "There is no XPOS."
     ),
     "ru": (
-        "The gold data is 55,000 words, mostly social media and poetry from an early release of "
+        "The gold data is 62,000 words, mostly social media and poetry from an early release of "
         "Taiga. Expect errors in case, in the lemmas of unseen words and at sentence ends without "
         "punctuation. There is no XPOS."
     ),

@@ -42,7 +42,7 @@ def write_sentences(path: Path, sentences: Iterable[Sentence]) -> None:
 
 
 def write_gold(data: Path, recipe: Recipe, work: Path) -> None:
-    """Write train.conllu, dev.conllu, and teacher-only.conllu for what the student must not see."""
+    """Write train.conllu, dev.conllu, and run-on.conllu for what the tokenizer must not see."""
 
     def read(part: str) -> list[Sentence]:
         return list(read_conllu(find(treebank_stem(data, part))))
@@ -51,19 +51,21 @@ def write_gold(data: Path, recipe: Recipe, work: Path) -> None:
     tested = {_key(sentence) for name in treebanks for sentence in read(f"{name}/test")}
     dev = [s for s in read(f"{recipe.treebank}/{recipe.divided}") if _key(s) not in tested]
     extra = [sentence for part in recipe.extra for sentence in read(part)]
+    own = f"{recipe.treebank}/train"
+    is_divided = recipe.hold_out and recipe.divided == "train"
+    has_train = not recipe.hold_out or any(treebank_stem(data, own).parent.glob("train.conllu*"))
+    train = read(own) if has_train and not is_divided else []
     if recipe.hold_out:
-        train = []
         extra += [s for at, s in enumerate(dev) if at // _RUN % recipe.hold_out]
         dev = [s for at, s in enumerate(dev) if not at // _RUN % recipe.hold_out]
-    else:
-        train = read(f"{recipe.treebank}/train")
-    barred, teacher_only = tested | set(map(_key, dev)), []
+    barred = tested | set(map(_key, dev))
+    run_on_ones: list[Sentence] = []
     for sentence in extra:
         if _key(sentence) not in barred:
             # A tweet of several sentences would teach the tokenizer to run them together.
             run_on = recipe.extra and any(word.form in (".", "!", "?") for word in sentence[:-2])
-            (teacher_only if run_on else train).append(sentence)
-    for name, sentences in (("train", train), ("dev", dev), ("teacher-only", teacher_only)):
+            (run_on_ones if run_on else train).append(sentence)
+    for name, sentences in (("train", train), ("dev", dev), ("run-on", run_on_ones)):
         write_sentences(work / f"{name}.conllu", (_tidy(s, recipe) for s in sentences))
 
 

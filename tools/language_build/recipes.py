@@ -8,7 +8,7 @@ class Recipe(NamedTuple):
     passes: int  # of the teacher
     extra: tuple[str, ...] = ()  # more gold data in the same language
     related: tuple[str, ...] = ()  # for the teacher alone: trees and UPOS
-    hold_out: int = 0  # If not 0, learn from `divided`, but for one part in this many.
+    hold_out: int = 0  # If not 0, learn from `divided` too, but for one part in this many.
     divided: str = "dev"
     entities: bool = False
     xpos: bool = True  # False where the files disagree about it
@@ -65,21 +65,23 @@ RECIPES = {
         16,
         extra=("it_twittiro/train", "it_twittiro/dev"),
         related=("fr_gsd/dev", "es_gsd/dev", "pt_bosque/train"),
+        hold_out=4,
         start="es",
         gold_passes=35,
     ),
     "ja": Recipe("ja_gsd", 10, segmenter_passes=5, gold_passes=15),
-    "ko": Recipe("ko_gsd", 20, start="ja", gold_passes=25, rows=35_000),
+    "ko": Recipe("ko_gsd", 20, hold_out=4, start="ja", gold_passes=22, rows=29_000),
     "nb": Recipe("nb_bokmaal", 10, gold_passes=20),
-    "nl": Recipe("nl_alpino", 10, start="nb", gold_passes=22),
+    "nl": Recipe("nl_alpino", 10, hold_out=4, start="nb", gold_passes=14),
     "pt": Recipe("pt_bosque", 10, entities=True, gold_passes=22),
     "ru": Recipe(
         "ru_taiga",
         16,
         extra=("ru_gsd/dev",),
         related=("uk_parlamint/train",),
+        hold_out=4,
         xpos=False,
-        gold_passes=30,
+        gold_passes=25,
     ),
     "sv": Recipe(
         "sv_talbanken",

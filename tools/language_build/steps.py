@@ -33,13 +33,13 @@ class Build:
         self._raw_text, self._labelled = work / "raw.txt", work / "labelled.conllu.xz"
         self._tokens = work / "tokens.conllu"
         self._words = work / "words.conllu" if recipe.segmenter_passes else self._tokens
-        self._teacher_only = work / "teacher-only.conllu"
+        self._run_on = work / "run-on.conllu"
 
     def gather(self) -> None:
         """The gold data and the raw text."""
         self._claim_work_folder()
         raw_files = files.raw_files(self._data, self._code)
-        if not self._teacher_only.exists():
+        if not self._run_on.exists():
             files.write_gold(self._data, self._recipe, self._work)
         if not self._raw_text.exists():
             files.write_raw_text(raw_files, self._recipe.timing_words, self._work)
@@ -63,6 +63,7 @@ class Build:
         return compile_student(
             [self._train],
             dev=self._dev,
+            trees_only=[self._run_on] if self._run_on.stat().st_size else [],
             model_labelled=labelled,
             raw_text=[self._raw_text],
             entities=files.entity_files(self._data, self._recipe, "train"),
@@ -116,7 +117,7 @@ class Build:
         _log.info("training the teacher")
         data, recipe, teacher = self._data, self._recipe, self._work / "teacher"
         lessons = read_lessons(
-            [path for path in (self._train, self._teacher_only) if path.stat().st_size],
+            [path for path in (self._train, self._run_on) if path.stat().st_size],
             self._dev,
             related=[files.find(files.treebank_stem(data, part)) for part in recipe.related],
             entities=files.entity_files(data, recipe, "train"),

@@ -39,7 +39,8 @@ class ArcMatrix:
 
     def useful_slots(self) -> Numbers:
         uses = self.features.T @ np.where(self.gold, _LEAST_USES, self.known).astype(np.float32)
-        return self.slots[uses >= _LEAST_USES]
+        useful: Numbers = self.slots[uses >= _LEAST_USES]
+        return useful
 
     def keep(self, slots: Numbers) -> None:
         """Narrow the matrix to these columns, which come in order."""
