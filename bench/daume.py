@@ -16,14 +16,15 @@ import pydfs
 from pydfs import _core
 from pydfs._training import priorities
 from pydfs._training.data import read_treebank
+from pydfs._training.dense_tuning import BASELINES
 from pydfs._training.measurement import Trial, measure, thresholds
 from pydfs._training.priorities import Outcome
 from pydfs._training.progress import Progress
 from pydfs._training.scorers import with_arrays
 from pydfs._training.winners import train_winners
 
-PRICES = (0.001, 0.01, 0.1)  # of a pop, in right heads
-BEAMS = (4, 2, 1, 0.5)  # in nats
+PRICES = (0.003, 0.01, 0.1)  # of a pop, in right heads
+BEAMS = (6, 4, 2, 1)  # in nats
 PUBLISHED = {
     "Uniform cost": "93.3 at 1.0 ×",
     "Pruned": "92.0 at 0.33 ×",
@@ -61,10 +62,11 @@ def draw(found: list[tuple[str, str, Outcome]], path: Path) -> None:
 
 def imitation_rows(dev: Trial, test: Trial) -> Iterator[tuple[object, ...]]:
     stages = dev[0].stages
+    common = {} if isinstance(dev[0], _core.SparseModel) else BASELINES
     for name, coached in (("DAgger", False), ("Coaching", True)):
-        model = with_arrays(dev[0], train_winners([dev], False, Progress(1), coached))
+        model = with_arrays(dev[0], train_winners([dev], False, Progress(1), coached, **common))
         outcomes = (
-            measure([(model, test[1])], thresholds(stages, winners=[odds] * (stages - 1)))
+            measure([(model, test[1])], thresholds(stages, winners=[odds] * (stages - 1), **common))
             for odds in (3, 2, 1)
         )
         yield name, *(f"{one.uas:.2f} at {100 * one.feature_cost:.0f}%" for one in outcomes)
@@ -91,6 +93,8 @@ def main() -> None:
         (f"{name} {setting}", o.uas, f"{o.pops / found[0][2].pops:.3f} ×", PUBLISHED.get(name, ""))
         for name, setting, o in found
     )
+    floor = 2 * sum(map(lessons[1].words, range(len(lessons[1])))) / found[0][2].pops
+    print(f"A tree takes at least two pops a word, which is {floor:.3f} ×.\n")
     print_table(("Search", "UAS", "Pops", "Published recall and pops"), rows)
     draw(found, options.output)
 

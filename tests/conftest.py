@@ -6,6 +6,9 @@ from helpers import ROOT, invent_treebank
 
 import pydfs
 
+# PyTorch's threads would spin while they wait, which is very slow beside other work.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
 
 @pytest.fixture(scope="session")
 def english():

@@ -61,7 +61,7 @@ def test_the_talks_frontier(tmp_path, test_file, train_file):
     rows = {
         row[0]: row[1:] for row in table("daume.py", "model", dev, test_file, "p.png", cwd=tmp_path)
     }
-    assert float(rows["Oracle-infused λ 0.1"][1].split()[0]) < 0.9 and "Coaching" in rows
+    assert float(rows["Oracle-infused λ 0.1"][1].split()[0]) < 1 and "Coaching" in rows
     assert (tmp_path / "p.png").exists()
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from language_build import cards, fetch
-from language_build.data import treebank_stem
+from language_build.data import find, treebank_stem
 from language_build.recipes import RECIPES, Recipe
 from language_build.treebanks import TREEBANKS, Treebank
 
@@ -88,7 +88,11 @@ def _build(options: argparse.Namespace) -> None:
     output = options.output or options.work / f"{code}.pydfs"
     # Opened first, so that a wrong path fails before the work.
     with open_atomically(output) as file:
-        file.write(build.compile(labelled, credit, notes)._archive.to_bytes())
+        model = build.compile(labelled, credit, notes)
+        if not options.treebank:
+            test = find(treebank_stem(options.data, f"{recipe.treebank}/test"))
+            model = cards.with_figures(model, code, test)
+        file.write(model._archive.to_bytes())
     print(f"wrote {output}", file=sys.stderr)
 
 

@@ -15,7 +15,10 @@ LemmaModel::LemmaModel(const Archive& archive) : rules_(archive, "lemmas") {
 std::array<uint32_t, 4> LemmaModel::casing_keys(uint32_t shape_atom, std::string_view lemma,
                                                 const TagCode& tag, const Vocabulary& words) {
   const uint32_t shaped = hash_pair(shape_atom, tag.upos), atom = form_atom(lemma);
-  return {shaped + atom, hash_pair(shaped, words[atom][WordFacts::kCapitals]), shaped, shape_atom};
+  const WordFacts facts = words[atom];
+  const bool is_known = facts[WordFacts::kUses] >= WordFacts::kEstablished;
+  const uint32_t kind = 2 * facts[WordFacts::kCapitals] + is_known;
+  return {shaped + atom, hash_pair(shaped, kind), shaped, shape_atom};
 }
 
 void LemmaModel::recase(Casing casing, std::string_view form, std::string& lemma) {

@@ -29,6 +29,7 @@ class AgendaChart {
   bool is_filled(const SpanItem& item) const {
     return cells_[place(item.head, item.end, item.complete)].filled;
   }
+  double arc_regret(int head, int modifier) const { return links_[pair(head, modifier)].regret; }
   bool has_tree() const { return cells_[place(0, words_, true)].filled; }
   // Sets `tree[m]` to the arc of each word m.
   void trace(std::vector<int>& tree) const;

@@ -56,7 +56,7 @@ class Exceptions {
       // The tagger may get a word's features wrong, so the coarse tag should do by itself.
       const std::string_view lemma = wanted(keys.keys[1]);
       if (guess(type.lower_form, type.tag) != lemma ||
-          !is_guessed(type.lower_form, type.tag.upos, lemma))
+          !is_guessed(type.lower_form, type.tag.upos, lemma, lemma))
         add(keys.keys[1], type.lower_form, lemma);
     }
     for (const WordType& type : types) {
@@ -86,7 +86,7 @@ class Exceptions {
       const std::string& best = *std::max_element(
           lemmas.begin(), lemmas.end(), [&](auto& a, auto& b) { return rank(a) < rank(b); });
       if (best == form || form.empty() || best.empty() || in_treebank_.count(key)) continue;
-      if (!is_guessed(form, upos, best)) add(key, form, best);
+      if (!is_guessed(form, upos, best, form)) add(key, form, best);
     }
   }
 
@@ -107,12 +107,13 @@ class Exceptions {
     return guess_;
   }
 
-  // By the coarse tag, and by each of its usual inflected tags that changes the form at all.
-  bool is_guessed(const std::string& form, uint32_t upos, std::string_view lemma) {
+  // By the coarse tag, and by each of its usual inflected tags, unless one gives `harmless`.
+  bool is_guessed(const std::string& form, uint32_t upos, std::string_view lemma,
+                  std::string_view harmless) {
     constexpr size_t kUsualTypes = 5;
     for (const auto& entry : inflected_tags_[upos]) {
       const auto& [tag, types] = entry.second;
-      if (types >= kUsualTypes && guess(form, tag) != lemma && guess_ != form) return false;
+      if (types >= kUsualTypes && guess(form, tag) != lemma && guess_ != harmless) return false;
     }
     return guess(form, {upos}) == lemma;
   }

@@ -144,7 +144,8 @@ AgendaRun AgendaLessons::run(size_t sentence, const AgendaPolicy& policy, uint64
           item, features,
           std::inner_product(features.begin(), features.end(), policy.weights.begin(), 0.0),
           policy.oracle_share > 0 && survey.is_gold(item)};
-      item.regret > policy.beam ? pruned.push_back(one) : push(one);
+      const bool is_pruned = !item.complete && chart.arc_regret(item.head, item.end) > policy.beam;
+      is_pruned ? pruned.push_back(one) : push(one);
     }
     SpanItem next;
     do {

@@ -18,7 +18,7 @@ using PriorityVector = std::array<double, std::size(kPriorityFeatures)>;
 
 struct AgendaPolicy {
   PriorityVector weights{};
-  double beam = std::numeric_limits<double>::infinity();  // An item with more regret is pruned.
+  double beam = std::numeric_limits<double>::infinity();  // An arc with more regret is pruned.
   bool explores = false;    // draws from the softmax of the priorities, in place of their best
   double oracle_share = 0;  // of the steps, which take an item of the gold tree if there is one
 };

@@ -20,7 +20,7 @@ _MARGINS = (7, 6, 5, 4.5, 4, 3.6, 3.3, 3, 2.6, 2.2, 1.8, 1.4, 1, 0.7, 0.4, 0)  #
 _TAG_SHARE = 0.6  # of the first margin, within which a second tag keeps a word in doubt
 _ALPHAS = (-0.3, 0.1, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9)
 _PART_COST = 1000  # multiplications
-_BASELINES: dict[str, Any] = {"label": 2, "dictionary": 2}  # what winners and vine leave alone
+BASELINES: dict[str, Any] = {"label": 2, "dictionary": 2}  # what winners and vine leave alone
 _LEAST_SCALE, _GREATEST_SCALE = 0.25, 1.2
 
 
@@ -43,7 +43,7 @@ def tune_dense(
         return full.uas - first.uas
 
     lessons = trials(slice(0, None, 3))
-    tuner.apply(train_winners(lessons, False, job.progress, coached, **_BASELINES))
+    tuner.apply(train_winners(lessons, False, job.progress, coached, **BASELINES))
     gold = tuner.trials(guessed=True)
     scale = min(max(gain(gold) / max(gain(trials()), 1e-9), _LEAST_SCALE), _GREATEST_SCALE)
     curves = {"none": [calibration.Point(0, thresholds(stages), measure(gold, thresholds(stages)))]}
@@ -72,11 +72,11 @@ def _try_settings(selection: str, trials: list[Trial], baseline: Outcome) -> cal
         return thresholds(stages, label=label, dictionary=1 + steps[0], margins=margins)
 
     if selection == "vine":
-        settings = (thresholds(stages, cascade=alpha, **_BASELINES) for alpha in _ALPHAS)
+        settings = (thresholds(stages, cascade=alpha, **BASELINES) for alpha in _ALPHAS)
         return ((one, measure(trials, one)) for one in settings)
     knobs = (
         Knobs([_core.DICTIONARIES - 2, *[len(_MARGINS) - 1] * stages], dynamic, first_stage=1)
         if selection == "dynamic"
-        else winner_knobs(stages, stages - 1, **_BASELINES)
+        else winner_knobs(stages, stages - 1, **BASELINES)
     )
     return search(knobs._replace(part_cost=_PART_COST, most_changed=1), trials, baseline)

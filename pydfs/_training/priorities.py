@@ -14,7 +14,7 @@ from pydfs import _core
 Weights = NDArray[np.float64]
 
 _PASSES, _RUNS, _SENTENCES_IN_STEP = 8, 4, 10
-_RATE = 0.3
+_RATE = 0.06
 _ORACLE_DECAY = 0.8  # of its share of the steps, in each pass
 _LONGEST = 25  # Exploring takes time by the square of the pops.
 _FIRST_SHARPNESS = 2
@@ -64,8 +64,9 @@ def _ascend(
         ]
         pops, right, gradients = (np.array(column) for column in zip(*runs, strict=True))
         rewards = (right - (price or 0) * pops) / lessons.words(sentence)
-        # The other runs of the same sentence are the baseline.
-        found: Weights = gradients[0] if price is None else (rewards - rewards.mean()) @ gradients
+        # The runs' mean is a baseline for the policy's own steps. The oracle's are to be imitated.
+        gains = np.ones(1) if price is None else rewards - (1 - oracle_share) * rewards.mean()
+        found: Weights = gains @ gradients
         return found
 
     for share in oracle_shares:
@@ -74,5 +75,5 @@ def _ascend(
             step = np.sum([gradient(at, share) for at in order[first:][:_SENTENCES_IN_STEP]], 0)
             # Early gradients are far larger than late ones, so they are forgotten.
             squares += 0.05 * (step**2 - squares)
-            weights += _RATE * 0.2 * step / np.sqrt(squares)
+            weights += _RATE * step / np.sqrt(squares)
     return weights

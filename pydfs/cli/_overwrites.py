@@ -18,6 +18,7 @@ from pydfs._io.plan import files_under
 from pydfs._languages import MODELS
 
 _WRITTEN = ("output", "stats", "cache")
+_TEACHER_FILES = ("model.json", "weights.safetensors", "checkpoint.safetensors")
 _NAMES_A_FILE = re.compile(r"\b(FILE|DIR|MODEL|GOLD|SYSTEM)\b")
 
 
@@ -68,7 +69,12 @@ def _named_files(
 
 def _within(file: File) -> list[File]:
     is_folder = not isinstance(file, int) and identity(file) and Path(file).is_dir()
-    return [file, *files_under(Path(str(file)))] if is_folder else [file]
+    if not is_folder:
+        return [file]
+    inside = [Path(one) for one in files_under(Path(str(file)))]
+    if Path(str(file), _TEACHER_FILES[0]).exists():  # Outputs may be kept beside a teacher.
+        inside = [p for p in inside if p.name in _TEACHER_FILES or p.parent.name == "encoder"]
+    return [file, *map(str, inside)]
 
 
 def _shown(file: File) -> str:

@@ -1,8 +1,15 @@
 """The credits and notes that go into each model file, and onto its card."""
 
+import json
+from pathlib import Path
+
+import pydfs
 from language_build.recipes import RECIPES, Recipe
 from language_build.treebanks import TREEBANKS
+from pydfs._eval.conditions import raw_text_of
+from pydfs._info import read_card
 from pydfs._languages import NAMES
+from pydfs._training.scorers import as_archive
 
 _BY_SA = "CC BY-SA 4.0"
 _ENCODERS = {"FacebookAI/xlm-roberta-base": "XLM-RoBERTa base (MIT), by Conneau and others"}
@@ -162,6 +169,22 @@ _WEAK_SPOTS = {
         "such text first. A wrong word boundary also costs the arcs around it. There is no XPOS."
     ),
 }
+# Test LAS from raw text, as UDPipe 1 and Stanza publish it.
+_PEERS = {
+    "de": (72.7, None),
+    "en": (77.0, 86.8),
+    "es": (82.0, None),
+    "fr": (82.1, 91.6),
+    "it": (None, 80.6),
+    "ja": (73.7, 89.3),
+    "ko": (61.5, 82.5),
+    "nb": (84.4, 91.9),
+    "nl": (78.2, 88.7),
+    "pt": (81.9, 87.8),
+    "ru": (57.7, 78.5),
+    "sv": (78.6, 87.9),
+    "zh": (58.7, 70.7),
+}
 
 
 def _treebanks(parts: tuple[str, ...]) -> str:
@@ -214,3 +237,17 @@ def notes(code: str, model_labelled: bool) -> str:
         else "It had no teacher: raw text gave it only its vocabulary, tokens and lemmas."
     )
     return " ".join([origin, weak_spots(code), *doubts(code)])
+
+
+def with_figures(model: pydfs.Parser, code: str, test: Path) -> pydfs.Parser:
+    """The same model, with its accuracy on the test file at the start of its notes."""
+    gold = list(pydfs.read_conllu(test))
+    las = pydfs.evaluate(gold, model(raw_text_of(gold))).las
+    peers = zip(("UDPipe 1", "Stanza"), _PEERS[code], strict=True)
+    published = " and ".join(f"{score} by {name}" for name, score in peers if score)
+    card = read_card(model._archive)
+    card["notes"] = (
+        f"From raw text, its LAS on the treebank's test file is {las:.1f}. Published figures, on "
+        f"other releases and at times from more data: {published}. {card['notes']}"
+    )
+    return pydfs.Parser(model._archive | as_archive({"card": json.dumps(card).encode()}))

@@ -72,7 +72,7 @@ RECIPES = {
     "ja": Recipe("ja_gsd", 10, segmenter_passes=5, gold_passes=15),
     "ko": Recipe("ko_gsd", 20, hold_out=4, start="ja", gold_passes=22, rows=29_000),
     "nb": Recipe("nb_bokmaal", 10, gold_passes=20),
-    "nl": Recipe("nl_alpino", 10, hold_out=4, start="nb", gold_passes=14),
+    "nl": Recipe("nl_alpino", 10, hold_out=4, start="nb", gold_passes=14, rows=39_000),
     "pt": Recipe("pt_bosque", 10, entities=True, gold_passes=22),
     "ru": Recipe(
         "ru_taiga",
