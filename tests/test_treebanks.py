@@ -38,7 +38,8 @@ FLOORS = {
     "ja_gsd": 74.6,
 }
 # The same for the shipped models, from raw text.
-SHIPPED = {}
+SHIPPED = {"de": 73.1, "es": 80.9, "fr": 88.6, "it": 79, "ja": 87.4, "ko": 72.2}
+SHIPPED |= {"nb": 87.1, "nl": 83, "pt": 85.8, "ru": 71.4, "sv": 83.9, "zh": 65.6}
 
 
 @pytest.fixture
@@ -84,12 +85,12 @@ def test_the_shipped_model_with_less_and_less_given(tmp_path, english, english_t
     from_upos = pydfs.to_arrays(upos_only).heads == pydfs.to_arrays(gold).heads
     assert score(english, english_test).uas - 100 * from_upos.mean() < 1
     from_tokens = score(pydfs.load(retag=True), english_test)
-    assert from_tokens.upos >= 96.4 and from_tokens.las >= 87
+    assert from_tokens.upos >= 96.8 and from_tokens.las >= 89
     (tmp_path / "out").write_text(english(raw_text(gold)).to_conllu(), "utf-8")
     validate(tmp_path / "out")
     from_text = pydfs.evaluate(gold, tmp_path / "out")
-    assert from_text.tokens >= 99 and from_text.lemmas >= 96 and from_text.upos >= 94.7
-    assert from_text.las >= 83.5
+    assert from_text.tokens >= 99.2 and from_text.lemmas >= 96.9 and from_text.upos >= 96
+    assert from_text.las >= 87.2 and from_text.sentences >= 90
 
 
 def test_capitals_cost_little(english, english_test):
