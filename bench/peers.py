@@ -20,7 +20,7 @@ def prepare(folder: Path, train: Path, udpipe_parser: Path | None) -> None:
     if udpipe_parser:
         shutil.copyfile(udpipe_parser, folder / "parser.udpipe")
     for name, (step, *options) in {
-        "parser.udpipe": (1, "none", "none", "iterations=1"),
+        "parser.udpipe": (1, "none", "none", "iterations=1;structured_interval=0"),
         "tagger.udpipe": (1 + len(sentences) // _BRIEF, "epochs=1", "iterations=1", "none"),
     }.items():
         if not (folder / name).exists():

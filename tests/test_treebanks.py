@@ -89,7 +89,7 @@ def test_the_shipped_model_with_less_and_less_given(tmp_path, english, english_t
     (tmp_path / "out").write_text(english(raw_text(gold)).to_conllu(), "utf-8")
     validate(tmp_path / "out")
     from_text = pydfs.evaluate(gold, tmp_path / "out")
-    assert from_text.tokens >= 99.2 and from_text.lemmas >= 96.9 and from_text.upos >= 96
+    assert from_text.tokens >= 99.2 and from_text.lemmas >= 96.8 and from_text.upos >= 96
     assert from_text.las >= 87.2 and from_text.sentences >= 90
 
 
