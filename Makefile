@@ -49,7 +49,7 @@ wheel: $(VENV)/extra-test
 # Needs Google Benchmark: libbenchmark-dev on Debian.
 bench: $(VENV)/extra-test $(VENV)/extra-bench
 	$(BIN)/cmake -S . -B build/bench -DPYDFS_BENCH=ON -DPYDFS_WERROR=ON
-	$(BIN)/cmake --build build/bench --parallel $(JOBS)
+	$(BIN)/cmake --build build/bench --parallel $(JOBS) --target bench_budget bench_decoders bench_loop
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -1,7 +1,7 @@
 """Each shipped model's size, accuracy from raw text, F1 on entities, and speed beside English's.
 
 DATA is the folder that tools/build_language.py reads. Speed is that of the command on one core,
-without its start-up, on the language's raw text; each turn times every language.
+without Python's start-up, on some of the language's raw text; each turn times every language.
 """
 
 import argparse
@@ -22,6 +22,8 @@ from pydfs._word import misc_value
 sys.path.append(str(Path(__file__).parent.parent / "tools"))
 from language_build import data
 from language_build.recipes import RECIPES
+
+_BYTES = 2_500_000  # of each text
 
 
 def entities(code: str, path: Path) -> float:
@@ -59,6 +61,8 @@ def main() -> None:
         for code in models:
             (folder / code).mkdir()
             data.write_raw_text(data.raw_files(options.data, code)[-1:], 0, folder / code)
+            text = folder / code / "raw.txt"
+            text.write_bytes(text.read_bytes()[:_BYTES].rpartition(b"\n\n")[0])
         turns = [
             {run: rate(run[0], folder / run[0] / "raw.txt", folder, *run[1:]) for run in runs}
             for _ in range(options.turns)

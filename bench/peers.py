@@ -17,14 +17,15 @@ _SPACY_BATCH, _BRIEF = 32, 2000  # sentences
 def prepare(folder: Path, train: Path, udpipe_parser: Path | None) -> None:
     """Leave the peers' models in the folder; those found there are used again."""
     sentences = list(pydfs.read_conllu(train))
+    sentences = sentences[:: 1 + len(sentences) // _BRIEF]
     if udpipe_parser:
         shutil.copyfile(udpipe_parser, folder / "parser.udpipe")
-    for name, (step, *options) in {
-        "parser.udpipe": (1, "none", "none", "iterations=1;structured_interval=0"),
-        "tagger.udpipe": (1 + len(sentences) // _BRIEF, "epochs=1", "iterations=1", "none"),
+    for name, options in {
+        "parser.udpipe": ("none", "none", "iterations=1;structured_interval=0"),
+        "tagger.udpipe": ("epochs=1", "iterations=1", "none"),
     }.items():
         if not (folder / name).exists():
-            (folder / name).write_bytes(_train_udpipe(sentences[::step], *options))
+            (folder / name).write_bytes(_train_udpipe(sentences, *options))
     if not (folder / "spacy").exists():
         _train_spacy(sentences).to_disk(folder / "spacy")
 
@@ -61,7 +62,7 @@ def _train_spacy(sentences: list[pydfs.Sentence]) -> Any:
     config = spacy.cli.init_config(lang="en", pipeline=["tagger", "parser"], optimize="efficiency")
     nlp = spacy.util.load_model_from_config(config, auto_fill=True)
     examples = []
-    for sentence in sentences[:: 1 + len(sentences) // _BRIEF]:
+    for sentence in sentences:
         gold = {
             "tags": [word.xpos or word.upos for word in sentence],
             "heads": [(word.head or word.id) - 1 for word in sentence],

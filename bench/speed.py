@@ -1,6 +1,6 @@
 """Time the whole `pydfs parse` command against the calls of UDPipe 1 and spaCy, in turns.
 
-TREEBANK holds train, dev and test as .conllu.gz. Inputs, briefly trained peers and the plot go to
+TREEBANK holds train and test as .conllu.gz. Inputs, briefly trained peers and the plot go to
 OUTPUT. It needs Linux, to pin processes to a core.
 """
 
@@ -21,11 +21,12 @@ import numpy as np
 import peers
 from speed_inputs import LENGTHS, write_inputs
 from speed_plot import Curve, plot
+from tables import print_table
 
 import pydfs
 from pydfs._eval.conditions import raw_text_of
 
-LOSSES = (0.1, 0.2, 0.5, 1.0, 2.0, 4.0)
+LOSSES = (0.2, 1.0, 2.0, 4.0)
 DEFAULT_LOSS = 0.2
 KINDS = {"conllu": "Tagged CoNLL-U", "txt": "Raw text"}
 BASELINE = ("UDPipe, greedy", "conllu")
@@ -76,27 +77,25 @@ class Race:
         self.parse_rates[key].append(stats["words"] / stats["parse_seconds"])
 
     def _theirs(self, name: str, text: str, kind: str) -> None:
-        file = "sample" if text == "corpus" else text
-        paths = (self._folder, self._folder / f"{file}.{kind}")
+        paths = (self._folder, self._folder / f"sample.{kind}")
         if name == "spaCy":
             seconds = self._pool.submit(peers.spacy_seconds, *paths)
         else:
             seconds = self._pool.submit(peers.udpipe_seconds, *paths, name == BASELINE[0])
-        self.rates[name, kind, text].append(self._sizes[file] / seconds.result())
+        self.rates[name, kind, text].append(self._sizes["sample"] / seconds.result())
 
-    def turn(self) -> None:
+    def turn(self, with_slow_peers: bool) -> None:
         for kind in KINDS:
-            for text in ("unseen", "corpus"):
-                self._theirs("UDPipe, greedy", text, kind)
-                self._ours(text, kind)
-            self._ours("corpus", kind, threads=2)
-            for loss in sorted(set(LOSSES) - {DEFAULT_LOSS}):
+            self._theirs("UDPipe, greedy", "corpus", kind)
+            for loss in LOSSES:
                 self._ours("corpus", kind, loss)
-            self._ours("corpus", kind, 2.0, note=AVX2)
-            for note in (NONE, AVX2, *[EARLIER, EARLIER + AVX2] * bool(self._earlier)):
-                self._ours("corpus", kind, note=note)
-            self._theirs("UDPipe, beam", "corpus", kind)
-        self._theirs("spaCy", "corpus", "txt")
+            self._ours("corpus", kind, threads=2)
+            if with_slow_peers:
+                self._theirs("UDPipe, beam", "corpus", kind)
+        for note in (NONE, AVX2, *[EARLIER, EARLIER + AVX2] * bool(self._earlier)):
+            self._ours("corpus", "txt", note=note)
+        if with_slow_peers:
+            self._theirs("spaCy", "corpus", "txt")
         for length in LENGTHS:
             self._ours(str(length), "conllu")
         for _ in range(STARTS_IN_TURN):
@@ -122,21 +121,16 @@ def measure_las(gold: list[pydfs.Sentence], loss: float, kind: str) -> float:
 
 def report(race: Race, sizes: dict[str, int], curves: dict[str, Curve]) -> None:
     scores = {(label(loss), k): f"{las:.2f}" for k in KINDS for loss, (_, las) in curves[k].items()}
-    for text in ("corpus", "unseen"):
-        print(f"The {text} text, {sizes[text]:,} words:\n")
-        print("| Input | Parser | Words a second | Against greedy parse calls | LAS |")
-        print("| --- | --- | ---: | ---: | ---: |")
-        for key, rates in race.rates.items():
-            name, kind, source = key
-            if source != text:
-                continue
-            cells = (
-                *(KINDS[kind], name, f"{statistics.median(rates):,.0f}"),
-                ratio(rates, race.rates[(*BASELINE, text)]),
-                scores.get((name, kind), ""),
-            )
-            print(f"| {' | '.join(cells)} |")
-        print()
+    print(f"{sizes['corpus']:,} words:\n")
+    rows = (
+        (
+            *(KINDS[kind], name, f"{statistics.median(rates):,.0f}"),
+            *(ratio(rates, race.rates[(*BASELINE, text)]), scores.get((name, kind), "")),
+        )
+        for (name, kind, text), rates in list(race.rates.items())
+        if text == "corpus"
+    )
+    print_table(("Input", "Parser", "Words a second", "Against greedy parse calls", "LAS"), rows)
     short, long = (race.parse_rates[label(), "conllu", str(length)] for length in LENGTHS)
     print("| Comparison | Figure |\n| --- | ---: |")
     for ours, theirs in (("", NONE), ("", EARLIER), (AVX2, EARLIER + AVX2)):
@@ -158,13 +152,14 @@ def main() -> None:
     cli.add_argument("--udpipe", type=Path, help="a UDPipe parser (default: train one briefly)")
     cli.add_argument("--earlier", type=Path, help="a folder with another build of the package")
     cli.add_argument("--words", type=int, default=2_000_000, help="at least about so many")
+    cli.add_argument("--brief", action="store_true", help="leave out the beam and spaCy")
     cli.add_argument("--turns", type=int, default=5)
     options = cli.parse_args()
     folder = options.output.resolve()
     folder.mkdir(parents=True, exist_ok=True)
-    train, *held_out = (options.treebank / f"{part}.conllu.gz" for part in ("train", "dev", "test"))
-    dev, test = (list(pydfs.read_conllu(path)) for path in held_out)
-    sizes = write_inputs(folder, options.texts, options.words, dev + test)
+    train = options.treebank / "train.conllu.gz"
+    test = list(pydfs.read_conllu(options.treebank / "test.conllu.gz"))
+    sizes = write_inputs(folder, options.texts, options.words)
 
     # The peers' process starts pinned, so that their libraries choose one thread.
     os.sched_setaffinity(0, ONE_CORE)
@@ -172,7 +167,7 @@ def main() -> None:
         pool.submit(peers.prepare, folder, train, options.udpipe).result()
         race = Race(folder, sizes, pool, options.earlier and options.earlier.resolve())
         for _ in range(options.turns):
-            race.turn()
+            race.turn(not options.brief)
     medians = {key[:2]: statistics.median(r) for key, r in race.rates.items() if "corpus" in key}
     curves = {
         kind: {loss: (medians[label(loss), kind], measure_las(test, loss, kind)) for loss in LOSSES}

@@ -6,20 +6,17 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pydfs
-from pydfs._eval.conditions import raw_text_of
 from pydfs._io.input import open_input
 
 LENGTHS = (40, 400)
 _BYTES_IN_WORD = 6  # at most, in most English
 _SAMPLE_WORDS = 40_000
-_SHARE_FOR_LENGTHS = 4
+_SHARE_FOR_LENGTHS = 10
 _TREE_COLUMNS = re.compile(r"^(\d+(?:\t[^\t\n]*){5})(?:\t[^\t\n]*){3}", re.MULTILINE)
 
 
-def write_inputs(
-    folder: Path, texts: Sequence[str], words: int, gold: list[pydfs.Sentence]
-) -> dict[str, int]:
-    """Write `corpus`, `sample` and `unseen` as .txt and .conllu, and return their sizes in words.
+def write_inputs(folder: Path, texts: Sequence[str], words: int) -> dict[str, int]:
+    """Write `corpus` and `sample` as .txt and .conllu, and return their sizes in words.
 
     The corpus repeats no paragraph, and has the model's own tags. Slow peers read the sample of it.
     """
@@ -32,7 +29,6 @@ def write_inputs(
     }.items():
         text = "\n\n".join(chosen)
         sizes[name] = _write(folder / name, text, parser(text))
-    sizes["unseen"] = _write(folder / "unseen", raw_text_of(gold), gold)
     rows = re.findall(r"^\d+(\t.*)", (folder / "corpus.conllu").read_text("utf-8"), re.MULTILINE)
     for length in LENGTHS:
         _write_cut(folder / f"{length}.conllu", rows[: len(rows) // _SHARE_FOR_LENGTHS], length)

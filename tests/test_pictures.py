@@ -98,7 +98,7 @@ def test_the_page_steps_through_the_parse(open_page, selection):
     assert sorted(page.locator(".arc.winner text").all_text_contents()) == sorted(sentence.deprels)
     page.locator(".arc.winner text", has_text="nsubj").first.click()
     assert " leads " in page.inner_text("#verdict")
-    assert "mod." in page.inner_text("#reasons tbody")
+    assert "layer 1" in page.inner_text("#reasons tbody")
 
 
 @pytest.mark.browser

@@ -112,8 +112,10 @@ void full_stop(Passage& p, int stop, bool lines_end) {
   const uint8_t use = goes_on && apart ? use_before(p, stop + 1) : 0;
   if (is_letter_with_stop(p, word)) initial(p, word, use);
   const uint8_t known = p.type(word).abbreviation;
-  const bool is_lone_title =
-      known & kBeforeName && use == kBeforeLowerCase && uses_capitals(p, stop);
+  const bool is_bracketed = p.touches(stop) && p.sort(stop + 1) == Sort::kCloser;
+  const bool is_lone_title = known & kBeforeName &&
+                             (is_bracketed ? use_before(p, stop + 2) : use) == kBeforeLowerCase &&
+                             uses_capitals(p, stop);
   if (known & (use | kAnywhere) || is_lone_title) {
     p.allow(kAbbreviationKeepsStop, word, kNoBreak);
     if (use && (use != kBeforeName || known & kBeforeName))

@@ -1,10 +1,12 @@
 """The student's training loop, with checkpoints."""
 
+import contextlib
 import dataclasses
 import hashlib
 import logging
 import math
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -60,6 +62,18 @@ class Regime:
         )
 
 
+@contextlib.contextmanager
+def _on_one_thread() -> Iterator[None]:
+    """PyTorch's share of a step is many small operations, which more threads only hold up."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+@_on_one_thread()
 def train_student(
     student: Student, course: Course, regime: Regime, device: torch.device, work: Path | None
 ) -> None:
