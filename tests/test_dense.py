@@ -84,6 +84,22 @@ def test_the_cores_training_arithmetic_agrees_with_pytorchs(torch):
         assert (ours - theirs).norm() < 0.06 * theirs.norm()
 
 
+def test_muon_takes_the_steps_of_pytorchs(torch):
+    from pydfs._student.muon import Muon
+
+    if not hasattr(torch.optim, "Muon"):
+        pytest.skip("this PyTorch is older than its Muon")
+    torch.manual_seed(0)
+    ours, theirs = (torch.nn.Parameter(torch.ones(48, 16)) for _ in range(2))
+    reference = torch.optim.Muon([theirs], 0.1, 0.05, 0.9, adjust_lr_fn="match_rms_adamw")
+    optimizers = [Muon([ours], 0.1, 0.05), reference]
+    for gradient in torch.randn(4, 48, 16):
+        ours.grad, theirs.grad = gradient.clone(), gradient.clone()
+        for optimizer in optimizers:
+            optimizer.step()
+    assert (ours - theirs).norm() < 0.05 * (theirs - 1).norm()
+
+
 def test_a_resumed_run_ends_as_an_unbroken_one(torch, lesson, tmp_path, monkeypatch):
     from pydfs._neural import checkpoints
     from pydfs._student import training

@@ -175,6 +175,8 @@ def test_compiling_passes_the_teachers_knowledge_on_and_caches_its_labels(
         model,
         "--words",
         9000,
+        "--passes",
+        8,
     ]
     assert main(list(map(str, command))) == 0
     pydfs.train(gold).save(tmp_path / "alone")

@@ -88,8 +88,15 @@ def test_a_worker_loads_the_model_once_for_all_its_tasks(spark, monkeypatch):
     from pyspark import cloudpickle
 
     frame = spark.createDataFrame([("Dogs bark.",)], "text string")
-    monkeypatch.setattr(type(frame), "mapInArrow", lambda _, task, schema: cloudpickle.dumps(task))
-    task = pydfs.spark.parse(frame, "text", max_loss=0.3)
+    tasks, map_in_arrow = [], type(frame).mapInArrow
+
+    def note_task(self, task, schema):
+        tasks.append(cloudpickle.dumps(task))
+        return map_in_arrow(self, task, schema)
+
+    monkeypatch.setattr(type(frame), "mapInArrow", note_task)
+    pydfs.spark.parse(frame, "text", max_loss=0.3)
+    (task,) = tasks
     made, make = [], pydfs.Parser.__init__
     monkeypatch.setattr(
         pydfs.Parser, "__init__", lambda *all, **named: made.append(make(*all, **named))

@@ -16,6 +16,7 @@ from pydfs._neural import checkpoints
 from pydfs._student.batches import Batches
 from pydfs._student.course import Course
 from pydfs._student.layers import Weights
+from pydfs._student.muon import Muon
 from pydfs._student.network import Student
 from pydfs._training.progress import Progress
 
@@ -130,9 +131,7 @@ def _optimizers(
     fused = device.type in ("cpu", "cuda")
     return [
         torch.optim.AdamW(rest, regime.rate, (0.9, 0.99), weight_decay=regime.decay, fused=fused),
-        torch.optim.Muon(
-            hidden, regime.hidden_rate, regime.decay, 0.9, adjust_lr_fn="match_rms_adamw"
-        ),
+        Muon(hidden, regime.hidden_rate, regime.decay),
     ]
 
 

@@ -66,7 +66,7 @@ def train_front_end(
 def _helpful_crf_labels(
     job: Job, templates: str, text: TextModel, classes: _core.Archive, raw: _core.Corpus
 ) -> Ids:
-    """Raw text with a CRF's tags, or none unless it makes a tagger better on held-out sentences."""
+    """Raw text with a CRF's tags, or none if it makes a tagger worse on held-out sentences."""
     treebank, nothing = job.treebank, np.zeros(0, np.int32)
     train, held_out = treebank.train, treebank.dev
     if not len(held_out):
@@ -89,9 +89,10 @@ def _helpful_crf_labels(
         for guessed in (False, True):
             treebank.corpus.encode(tagger, sample, guessed)
         right.append(sample.count_right_tags())
-    verdict = "used" if right[1] > right[0] else "left out"
+    helps = right[1] >= right[0]  # In a tie, they still teach words that the treebank lacks.
+    verdict = "used" if helps else "left out"
     _log.info("the CRF's tags are %s: %d held-out tags right without, %d with", verdict, *right)
-    return labelled if right[1] > right[0] else nothing
+    return labelled if helps else nothing
 
 
 def _jackknife(
