@@ -7,6 +7,7 @@ CXX_FILES := $(shell find cpp bindings bench tests -name '*.cpp' -o -name '*.h')
 MARKERS ?= not treebank and not browser and not packaging and not neural and not spacy \
   and not arrow and not spark and not serve and not peers
 EXTRAS := $(addprefix $(VENV)/extra-,arrow neural plot serve spacy spark bench)
+SANITIZERS ?= address,undefined thread
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 .PHONY: demo test test-all sanitize portability wheel lint bench
@@ -31,7 +32,7 @@ lint: $(EXTRAS) $(VENV)/extra-lint
 
 # The C++ tests under the address and undefined-behaviour sanitizers, then the thread sanitizer.
 sanitize: $(VENV)/extra-test
-	set -e; for kinds in address,undefined thread; do \
+	set -e; for kinds in $(SANITIZERS); do \
 	  $(BIN)/cmake -S . -B build/$${kinds%,*} -DPYDFS_TESTS=ON -DPYDFS_SANITIZE=$$kinds; \
 	  $(BIN)/cmake --build build/$${kinds%,*} --parallel $(JOBS) --target pydfs_tests; \
 	  setarch -R build/$${kinds%,*}/tests/cpp/pydfs_tests; \
@@ -48,8 +49,8 @@ wheel: $(VENV)/extra-test
 
 # Needs Google Benchmark: libbenchmark-dev on Debian.
 bench: $(VENV)/extra-test $(VENV)/extra-bench
-	$(BIN)/cmake -S . -B build/bench -DPYDFS_BENCH=ON -DPYDFS_WERROR=ON
-	$(BIN)/cmake --build build/bench --parallel $(JOBS) --target bench_budget bench_decoders bench_loop
+	$(BIN)/cmake -S . -B build/tests -DPYDFS_BENCH=ON -DPYDFS_WERROR=ON
+	$(BIN)/cmake --build build/tests --parallel $(JOBS) --target bench_budget bench_decoders bench_loop
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
