@@ -187,7 +187,8 @@ def test_compiling_passes_the_teachers_knowledge_on_and_caches_its_labels(
         for path in (tmp_path / "alone", model)
     )
     assert after > max(before + 2, 92)
-    assert 9000 <= json.loads(run("info", model, "--json").stdout)["model_labelled_words"] < 9080
+    # A few of them are held out.
+    assert 8500 <= json.loads(run("info", model, "--json").stdout)["model_labelled_words"] < 9080
     first = model.read_bytes()
     monkeypatch.delattr(parsing, "parse")
     assert main(list(map(str, command))) == 0 and model.read_bytes() == first
