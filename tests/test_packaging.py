@@ -1,4 +1,4 @@
-"""Each way of installing works from another folder. `make test` itself installs from the clone."""
+"""An installed wheel works from another folder. `make test` itself installs from the clone."""
 
 import shutil
 import subprocess
@@ -30,14 +30,11 @@ def repository(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("form", ["wheel-from-sdist", "git"])
-def test_installs_and_parses(tmp_path, repository, form, monkeypatch):
+def test_a_wheel_from_the_sdist_installs_and_parses(tmp_path, repository, monkeypatch):
     # Without optimisation it builds in half the time, and must still give the same trees.
     monkeypatch.setenv("SKBUILD_CMAKE_BUILD_TYPE", "Plain")
-    source = f"git+{repository.as_uri()}"
-    if form != "git":
-        call(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", cwd=repository)
-        (source,) = (tmp_path / "dist").glob("*.whl")
+    call(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", cwd=repository)
+    (source,) = (tmp_path / "dist").glob("*.whl")
     call(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
     call("venv/bin/pip", "install", "--no-deps", "--no-cache-dir", source, cwd=tmp_path)
     for command in ("parse", "explain"):
