@@ -10,9 +10,9 @@ namespace {
 
 // CoNLL-U's names, then those of CoreNLP and Stanza.
 constexpr std::pair<std::string_view, Column> kNames[] = {
-    {"id", kId},       {"form", kForm}, {"lemma", kLemma},   {"upos", kUpos}, {"xpos", kXpos},
-    {"feats", kFeats}, {"head", kHead}, {"deprel", kDeprel}, {"deps", kDeps}, {"misc", kMisc},
-    {"idx", kId},      {"index", kId},  {"word", kForm},     {"text", kForm}, {"cpos", kUpos},
+    {"id", kId},       {"form", kForm}, {"lemma", kLemma},         {"upos", kUpos}, {"xpos", kXpos},
+    {"feats", kFeats}, {"head", kHead}, {"deprel", kDeprel},       {"deps", kDeps}, {"misc", kMisc},
+    {"idx", kId},      {"index", kId},  {"word", kForm},           {"text", kForm}, {"cpos", kUpos},
     {"pos", kXpos},    {"tag", kXpos},  {"morphofeatures", kFeats}};
 
 bool is_capital(char letter) { return letter >= 'A' && letter <= 'Z'; }

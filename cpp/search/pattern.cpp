@@ -298,8 +298,8 @@ class Reader {
   Relation labelled_symbol() {
     for (auto [symbol, found] : kRelations) {
       if (!accept(symbol)) continue;
-      const bool has_arcs = found.way == Way::kDown || found.way == Way::kUp ||
-                            found.way == Way::kDownOrUp;
+      const bool has_arcs =
+          found.way == Way::kDown || found.way == Way::kUp || found.way == Way::kDownOrUp;
       pattern_.needs_trees |= has_arcs || found.way == Way::kSibling;
       if (accept("%") || at_end()) return found;
       if (next_is("/") || kMarks.find(text_[at_]) == kMarks.npos) {

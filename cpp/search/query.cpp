@@ -63,10 +63,12 @@ Verdicts Query::test_words(const Document& document, Span<const Sentence> senten
 // The new strings are decided in one call, which may have to wait for Python's lock.
 void Query::test_expression(const Test& test, const Document& document,
                             Span<const Sentence> sentences, Span<uint8_t> out) const {
-  const auto slot = [&](uint64_t key) -> auto& { return answers_[(key >> 2) % kRememberedAnswers]; };
+  const auto slot = [&](uint64_t key) -> auto& {
+    return answers_[(key >> 2) % kRememberedAnswers];
+  };
   TextStore store;
   std::vector<std::string_view> strings;
-  std::unordered_map<uint64_t, size_t> places;    // of each key's string
+  std::unordered_map<uint64_t, size_t> places;     // of each key's string
   std::vector<std::pair<size_t, size_t>> waiting;  // a word, and the place of its string
   for_each_value(test.field, document, sentences, [&](size_t word, std::string_view value) {
     if (value.empty()) return;

@@ -88,7 +88,9 @@ CharInfo next_wide_char(std::string_view text, size_t& at) {
 size_t escape_sequence_end(std::string_view text, size_t start) {
   constexpr size_t kLongestLink = 2048;
   const auto byte = [&](size_t at) -> uint8_t { return at < text.size() ? text[at] : 0; };
-  const auto is_letter = [&](size_t at) { return (byte(at) | 32) >= 'a' && (byte(at) | 32) <= 'z'; };
+  const auto is_letter = [&](size_t at) {
+    return (byte(at) | 32) >= 'a' && (byte(at) | 32) <= 'z';
+  };
   size_t at = start + 1;
   if (byte(start) == ']') {
     while (at < start + kLongestLink && byte(at) >= ' ') ++at;

@@ -130,8 +130,8 @@ void WordCounts::add_raw_text(std::string_view text, Span<const Token> tokens) {
     collect_neighbours(text);
 }
 
-void WordCounts::count_tokens(std::string_view text, Span<const Token> tokens,
-                              Source source, uint32_t paragraph) {
+void WordCounts::count_tokens(std::string_view text, Span<const Token> tokens, Source source,
+                              uint32_t paragraph) {
   // Without spaces, the treebank's own words would give their breaks away in training.
   const bool counts_uses = source != kTreebank || style_.splits == Splits::kNoLetters;
   bool first = true;

@@ -54,7 +54,8 @@ class WordCounts {
     std::vector<uint32_t> next_capitals;
   };
 
-  void count_tokens(std::string_view text, Span<const Token> tokens, Source source, uint32_t paragraph);
+  void count_tokens(std::string_view text, Span<const Token> tokens, Source source,
+                    uint32_t paragraph);
   void count_stops(std::string_view text);
   void count_speech(std::string_view text, Span<const Token> tokens);
   void count_tags(const Sample& sample, bool labelled);
