@@ -186,4 +186,4 @@ def test_memory_does_not_grow_with_the_input(english_test):
         return int(job.stdout) / 1024
 
     small, large = peak_megabytes(10), peak_megabytes(100)
-    assert large <= min(120, 1.1 * small)
+    assert large <= min(120, small + 15)  # The longer run reads 160 MB more.
