@@ -75,6 +75,11 @@ void register_model(py::module_& module) {
              return archive;
            })
       .def("array", copy_array)
+      .def("numbers",  // without numpy, which parsing never imports
+           [](const Archive& archive, const std::string& name) {
+             const Span<const int32_t> values = archive.get<int32_t>(name);
+             return std::vector(values.begin(), values.end());
+           })
       .def("text", [](const Archive& archive,
                       const std::string& name) { return py::bytes(archive.text(name)); })
       .def("__or__", [](Archive archive, const Archive& changes) {

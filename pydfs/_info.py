@@ -30,7 +30,7 @@ def describe(model: _core.Archive) -> dict[str, Any]:
         "format_version": model.version,
         "language": model.language.decode(errors="replace") or None,
         "scorer": "dense" if dense else "lexical" if "lexical" in model.sections() else "sparse",
-        "layers": model.array("dense.widths").tolist() if dense else [],
+        "layers": model.numbers("dense.widths") if dense else [],
         "entities": [tag.removeprefix("B-") for tag in entity_tags[1::2]],
         "order": 2 if of_kind(groups, "siblings") else 1,
         "trees": "projective" if projective else "non-projective",
