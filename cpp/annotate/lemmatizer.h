@@ -44,7 +44,7 @@ class Lemmatizer {
   std::string_view keep(const Known& known, std::string_view form, const TagCode& tag);
 
   const LemmaModel& model_;
-  Memo<Known, 32768> memo_;
+  Memo<Known, 16384> memo_;
   std::string scratch_;
   std::deque<std::array<char, kBlockBytes>> blocks_;
   size_t block_ = 0, used_ = 0;

@@ -66,6 +66,7 @@ void TextReader::add_sentence(const Chunk& chunk, Span<const Token> tokens, Docu
     counted_bytes_ = byte;
     return counted_chars_ += ascii ? passed.size() : count_chars(passed);
   };
+  for (const Token& token : tokens) tokenizer_.announce(form_of(source, token));
   for (const Token& token : tokens) {
     const std::string_view form = form_of(source, token);
     std::string_view misc(kNoSpaceAfter.data(), kNoSpaceAfter.size() * !token.space_after);

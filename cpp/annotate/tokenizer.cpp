@@ -7,7 +7,8 @@
 namespace pydfs {
 namespace {
 
-constexpr size_t kWindow = 256;  // segments classified together
+constexpr size_t kWindow = 256;        // segments classified together
+constexpr size_t kQuestionsAhead = 2;  // whose words are fetched from memory meanwhile
 
 bool is_settled(Breaks allowed) { return (allowed & (allowed - 1)) == 0; }
 
@@ -104,6 +105,10 @@ void Tokenizer::ask(const Passage& passage, int32_t margin) {
     size_t words = 0;
     for (int next = 0; number < questions_.size() && words < kWindow; ++number) {
       const auto [at, allowed] = questions_[number];
+      if (number + kQuestionsAhead < questions_.size()) {
+        const int coming = questions_[number + kQuestionsAhead].segment;
+        for (const int offset : {-1, 0, 1, 2}) types_.announce(passage.text(coming + offset));
+      }
       const int end = std::min(at + model_.reach_ahead + 1, passage.size());
       for (next = std::max(next, at - model_.reach_back); next < end; ++next)
         encode(passage, next, codes[words++].atoms);

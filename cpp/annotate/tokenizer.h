@@ -28,6 +28,8 @@ class Tokenizer {
                 int32_t margin = kMargin);
   // Sets `words` to those of a multiword token, with tabs between them; false for other tokens.
   bool expand(std::string_view token, std::string& words);
+  // Called ahead of that, it lets many tokens' misses in the cache overlap.
+  void announce(std::string_view token) const { is_multiword_.prefetch(fingerprint(token)); }
 
   // For training: what a word of the chooser stands for, and what the conventions say.
   struct Question {
@@ -50,7 +52,7 @@ class Tokenizer {
 
   const TokenizerModel& model_;
   SegmentTypes types_;
-  Memo<bool, 8192> is_multiword_;
+  Memo<bool, 16384> is_multiword_;
   std::vector<Segment> segments_;
   std::vector<Ruling>* rulings_ = nullptr;
 

@@ -96,6 +96,7 @@ class SegmentTypes {
   const Type& operator[](std::string_view text) {
     return memo_.get(fingerprint(text), [&] { return describe(text); });
   }
+  void announce(std::string_view text) const { memo_.prefetch(fingerprint(text)); }
 
  private:
   Type describe(std::string_view text) const;

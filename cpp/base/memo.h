@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
-#include <vector>
+#include <utility>
 
+#include "base/buffer.h"
 #include "base/hash.h"
 
 namespace pydfs {
@@ -14,26 +16,30 @@ inline uint64_t fingerprint(std::string_view text, uint64_t before = 0) {
 }
 
 // Remembers a pure function's latest results. Words repeat, so most calls end here.
-template <class Value, size_t kSlots>
+template <class Value, size_t kPairs>
 class Memo {
  public:
+  // Valid until the next call.
   template <class Compute>
   const Value& get(uint64_t key, Compute compute) {
-    if (slots_.empty()) slots_.resize(kSlots);
-    Slot& slot = slots_[key / 2 % kSlots];
-    if (slot.key != (key | 1)) slot = {key | 1, compute()};
-    return slot.value;
+    if (pairs_.empty()) pairs_.resize(kPairs);
+    auto& [latest, other] = pairs_[key / 2 % kPairs];
+    if (latest.key != (key | 1)) {
+      if (other.key != (key | 1)) other = {key | 1, compute()};
+      std::swap(latest, other);
+    }
+    return latest.value;
   }
   void prefetch(uint64_t key) const {
-    if (!slots_.empty()) __builtin_prefetch(&slots_[key / 2 % kSlots]);
+    if (!pairs_.empty()) __builtin_prefetch(&pairs_[key / 2 % kPairs]);
   }
 
  private:
-  struct alignas(sizeof(Value) == 24 ? 32 : 8) Slot {  // Then none lies in two cache lines.
-    uint64_t key;                                      // odd, once it is in use
+  struct Slot {
+    uint64_t key;  // odd, once it is in use
     Value value;
   };
-  std::vector<Slot> slots_;
+  Buffer<std::array<Slot, 2>> pairs_;
 };
 
 }  // namespace pydfs

@@ -39,10 +39,7 @@ inline Vector load(const void* from) {
 
 // Sixteen signed bytes, in lanes that wrap around rather than overflow.
 inline U16x16 load_widened(const int8_t* from) {
-  int16_t wide[16];
-#pragma GCC unroll 1
-  for (int lane = 0; lane < 16; ++lane) wide[lane] = from[lane];
-  return load<U16x16>(wide);
+  return U16x16(__builtin_convertvector(load<I8x16>(from), I16x16));
 }
 
 template <class Vector>

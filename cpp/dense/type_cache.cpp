@@ -31,8 +31,11 @@ TypeCache::TypeCache(const Network& network)
 void TypeCache::find(Span<const Analysis* const> words, const uint8_t** entries) {
   if (++call_ == 0) sets_.assign(kSets, {}), entry_count_ = 0, call_ = 1;
   uint64_t* keys = room_for(keys_, words.size());
-  for (size_t at = 0; at < words.size(); ++at)
+  for (size_t at = 0; at < words.size(); ++at) {
+    __builtin_prefetch(&words[std::min(at + 24, words.size() - 1)]->upos);
+    __builtin_prefetch(words[std::min(at + 12, words.size() - 1)]->form.data());
     __builtin_prefetch(&sets_[(keys[at] = key_of(*words[at])) / 2 % kSets]);
+  }
 
   missed_.clear(), missed_entries_.clear(), homeless_.clear();
   const auto* all = reinterpret_cast<const uint8_t*>(entries_.get());

@@ -56,7 +56,7 @@ class FormEncoder {
  private:
   using Atoms = std::array<uint32_t, kAtomHabits + 1>;
   const WordClasses& classes_;
-  Memo<Atoms, 8192> memo_;
+  Memo<Atoms, 4096> memo_;
 };
 
 }  // namespace pydfs

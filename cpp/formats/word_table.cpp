@@ -59,7 +59,29 @@ int32_t WordTable::Strings::place_of(std::string_view value) {
 }
 
 void WordTable::Strings::add(std::string_view value, size_t times) {
-  places_.insert(places_.end(), times, value.empty() ? -1 : place_of(value));
+  const int32_t place = value.empty() ? -1 : place_of(value);
+  for (; times > 0; --times) places_.push_back(place);
+}
+
+template <class ValueOf>
+void WordTable::Strings::add_by_address(Span<const Sentence> sentences, ValueOf value_of) {
+  struct Known {
+    const char* data = nullptr;
+    uint32_t size = 0;
+    int32_t place = -1;
+  } known[256];
+  for (const Sentence& sentence : sentences) {
+    places_.resize(places_.size() + sentence.words);
+    int32_t* next = places_.data() + places_.size() - sentence.words;
+    for (size_t word = sentence.first_word; word < sentence.end_word(); ++word) {
+      const std::string_view value = value_of(word);
+      Known& slot =
+          known[hash_finish(reinterpret_cast<uintptr_t>(value.data()) + value.size()) >> 24];
+      if ((slot.data != value.data()) | (slot.size != value.size()))
+        slot = {value.data(), uint32_t(value.size()), value.empty() ? -1 : place_of(value)};
+      *next++ = slot.place;
+    }
+  }
 }
 
 void WordTable::Strings::write(std::string& out) const {
@@ -82,15 +104,18 @@ void WordTable::add(const Document& document, Span<const Sentence> sentences,
       const Analysis& cells = document.analyses[word];
       ids_.push_back(static_cast<int32_t>(word - sentence.first_word + 1));
       forms_.add(cells.form), lemmas_.add(cells.known_lemma());
-      upos_.add(cells.upos), xpos_.add(cells.xpos), feats_.add(cells.feats);
       heads_.push_back(document.heads[word]);
-      labels_.add(document.labels[word]), deps_.add(document.deps[word]);
       misc_.add(whole_misc(document, word, scratch_));
       const CharSpan span = document.spans[word];
       starts_.push_back(span.empty() ? -1 : span.start);
       ends_.push_back(span.empty() ? -1 : span.end);
     }
   }
+  upos_.add_by_address(sentences, [&](size_t word) { return document.analyses[word].upos; });
+  xpos_.add_by_address(sentences, [&](size_t word) { return document.analyses[word].xpos; });
+  feats_.add_by_address(sentences, [&](size_t word) { return document.analyses[word].feats; });
+  labels_.add_by_address(sentences, [&](size_t word) { return document.labels[word]; });
+  deps_.add_by_address(sentences, [&](size_t word) { return document.deps[word]; });
 }
 
 void WordTable::write(std::string& out) const {

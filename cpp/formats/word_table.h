@@ -26,8 +26,11 @@ class WordTable {
   class Strings {
    public:
     // An empty string is a missing value.
-    void add(std::string_view value, size_t times);
-    void add(std::string_view value) { places_.push_back(value.empty() ? -1 : place_of(value)); }
+    void add(std::string_view value, size_t times = 1);
+    // Adds `value_of(word)` for each. Equal values of some columns mostly lie at one address, and
+    // are known by that: the text at an address must not change during the call.
+    template <class ValueOf>
+    void add_by_address(Span<const Sentence> sentences, ValueOf value_of);
     void write(std::string& out) const;
 
    private:

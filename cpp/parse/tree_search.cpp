@@ -32,10 +32,11 @@ TreeSearch::Source TreeSearch::first_order(const Arcs& arcs, Extent sentence, Tr
 }
 
 bool TreeSearch::decode(TreeStyle style) {
-  const bool found = style.projective
-                         ? eisner_.decode(graph_, style.single_root, graph_tree_)
-                         : chu_liu_edmonds_.decode(graph_, style.single_root, graph_tree_);
+  const bool found =
+      style.projective ? eisner_.decode(leaves_.remove_from(graph_), style.single_root, graph_tree_)
+                       : chu_liu_edmonds_.decode(graph_, style.single_root, graph_tree_);
   if (!found) return false;
+  if (style.projective) leaves_.put_back(graph_tree_);
   tree_.resize(graph_.words + 1);
   heads_.resize(graph_.words + 1);
   for (int word = 1; word <= graph_.words; ++word) {

@@ -5,6 +5,7 @@
 #include "decode/chu_liu_edmonds.h"
 #include "decode/eisner.h"
 #include "decode/hill_climb.h"
+#include "decode/settled_leaves.h"
 #include "decode/tree_check.h"
 #include "parse/arcs.h"
 
@@ -45,6 +46,7 @@ class TreeSearch {
   bool decode(TreeStyle style);
 
   TreeCheck is_tree_;
+  SettledLeaves<int32_t> leaves_;
   Eisner<int32_t> eisner_;
   ChuLiuEdmonds<int32_t> chu_liu_edmonds_;
   HillClimb<int32_t> hill_climb_;

@@ -8,6 +8,7 @@
 #include "decode/chu_liu_edmonds.h"
 #include "decode/eisner.h"
 #include "decode/hill_climb.h"
+#include "decode/settled_leaves.h"
 #include "decode/tree_check.h"
 #include "decode/vine.h"
 
@@ -133,6 +134,34 @@ void check_decoder(bool projective, bool siblings) {
 TEST(eisner_is_exact) { check_decoder<Eisner<int32_t>>(true, false); }
 TEST(second_order_eisner_is_exact) { check_decoder<Eisner<int32_t>>(true, true); }
 TEST(chu_liu_edmonds_is_exact) { check_decoder<ChuLiuEdmonds<int32_t>>(false, false); }
+
+TEST(settled_leaves_change_no_tree_even_among_ties) {
+  std::mt19937 random(11);
+  Eisner<int32_t> eisner;
+  SettledLeaves<int32_t> leaves;
+  int trees = 0, spared = 0;
+  for (int round = 0; round < 6000; ++round) {
+    IntGraph graph;
+    graph.reset(1 + random() % 12);
+    for (int word = 1; word <= graph.words; ++word) {
+      const int near = word == graph.words || random() % 2 ? word - 1 : word + 1;
+      const bool is_open = random() % 2;
+      for (int head = 0; head <= graph.words; ++head) {
+        if (head == near || (is_open && head != word && random() % 3 == 0))
+          graph.arcs.push_back({head, word, static_cast<int32_t>(random() % 3)});
+      }
+    }
+    Ints whole, tree;
+    const IntGraph& rest = leaves.remove_from(graph);
+    const bool found = eisner.decode(graph, round % 2, whole);
+    CHECK(eisner.decode(rest, round % 2, tree) == found);
+    if (!found) continue;
+    leaves.put_back(tree);
+    CHECK(tree == whole);
+    ++trees, spared += graph.words - rest.words;
+  }
+  CHECK(trees > 1000 && spared > 1000);
+}
 
 TEST(max_marginals_are_exact) {
   std::mt19937 random(8);
