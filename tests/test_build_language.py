@@ -7,7 +7,7 @@ import build_language
 import pytest
 from helpers import invent_treebank, is_tree, tokens_of
 from language_build import cards, data, fetch, tokens
-from language_build.recipes import RECIPES, Recipe
+from language_build.recipes import RECIPES, Recipe, shared_treebanks
 from language_build.treebanks import TREEBANKS, Treebank
 
 import pydfs
@@ -122,7 +122,7 @@ def test_repeats_and_very_long_sentences_are_not_labelled():
 @pytest.mark.parametrize("code", NAMES)
 def test_each_language_has_a_recipe_that_credits_free_data(code):
     recipe = RECIPES[code]
-    credit = cards.credit(code, recipe, True)
+    credit = cards.credit(code, recipe, recipe.related + shared_treebanks())
     for part in (recipe.treebank, *recipe.extra, *recipe.related):
         assert TREEBANKS[part.partition("/")[0]].makers in credit and not part.endswith("test")
     assert not re.search(r"-NC|\bGPL", credit)

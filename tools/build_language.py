@@ -10,7 +10,7 @@ from pathlib import Path
 
 from language_build import cards, fetch
 from language_build.data import find, treebank_stem
-from language_build.recipes import RECIPES, Recipe
+from language_build.recipes import RECIPES, Recipe, shared_treebanks
 from language_build.treebanks import TREEBANKS, Treebank
 
 import pydfs
@@ -38,6 +38,7 @@ def _command_line() -> argparse.ArgumentParser:
     labels = cli.add_mutually_exclusive_group()
     labels.add_argument("--labels-only", action="store_true", help="stop before the student")
     labels.add_argument("--no-teacher", action="store_true", help="learn from gold data alone")
+    labels.add_argument("--quick-teacher", action="store_true", help="one that suits a CPU")
     labels.add_argument(
         "--model-labelled", type=Path, nargs="+", metavar="FILE", help="in place of a teacher's"
     )
@@ -51,6 +52,7 @@ def _shipped_recipe(options: argparse.Namespace) -> Recipe:
     recipe = RECIPES[options.code]
     if options.fetch:
         parts = (recipe.treebank, *recipe.extra, *recipe.related)
+        parts += shared_treebanks() * options.quick_teacher
         for name in dict.fromkeys(part.partition("/")[0] for part in parts):
             fetch.fetch(options.data, name, TREEBANKS[name], options.source)
     return recipe
@@ -77,18 +79,26 @@ def _build(options: argparse.Namespace) -> None:
     )
     build = Build(code, recipe, options.data, options.work / code, device)
     build.gather()
-    labelled = options.model_labelled or ([] if options.no_teacher else [build.label()])
+    labelled, passes, earlier = options.model_labelled, recipe.student_passes, None
+    if options.no_teacher:
+        labelled, passes = [], recipe.gold_passes
+    elif options.quick_teacher:
+        earlier = build.first_model()
+        labelled, passes = [build.label_quickly(earlier)], recipe.quick_passes
+    elif not labelled:
+        labelled = [build.label()]
     if options.labels_only:
         return
     own = f"Treebank: UD {options.treebank}, under the licence in its README."
     credit, notes = f"{own} First weights: pydfs's English model (CC BY-SA 4.0).", None
     if not options.treebank:
         has_teacher = not (options.no_teacher or options.model_labelled)
-        credit, notes = cards.credit(code, recipe, has_teacher), cards.notes(code, bool(labelled))
+        for_teacher = recipe.related * has_teacher + shared_treebanks() * options.quick_teacher
+        credit, notes = cards.credit(code, recipe, for_teacher), cards.notes(code, bool(labelled))
     output = options.output or options.work / f"{code}.pydfs"
     # Opened first, so that a wrong path fails before the work.
     with open_atomically(output) as file:
-        model = build.compile(labelled, credit, notes)
+        model = build.compile(labelled, passes, credit, notes, earlier)
         if not options.treebank:
             test = find(treebank_stem(options.data, f"{recipe.treebank}/test"))
             model = cards.with_figures(model, code, test)

@@ -8,7 +8,7 @@ from torch.nn.functional import cross_entropy
 
 from pydfs import decode
 from pydfs._neural.data import NO_TARGET, UNKNOWN, Batch, Vocabulary, Words
-from pydfs._neural.encoders import BiLstm, Embeddings, pick
+from pydfs._neural.encoders import BiLstm, Embeddings, Encoder, pick
 from pydfs._neural.network import Network, Prediction, Rivals
 from pydfs._neural.pretrained import PretrainedEncoder
 
@@ -20,12 +20,16 @@ def _layer(inputs: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(nn.Linear(inputs, outputs), nn.LeakyReLU(0.1))
 
 
+def words_in_context(vocabulary: Vocabulary, pretrained: PretrainedEncoder | None) -> BiLstm:
+    words = pretrained or Embeddings(vocabulary, _SPELLING)
+    return BiLstm(words, words.width, _HIDDEN, 0.15 if pretrained else 0.3)
+
+
 class BiaffineParser(Network):
-    def __init__(self, vocabulary: Vocabulary, pretrained: PretrainedEncoder | None) -> None:
+    def __init__(self, vocabulary: Vocabulary, encoder: Encoder) -> None:
         super().__init__(vocabulary)
-        words = pretrained or Embeddings(vocabulary, _SPELLING)
-        self.encoder = BiLstm(words, words.width, _HIDDEN, 0.15 if pretrained else 0.3)
-        width = self.encoder.width
+        self.encoder = encoder
+        width = encoder.width
         self.arc_head, self.arc_modifier = (_layer(width, _ARC_WIDTH) for _ in range(2))
         self.biaffine = nn.Linear(_ARC_WIDTH, _ARC_WIDTH)
         nn.init.zeros_(self.biaffine.weight)

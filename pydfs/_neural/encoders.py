@@ -33,7 +33,14 @@ class Embeddings(nn.Module):
         return torch.cat(vectors, -1)
 
 
-class BiLstm(nn.Module):
+class Encoder(nn.Module):
+    """Called with a `Batch`, it gives vectors by sentence and position."""
+
+    words: nn.Module  # gives the vectors that it starts from
+    width: int
+
+
+class BiLstm(Encoder):
     """Each direction is its own LSTM over padded rows, which on a CPU is faster than packing."""
 
     def __init__(self, words: nn.Module, inputs: int, hidden: int, dropout: float) -> None:

@@ -10,7 +10,7 @@ import torch
 
 from pydfs._errors import ModelError
 from pydfs._io.output import open_atomically
-from pydfs._neural.biaffine import BiaffineParser
+from pydfs._neural.biaffine import BiaffineParser, words_in_context
 from pydfs._neural.data import Vocabulary
 from pydfs._neural.graph import GraphParser
 from pydfs._neural.network import Network
@@ -40,7 +40,7 @@ class Recipe:
 
 def build(kind: str, vocabulary: Vocabulary, pretrained: PretrainedEncoder | None) -> Network:
     if kind == "biaffine":
-        return BiaffineParser(vocabulary, pretrained)
+        return BiaffineParser(vocabulary, words_in_context(vocabulary, pretrained))
     return {"graph": GraphParser, "transition": TransitionParser}[kind](vocabulary)
 
 

@@ -37,12 +37,14 @@ def label_text(
     tag: Tagger = make_tagger() if needs_tags else lambda sentences: sentences
     whole = cache / "model-labelled.conllu.xz"
     sentences = tag(itertools.chain.from_iterable(_parts(raw, chosen)))
-    label_sentences(network, weights_digest(teacher), sentences, len(chosen), cache, whole)
+    label_sentences(
+        network, weights_digest(teacher / folder.WEIGHTS), sentences, len(chosen), cache, whole
+    )
     return whole
 
 
-def weights_digest(teacher: Path) -> bytes:
-    return hashlib.sha256((teacher / folder.WEIGHTS).read_bytes()).digest()
+def weights_digest(weights: Path) -> bytes:
+    return hashlib.sha256(weights.read_bytes()).digest()
 
 
 def label_sentences(

@@ -58,7 +58,7 @@ def read_lessons(
         _with_entities(own, named),
         _with_entities(held_out, dev_named),
         digest_of(texts),
-        [[_borrowed(word, vocabulary) for word in sentence] for sentence in others],
+        [[borrowed(word, vocabulary) for word in sentence] for sentence in others],
     )
 
 
@@ -66,7 +66,8 @@ def digest_of(texts: Iterable[str]) -> str:
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()
 
 
-def _borrowed(word: Word, vocabulary: Vocabulary) -> Word:
+def borrowed(word: Word, vocabulary: Vocabulary) -> Word:
+    """A word of another treebank, with what this vocabulary can learn from it."""
     label = word.deprel
     if label and label not in vocabulary.label_ids:
         label = label.partition(":")[0]

@@ -19,6 +19,7 @@ def inherit(
     course: Course,
     inventory: Inventory,
     encoder: str | None,
+    same_language: bool,
 ) -> None:
     """Outputs are matched by name. Those that the parent lacks start as they are."""
     if any(
@@ -47,24 +48,26 @@ def inherit(
         every = [*range(len(weights.values))]
         own, theirs = outputs.get(name, (every, every))
         places = {output: at for at, output in reversed([*enumerate(theirs)])}
-        to = [at for at, output in enumerate(own) if output in places]
-        source = [places[own[at]] for at in to]
+        shared = [at for at, output in enumerate(own) if output in places]
+        source = [places[own[at]] for at in shared]
         stored = _signed(parent, f"{name}.weights").view(len(theirs), -1)
-        weights.values[to] = stored[source] / weights.one
+        weights.values[shared] = stored[source] / weights.one
         if isinstance(part, Linear):
             bias = torch.from_numpy(parent.array(f"{name}.bias"))
-            part.bias[to] = bias[source] / (input_one * weights.one)
+            part.bias[shared] = bias[source] / (input_one * weights.one)
 
     rows = student.rows
     _, to_rows, from_rows = np.intersect1d(
         course.keys.view(np.int32), parent.array("dense.keys"), return_indices=True
     )
-    is_part = course.vector_of_row[to_rows + 1] < 0
-    stored = _signed(parent, "dense.rows.weights").view(-1, student.shape.row)
-    rows.own[to_rows[is_part] + 1] = stored[from_rows[is_part] + 1] / STREAM
     if lines("dense.encoder") == [encoder]:
         projection = torch.from_numpy(parent.array("dense.projection"))
         rows.projection[:] = projection.view_as(rows.projection) / PROJECTION_ONE
+    # A whole word means something else in another language, and its pretrained vector knows better.
+    kept = (course.vector_of_row[to_rows + 1] < 0) | same_language
+    to, origin = (torch.from_numpy(places[kept] + 1) for places in (to_rows, from_rows))
+    stored = _signed(parent, "dense.rows.weights").view(-1, student.shape.row)
+    rows.own[to] = stored[origin] / STREAM - rows.table(to, torch.zeros_like(rows.own[to]))
 
 
 def _signed(archive: _core.Archive, name: str) -> torch.Tensor:

@@ -38,6 +38,7 @@ class Plan:
     seed: int = 0
     encoder: str | None = None  # whose vectors of single words the rows start from
     start: _core.Archive | None = None  # a dense model whose weights the rest start from
+    goes_on: bool = False  # whether that one is of the same language
 
 
 class ModelLabelled:
@@ -113,7 +114,7 @@ def teach(
     torch.manual_seed(regime.seed)
     student = Student(plan.shape, course, regime.dropout)
     if plan.start:
-        inherit(student, plan.start, course, inventory, plan.encoder)
+        inherit(student, plan.start, course, inventory, plan.encoder, plan.goes_on)
     train_student(student, course, regime, device, work)
     if (
         labelled.words

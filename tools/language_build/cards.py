@@ -206,16 +206,19 @@ def licence(code: str) -> str:
     )
 
 
-def credit(code: str, recipe: Recipe, has_teacher: bool) -> str:
+def credit(code: str, recipe: Recipe, for_teacher: tuple[str, ...]) -> str:
+    own = (recipe.treebank, *recipe.extra)
+    names = {part.partition("/")[0] for part in own}
+    others = tuple(part for part in for_teacher if part.partition("/")[0] not in names)
     parts = {
         "Licence": licence(code),
-        "Treebanks": _treebanks((recipe.treebank, *recipe.extra)),
-        "For the teacher alone": _treebanks(recipe.related) * has_teacher,
+        "Treebanks": _treebanks(own),
+        "For the teacher alone": _treebanks(others),
         "First weights": _ancestry(recipe),
         "Entities": f"Universal NER 1 ({_BY_SA}), by Mayhew and others" * recipe.entities,
         "Raw text": "; ".join(_SOURCES[source] for source in _RAW_TEXT[code]),
         "Lemmas": "WordNet 3.0, copyright 2006 by Princeton University" * bool(recipe.lexicons),
-        "Word vectors": _ENCODERS.get(recipe.encoder, recipe.encoder),
+        "Encoder": _ENCODERS.get(recipe.encoder, recipe.encoder),
     }
     return " ".join(f"{name}: {text}." for name, text in parts.items() if text)
 

@@ -14,18 +14,37 @@ class Recipe(NamedTuple):
     xpos: bool = True  # False where the files disagree about it
     segmenter_passes: int = 0  # If not 0, a second teacher cuts the raw text into words.
     timing_words: int = 0  # of raw text, counted at spaces, that nothing learns from
+    quick_words: int = 350_000  # of raw text, that the quick teacher labels
     encoder: str = "FacebookAI/xlm-roberta-base"
     start: str | None = "en"  # the language whose model the student's weights start from
     student_passes: int = 9  # over the model-labelled text
+    quick_passes: int = 5  # over the quick teacher's text
     gold_passes: int = 25  # of a student that has no teacher
     rows: int = 40_000  # of the student's table of words and their parts
     lexicons: tuple[str, ...] = ()  # in the data folder
 
+    def related_languages(self) -> list[str]:
+        """The shipped ones among `related`."""
+        names = {part.partition("/")[0] for part in self.related}
+        return [code for code, recipe in RECIPES.items() if recipe.treebank in names]
+
     def for_labels(self) -> dict[str, object]:
         """What decides the model-labelled text, which any student may then learn from."""
-        of_student = ("start", "student_passes", "gold_passes", "rows", "lexicons")
+        of_student = (
+            "quick_words",
+            "quick_passes",
+            "start",
+            "student_passes",
+            "gold_passes",
+            "rows",
+            "lexicons",
+        )
         return {name: value for name, value in self._asdict().items() if name not in of_student}
 
+
+# What every quick teacher starts from. The LGPL terms of French and Dutch must not reach them all.
+SHARED_LANGUAGES = ("de", "en", "es", "it", "ko", "nb", "pt", "ru", "sv", "zh")
+SHARED_TREEBANKS = ("af_afribooms/train", "da_ddt/dev", "uk_parlamint/train")
 
 RECIPES = {
     "de": Recipe(
@@ -93,3 +112,9 @@ RECIPES = {
     ),
     "zh": Recipe("zh_gsdsimp", 20, entities=True, xpos=False, segmenter_passes=8, gold_passes=22),
 }
+
+
+def shared_treebanks() -> tuple[str, ...]:
+    """All that the quick teachers' first weights learn from."""
+    recipes = [RECIPES[code] for code in SHARED_LANGUAGES]
+    return (*(part for one in recipes for part in (one.treebank, *one.extra)), *SHARED_TREEBANKS)

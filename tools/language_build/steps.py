@@ -10,12 +10,13 @@ import torch
 import pydfs
 from language_build import data as files
 from language_build import tokens
-from language_build.recipes import Recipe
+from language_build.quick_steps import QuickTeachers
+from language_build.recipes import RECIPES, Recipe
 from pydfs import _core
 from pydfs._languages import shipped_path
 from pydfs._neural import folder, labelling, segmenting, training
 from pydfs._neural.biaffine import BiaffineParser
-from pydfs._neural.lessons import read_lessons
+from pydfs._neural.lessons import Lessons, read_lessons
 from pydfs._student.recipe import compile_student
 from pydfs._student.teaching import Plan
 from pydfs._training.text_model import train_text_model
@@ -56,10 +57,43 @@ class Build:
         self._label()
         return self._labelled
 
-    def compile(self, labelled: Sequence[Path], credit: str, notes: str | None) -> pydfs.Parser:
+    def first_model(self) -> _core.Archive:
+        """One from the gold data alone."""
+        path = self._work / "first.pydfs"
+        if not path.exists():
+            self.compile([], self._recipe.gold_passes, "", None).save(path)
+        return pydfs.load(path)._archive
+
+    def label_quickly(self, tokenizer: _core.Archive) -> Path:
+        """As `label`, with the quick teacher and less text."""
+        labelled, weights = self._work / "quick.conllu.xz", self._work / "quick.safetensors"
+        if labelled.exists():
+            return labelled
+        _log.info("training the quick teacher")
+        shared = self._work.with_name("shared")
+        teachers = QuickTeachers(
+            self._recipe.encoder, self._data, shared, self._device, self._lessons_of
+        )
+        teacher = teachers.teacher(self._recipe, self._lessons(), weights)
+        _log.info("labelling the raw text")
+        found = [*tokens.worth_labelling(tokens.split(tokenizer, self._raw_text))]
+        chosen = tokens.spread(found, self._recipe.quick_words)
+        digest = labelling.weights_digest(weights)
+        parts = self._work / "labels"
+        labelling.label_sentences(teacher, digest, chosen, len(chosen), parts, labelled)
+        return labelled
+
+    def compile(
+        self,
+        labelled: Sequence[Path],
+        passes: int,
+        credit: str,
+        notes: str | None,
+        earlier: _core.Archive | None = None,
+    ) -> pydfs.Parser:
+        """It goes on from ``earlier``, a model of the same language, if there is one."""
         _log.info("training the student")
-        recipe = self._recipe
-        passes = recipe.student_passes if labelled else recipe.gold_passes
+        recipe, start = self._recipe, earlier or self._start()
         return compile_student(
             [self._train],
             dev=self._dev,
@@ -69,7 +103,9 @@ class Build:
             entities=files.entity_files(self._data, self._recipe, "train"),
             lexicon=[files.find(self._data / name) for name in self._recipe.lexicons],
             language=self._code,
-            plan=Plan(passes, recipe.rows, encoder=recipe.encoder, start=self._start()),
+            plan=Plan(
+                passes, recipe.rows, encoder=recipe.encoder, start=start, goes_on=bool(earlier)
+            ),
             work=self._work / "student",
             device=self._device,
             credit=credit,
@@ -113,16 +149,25 @@ class Build:
         sentences = segmenting.resegment(network, pydfs.read_conllu(self._tokens))
         files.write_sentences(self._words, tokens.worth_labelling(sentences))
 
-    def _teach(self) -> None:
-        _log.info("training the teacher")
-        data, recipe, teacher = self._data, self._recipe, self._work / "teacher"
-        lessons = read_lessons(
+    def _lessons(self, related: Sequence[str] = ()) -> Lessons:
+        data, recipe = self._data, self._recipe
+        return read_lessons(
             [path for path in (self._train, self._run_on) if path.stat().st_size],
             self._dev,
-            related=[files.find(files.treebank_stem(data, part)) for part in recipe.related],
+            related=[files.find(files.treebank_stem(data, part)) for part in related],
             entities=files.entity_files(data, recipe, "train"),
             dev_entities=files.entity_files(data, recipe, "dev"),
         )
+
+    def _lessons_of(self, code: str) -> Lessons:
+        other = Build(code, RECIPES[code], self._data, self._work.with_name(code), self._device)
+        other.gather()
+        return other._lessons()
+
+    def _teach(self) -> None:
+        _log.info("training the teacher")
+        recipe, teacher = self._recipe, self._work / "teacher"
+        lessons = self._lessons(recipe.related)
         training.train(
             lessons, teacher, encoder=recipe.encoder, passes=recipe.passes, device=self._device
         )
@@ -132,7 +177,7 @@ class Build:
         teacher = self._work / "teacher"
         labelling.label_sentences(
             folder.load(teacher, self._device),
-            labelling.weights_digest(teacher),
+            labelling.weights_digest(teacher / folder.WEIGHTS),
             pydfs.read_conllu(self._words),
             self._words.read_bytes().count(b"\n\n"),
             self._work / "labels",

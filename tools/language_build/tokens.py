@@ -1,12 +1,14 @@
 """Cut the raw text into the sentences that the teacher will label."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+
+import numpy as np
 
 from pydfs import Sentence, _core
 from pydfs._sentence import read_stream
-from pydfs._training.raw_text import tokenized
+from pydfs._training.raw_text import spread_evenly, tokenized
 
 _LONGEST = 80  # Longer ones are mostly lists, or sentences that were not split.
 _COMMENT = re.compile(r"^#.*\n", re.MULTILINE)
@@ -27,3 +29,8 @@ def worth_labelling(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         if 0 < len(forms) <= _LONGEST and (key := "\t".join(forms)) not in seen:
             seen.add(key)
             yield Sentence(rows)
+
+
+def spread(sentences: Sequence[Sentence], words: int) -> list[Sentence]:
+    """About this many words, from all over the text."""
+    return [sentences[at] for at in spread_evenly(np.array([*map(len, sentences)]), words)]
