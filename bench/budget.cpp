@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "kernels/kernels.h"
+#include "kernels/tiles.h"
 #include "pipeline/chunk_parser.h"
 #include "platform/clock.h"
 
@@ -26,12 +27,12 @@ static double rate_of(double multiplications, Work work) {
 }
 
 static double kernel_rate(int inputs, int outputs) {
-  constexpr int kRows = 24;
-  const std::vector<int8_t> weights(inputs * outputs, 1);
-  const std::vector<int32_t> bias(outputs);
+  constexpr int kRows = 48;
+  const Buffer<int8_t> weights(inputs * outputs, 1);
+  const Buffer<int32_t> bias(outputs);
   const std::vector<uint8_t> row(inputs, 1);
   const std::vector<const uint8_t*> rows(kRows, row.data());
-  std::vector<int16_t> out(kRows * outputs);
+  Buffer<int16_t> out(kRows * outputs);
   const Matrix matrix{weights.data(), bias.data(), inputs, outputs, 2};
   return rate_of(kRows * inputs * outputs, [&] {
     kernels_for(instructions()).multiply(matrix, {rows.data(), inputs}, {}, kRows, out.data());
@@ -40,8 +41,15 @@ static double kernel_rate(int inputs, int outputs) {
 
 // Dot products that depend on nothing and read no memory; 0 for other instruction sets.
 static double peak_rate() {
-#ifdef __x86_64__
+#ifdef PYDFS_X86
   constexpr int kRounds = 500, kSums = 12, kBytes = 64;
+  if (instructions() == kAmx) {
+    const Tiles tiles;
+    return rate_of(kRounds * 4 * kTileHeight * kTileHeight * kTileBytes, [] {
+      for (int round = 0; round < kRounds; ++round)
+        asm volatile(".irp n,0,1,2,3\ntdpbusd %%tmm6, %%tmm4, %%tmm\\n\n.endr" ::);
+    });
+  }
   if (instructions() != kAvx512) return 0;
   return rate_of(kRounds * kSums * kBytes, [] {
     for (int round = 0; round < kRounds; ++round) {

@@ -3,6 +3,10 @@
 #ifdef PYDFS_X86
 #include <immintrin.h>
 
+#include <algorithm>
+
+#include "kernels/tiles.h"
+
 #define KERNEL PYDFS_AVX512
 
 namespace pydfs {
@@ -54,10 +58,13 @@ KERNEL inline int write_chosen(uint16_t* to, Words places, uint32_t chosen) {
 }
 
 #include "kernels/vector_kernels.inc"
+// After those, which it falls back on.
+#include "kernels/tile_product.inc"
 
 }  // namespace
 
 const Kernels kAvx512Kernels = kVectorKernels;
+const Kernels kAmxKernels = {multiply_tiles, to_bytes, step_cells, list_heads, find_best};
 
 }  // namespace pydfs
 #endif

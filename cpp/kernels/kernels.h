@@ -83,7 +83,7 @@ struct Kernels {
 // The CPU must support that level.
 const Kernels& kernels_for(Instructions level);
 
-extern const Kernels kPlainKernels, kAvx2Kernels, kAvxVnniKernels, kAvx512Kernels, kNeonKernels,
-    kNeonDotKernels;
+extern const Kernels kPlainKernels, kAvx2Kernels, kAvxVnniKernels, kAvx512Kernels, kAmxKernels,
+    kNeonKernels, kNeonDotKernels;
 
 }  // namespace pydfs

@@ -96,6 +96,7 @@ const Kernels& kernels_for([[maybe_unused]] Instructions level) {
   if (level == kAvx2) return kAvx2Kernels;
   if (level == kAvxVnni) return kAvxVnniKernels;
   if (level == kAvx512) return kAvx512Kernels;
+  if (level == kAmx) return kAmxKernels;
 #endif
 #ifdef PYDFS_ARM
   if (level == kNeon) return kNeonKernels;

@@ -137,7 +137,7 @@ void Arcs::rank(int32_t margin) {
   margin = std::min(margin, kWidestMargin);
 #ifdef PYDFS_X86
   const bool untouched = open_ != own_.parts.data();
-  if (untouched && instructions() == kAvx512) return rank_all_candidates(margin);
+  if (untouched && instructions() >= kAvx512) return rank_all_candidates(margin);
 #endif
   vectorised([&] { rank_in_sweeps(margin); });
 }

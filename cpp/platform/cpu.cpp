@@ -6,6 +6,10 @@
 
 #if defined(PYDFS_X86)
 #include <cpuid.h>
+#ifdef __linux__
+#include <sys/syscall.h>
+#include <unistd.h>
+#endif
 #elif defined(PYDFS_ARM) && defined(__linux__)
 #include <sys/auxv.h>
 #elif defined(PYDFS_ARM) && defined(_WIN32)
@@ -48,7 +52,10 @@ unsigned supported_levels() {
   const bool avx512 = has_all(saved_registers(), kZmm) && has_all(basic.ecx, bit_FMA | bit_F16C) &&
                       has_all(extended.ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512VL) &&
                       has_all(extended.ecx, bit_AVX512VBMI2 | bit_AVX512VNNI);
-  return 1 << kAvx2 | vnni << kAvxVnni | avx512 << kAvx512;
+  constexpr uint32_t kTileRegisters = 3 << 17, kTilesOfBytesAndBfloats = 13 << 22;
+  const bool amx = avx512 && has_all(saved_registers(), kTileRegisters) &&
+                   has_all(extended.edx, kTilesOfBytesAndBfloats);
+  return 1 << kAvx2 | vnni << kAvxVnni | avx512 << kAvx512 | amx << kAmx;
 }
 
 #elif defined(PYDFS_ARM)
@@ -74,18 +81,29 @@ unsigned supported_levels() { return 0; }
 
 #endif
 
+// Linux lets a process use AMX once it has asked. Other systems have not been tried.
+bool may_use_tiles() {
+#if defined(PYDFS_X86) && defined(__linux__)
+  constexpr int kRequestPermission = 0x1023, kTileData = 18;
+  static const bool granted = syscall(SYS_arch_prctl, kRequestPermission, kTileData) == 0;
+  return granted;
+#else
+  return false;
+#endif
+}
+
 }  // namespace
 
 bool cpu_supports(Instructions level) {
   static const unsigned levels = supported_levels() | 1 << kPortable;
-  return levels >> level & 1;
+  return (levels >> level & 1) && (level != kAmx || may_use_tiles());
 }
 
 Instructions instructions() {
   static const Instructions chosen = [] {
     const char* limit = std::getenv("PYDFS_INSTRUCTIONS");
     Instructions best = kPortable;
-    for (const Instructions level : {kPortable, kAvx2, kAvxVnni, kAvx512, kNeon, kNeonDot}) {
+    for (const Instructions level : {kPortable, kAvx2, kAvxVnni, kAvx512, kAmx, kNeon, kNeonDot}) {
       if (cpu_supports(level)) best = level;
       if (limit && limit == kInstructionNames[level]) break;
     }

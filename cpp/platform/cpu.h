@@ -1,5 +1,5 @@
 // The instruction sets that kernels are compiled for. A function marked with one of the macros
-// below may run only if `instructions()` is its level, or if `cpu_supports` that level.
+// below may run only if `instructions()` includes its level, or if `cpu_supports` that level.
 #pragma once
 
 #include <string_view>
@@ -25,10 +25,11 @@
 
 namespace pydfs {
 
-// From kAvx2 to kAvx512, each includes AVX2. kAvx512 has its own VNNI, and may lack AVX-VNNI.
-enum Instructions { kPortable, kAvx2, kAvxVnni, kAvx512, kNeon, kNeonDot };
-constexpr std::string_view kInstructionNames[] = {"portable", "avx2", "avxvnni",
-                                                  "avx512",   "neon", "neondot"};
+// From kAvx2 to kAmx, each includes AVX2. kAvx512 has its own VNNI, and may lack AVX-VNNI.
+// kAmx includes kAvx512.
+enum Instructions { kPortable, kAvx2, kAvxVnni, kAvx512, kAmx, kNeon, kNeonDot };
+constexpr std::string_view kInstructionNames[] = {"portable", "avx2", "avxvnni", "avx512",
+                                                  "amx",      "neon", "neondot"};
 
 // Whether this build has such code, and the CPU and the system have every feature that it may use.
 bool cpu_supports(Instructions level);

@@ -95,7 +95,7 @@ PYDFS_AVX512 void list_32_at_once(const CandidateSearch& search, int word, Candi
 
 CandidateLister candidate_lister([[maybe_unused]] Instructions instructions) {
 #ifdef PYDFS_X86
-  if (instructions == kAvx512) return list_32_at_once;
+  if (instructions >= kAvx512) return list_32_at_once;
 #endif
   return list_plainly;
 }

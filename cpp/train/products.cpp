@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/tiles.h"
+
 #ifdef PYDFS_X86
 #include <immintrin.h>
 #endif
@@ -11,6 +13,7 @@ namespace pydfs {
 namespace {
 
 constexpr size_t kPairsAtOnce = 96;  // so that a panel of the right factor stays in the cache
+constexpr size_t kPairsInTile = 16;
 constexpr uint32_t kHighHalf = 0xFFFF0000, kRounding = 0x8000;
 
 constexpr float kLargestWhole = 3300;   // The products of so many pairs of them fit 32 bits.
@@ -125,7 +128,9 @@ void Factor::pack(const Lines& lines, Side side, Paired paired) {
   const bool by_line = side == kLeft && value_step == 1;
   // The odd stride keeps a panel from falling into a few sets of the cache.
   line_step_ = by_line ? length_ : 1, pair_step_ = by_line ? 1 : count_ | kProductColumns / 2;
-  uint32_t* pairs = room_for(pairs_, length_ * (by_line ? count_ : pair_step_));
+  const size_t step = by_line ? count_ : pair_step_, padded = round_up(length_, kPairsInTile);
+  uint32_t* pairs = room_for(pairs_, padded * step);
+  if (side == kRight) std::fill(pairs + length_ * step, pairs + padded * step, 0);
   on_widest_floats([&, lines, paired] {
     const size_t whole = lines.length / 2, step = lines.value_step, pair_step = pair_step_;
     if (by_line) {
@@ -179,8 +184,56 @@ void Factor::multiply(const Factor& right, float* out) const {
   }
 }
 
+#ifdef PYDFS_X86
+PYDFS_BFLOAT void Factor::multiply_tiles(const Factor& right, float* out) const {
+  constexpr size_t kBlocks = 12, kRows = Tiles::kRows;
+  static constexpr float kZeros[kProductColumns] = {};
+  alignas(64) uint32_t left[kBlocks][kRows][kPairsInTile] = {};
+  alignas(64) float sums[kRows][kProductColumns];
+  const __m512i steps =
+      _mm512_mullo_epi32(_mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0),
+                         _mm512_set1_epi32(int(pair_step_)));
+  Tiles tiles;
+  for (size_t first = 0; first < length_; first += kBlocks * kPairsInTile) {
+    const size_t blocks = std::min(kBlocks, (length_ - first + kPairsInTile - 1) / kPairsInTile);
+    for (size_t top = 0; top < count_; top += kRows) {
+      const size_t rows = std::min(kRows, count_ - top);
+      const bool is_tall = rows > kTileHeight;
+      for (size_t block = 0, at = first; block < blocks; ++block, at += kPairsInTile) {
+        const auto present = __mmask16((1u << std::min(kPairsInTile, length_ - at)) - 1);
+        for (size_t row = 0; row < rows; ++row) {
+          const uint32_t* from = pairs_.data() + (top + row) * line_step_ + at * pair_step_;
+          _mm512_store_si512(
+              left[block][row],
+              pair_step_ == 1
+                  ? _mm512_maskz_loadu_epi32(present, from)
+                  : _mm512_mask_i32gather_epi32(_mm512_setzero_si512(), present, steps, from, 4));
+        }
+      }
+      for (size_t column = 0; column < right.count_; column += kProductColumns) {
+        tiles.start(kZeros, is_tall);
+        for (size_t block = 0, at = first; block < blocks; ++block, at += kPairsInTile) {
+          tiles.add<Tiles::kBfloats>(left[block], &right.pairs_[column + at * right.pair_step_],
+                                     right.pair_step_ * sizeof(uint32_t), is_tall);
+        }
+        tiles.finish(sums, is_tall);
+        for (size_t row = 0; row < rows; ++row) {
+          float* to = out + (top + row) * right.count_ + column;
+          const float* before = first > 0 ? to : kZeros;
+          for (size_t at = 0; at < kProductColumns; at += 16)
+            _mm512_storeu_ps(to + at,
+                             _mm512_load_ps(sums[row] + at) + _mm512_loadu_ps(before + at));
+        }
+      }
+    }
+  }
+}
+#endif
+
 void Factor::times(const Factor& right, float* out) const {
 #ifdef PYDFS_X86
+  if (instructions() == kAmx && multiplies_bfloats() && length_ > 0)
+    return multiply_tiles(right, out);
   if (multiplies_bfloats()) return run_with_bfloat([&] { multiply<BfloatArithmetic>(right, out); });
   if (instructions() >= kAvx2) return run_with_avx2([&] { multiply<Avx2Arithmetic>(right, out); });
 #endif

@@ -39,6 +39,7 @@ class Factor {
   void pack(const Lines& lines, Side side, Paired paired);
   template <class Arithmetic>
   void multiply(const Factor& right, float* out) const;
+  void multiply_tiles(const Factor& right, float* out) const;
 
   Buffer<uint32_t> pairs_;
   size_t count_ = 0, length_ = 0, line_step_ = 0, pair_step_ = 0;
@@ -50,7 +51,7 @@ class Factor {
   __attribute__((target(PYDFS_AVX2_FEATURES ",avx512f,avx512bw,avx512vl,avx512bf16")))
 
 inline bool multiplies_bfloats() {
-  return instructions() == kAvx512 && __builtin_cpu_supports("avx512bf16");
+  return instructions() >= kAvx512 && __builtin_cpu_supports("avx512bf16");
 }
 
 template <class Kernel>

@@ -7,7 +7,7 @@ add_executable(pydfs_parse EXCLUDE_FROM_ALL ../portability/parse.cpp)
 target_link_libraries(pydfs_parse PRIVATE pydfs)
 
 add_test(NAME best_instructions COMMAND pydfs_tests)
-foreach(lesser avxvnni avx2 portable)
+foreach(lesser avx512 avxvnni avx2 portable)
   add_test(NAME ${lesser} COMMAND pydfs_tests)
   set_tests_properties(${lesser} PROPERTIES ENVIRONMENT PYDFS_INSTRUCTIONS=${lesser})
 endforeach()

@@ -144,7 +144,7 @@ TEST(settled_leaves_change_no_tree_even_among_ties) {
     IntGraph graph;
     graph.reset(1 + random() % 12);
     for (int word = 1; word <= graph.words; ++word) {
-      const int near = word == graph.words || random() % 2 ? word - 1 : word + 1;
+      const int near = word == graph.words || random() % 4 ? word - 1 : word + 1;
       const bool is_open = random() % 2;
       for (int head = 0; head <= graph.words; ++head) {
         if (head == near || (is_open && head != word && random() % 3 == 0))

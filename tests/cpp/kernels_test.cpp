@@ -41,7 +41,7 @@ struct ByteRows {
 
 template <class Check>
 void with_each_form(int rounds, Check check) {
-  for (const Instructions level : {kPortable, kAvx2, kAvxVnni, kAvx512, kNeon}) {
+  for (const Instructions level : {kPortable, kAvx2, kAvxVnni, kAvx512, kAmx, kNeon, kNeonDot}) {
     generator.seed(11);
     for (int round = 0; round < rounds && cpu_supports(level); ++round) check(kernels_for(level));
   }
@@ -51,7 +51,7 @@ void with_each_form(int rounds, Check check) {
 
 TEST(a_product_is_the_sum_of_weights_times_signed_bytes) {
   with_each_form(150, [](const Kernels& kernels) {
-    const int count = any(1, 19), outputs = any(1, 70), shift = any(1, 8), largest = 1 << any(1, 6);
+    const int count = any(1, 70), outputs = any(1, 70), shift = any(1, 8), largest = 1 << any(1, 6);
     const int widths[] = {kQuad * any(1, 30), kQuad * any(1, 20)}, parts = any(1, 2);
     std::vector<int8_t> weights[2];
     std::vector<ByteRows> inputs;
