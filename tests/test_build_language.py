@@ -61,19 +61,20 @@ def test_fetching_takes_whole_files_once(tmp_path, server):
     assert len(list(pydfs.read_conllu(tmp_path / "data/ud/xx_small/train.conllu"))) == 200
 
 
-@pytest.mark.neural
-def test_one_command_builds_a_language_and_resumes(
-    tmp_path, server, tiny_encoder, monkeypatch, capsys
-):
-    from pydfs._neural import parsing, training
-
+@pytest.fixture
+def command(tmp_path, server, tiny_encoder):
     raw = pydfs.read_conllu(invent_treebank(tmp_path / "raw", 200, 3))
     (tmp_path / "data/raw-text/languages").mkdir(parents=True)
     text = "\n".join(" ".join(tokens_of(sentence)) for sentence in raw)
     (tmp_path / "data/raw-text/languages/xx.txt").write_text(text)
     command = ["xx", "--treebank", "Invented-Small", "--fetch", "--source", server.url]
     command += ["--data", tmp_path / "data", "--work", tmp_path, "--encoder", tiny_encoder]
-    command = [*map(str, command), "--device", "cpu", "--threads", "1", "--passes", "2"]
+    return [*map(str, command), "--device", "cpu", "--threads", "1", "--passes", "2"]
+
+
+@pytest.mark.neural
+def test_one_command_builds_a_language_and_resumes(tmp_path, command, monkeypatch, capsys):
+    from pydfs._neural import parsing, training
 
     def interrupt(*arguments, **keywords):
         raise KeyboardInterrupt
@@ -91,6 +92,44 @@ def test_one_command_builds_a_language_and_resumes(
     assert model.info()["language"] == "xx" and model.info()["model_labelled_words"] > 1000
     assert build_language.main([*command, "--passes", "3"]) == 1
     assert "another recipe" in capsys.readouterr().err
+
+
+@pytest.mark.neural
+def test_the_quick_teacher_improves_on_a_first_model(tmp_path, command, monkeypatch):
+    from language_build import quick_steps
+
+    monkeypatch.setattr(quick_steps, "_MOST_PASSES", 4)
+    assert build_language.main([*command, "--quick-teacher"]) == 0
+    labelled = list(pydfs.read_conllu(tmp_path / "xx/quick.conllu.xz"))
+    assert len(labelled) > 150 and all(is_tree(s.heads) and s[0].upos for s in labelled)
+    model, gold = pydfs.load(tmp_path / "xx.pydfs"), tmp_path / "data/ud/xx_small/test.conllu"
+    assert pydfs.evaluate(gold, model.parse_all(pydfs.read_conllu(gold))).uas > 60
+    assert model.info()["model_labelled_words"] > 1000
+    assert pydfs.load(tmp_path / "xx/first.pydfs").info()["model_labelled_words"] == 0
+
+
+@pytest.mark.neural
+def test_a_quick_teacher_inherits_by_name_and_adds_only_names(tmp_path, tiny_encoder):
+    import torch
+    from language_build import frozen, quick_steps, quick_teacher
+
+    from pydfs._neural.data import Vocabulary
+
+    gold = list(pydfs.read_conllu(invent_treebank(tmp_path / "gold", 30, 1)))
+    words = frozen.FrozenWords(str(tiny_encoder), tmp_path, torch.device("cpu"))
+    finer = [[w._replace(deprel=f"{w.deprel}:{len(w.form) % 2}") for w in s] for s in gold]
+    shared, teacher = (
+        quick_teacher.new_teacher(Vocabulary.of(own, {"B-LOC", "I-LOC"}), words)
+        for own in (gold, finer)
+    )
+    with torch.no_grad():
+        shared.entity_tagger.bias[shared.vocabulary.entities.index("I-LOC")] = 100
+    quick_teacher.inherit(teacher, shared)
+    for label, row in zip(teacher.vocabulary.labels, teacher.labeller.weight, strict=True):
+        assert torch.equal(row, shared.labeller.weight[shared.vocabulary.label_ids[label[:-2]]])
+    for before, after in zip(gold, quick_steps.with_names(teacher, gold), strict=True):
+        assert [word[:9] for word in before] == [word[:9] for word in after]
+        assert [word.misc[-8:] for word in after] == ["NE=B-LOC"] + ["NE=I-LOC"] * (len(after) - 1)
 
 
 def test_nothing_from_the_test_file_or_the_held_out_part_is_learned(tmp_path):

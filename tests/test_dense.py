@@ -84,6 +84,17 @@ def test_the_cores_training_arithmetic_agrees_with_pytorchs(torch):
         assert (ours - theirs).norm() < 0.06 * theirs.norm()
 
 
+@pytest.mark.parametrize("sizes", [(1, 1, 1), (7, 33, 5), (45, 801, 70), (17, 0, 40), (64, 32, 96)])
+@pytest.mark.parametrize("turned", [False, True])
+def test_the_cores_product_is_exact_for_small_whole_numbers(torch, sizes, turned):
+    from pydfs._student.arithmetic import product
+
+    torch.manual_seed(0)
+    left, right = (torch.randint(-64, 64, sizes[at : at + 2]).float() for at in (0, 1))
+    laid_out = (one.T.contiguous().T if turned else one for one in (left, right))
+    assert torch.equal(product(*laid_out), left @ right)
+
+
 def test_muon_takes_the_steps_of_pytorchs(torch):
     from pydfs._student.muon import Muon
 

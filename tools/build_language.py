@@ -38,9 +38,13 @@ def _command_line() -> argparse.ArgumentParser:
     labels = cli.add_mutually_exclusive_group()
     labels.add_argument("--labels-only", action="store_true", help="stop before the student")
     labels.add_argument("--no-teacher", action="store_true", help="learn from gold data alone")
-    labels.add_argument("--quick-teacher", action="store_true", help="one that suits a CPU")
     labels.add_argument(
         "--model-labelled", type=Path, nargs="+", metavar="FILE", help="in place of a teacher's"
+    )
+    cli.add_argument(
+        "--quick-teacher",
+        action="store_true",
+        help="one that suits a CPU; to --model-labelled text, it adds only names",
     )
     _options.add_device(cli)
     _options.add_threads(cli)
@@ -79,21 +83,19 @@ def _build(options: argparse.Namespace) -> None:
     )
     build = Build(code, recipe, options.data, options.work / code, device)
     build.gather()
-    labelled, passes, earlier = options.model_labelled, recipe.student_passes, None
-    if options.no_teacher:
-        labelled, passes = [], recipe.gold_passes
-    elif options.quick_teacher:
-        earlier = build.first_model()
-        labelled, passes = [build.label_quickly(earlier)], recipe.quick_passes
-    elif not labelled:
-        labelled = [build.label()]
+    has_teacher = not (options.no_teacher or options.quick_teacher or options.model_labelled)
+    labelled = [build.label()] if has_teacher else options.model_labelled or []
+    passes, earlier = recipe.student_passes if labelled else recipe.gold_passes, None
+    if options.quick_teacher:
+        earlier, passes = build.first_model(labelled, passes), recipe.quick_passes
+        labelled = build.name_quickly(labelled) if labelled else [build.label_quickly(earlier)]
     if options.labels_only:
         return
     own = f"Treebank: UD {options.treebank}, under the licence in its README."
     credit, notes = f"{own} First weights: pydfs's English model (CC BY-SA 4.0).", None
     if not options.treebank:
-        has_teacher = not (options.no_teacher or options.model_labelled)
-        for_teacher = recipe.related * has_teacher + shared_treebanks() * options.quick_teacher
+        for_teacher = recipe.related * (has_teacher or options.quick_teacher)
+        for_teacher += shared_treebanks() * options.quick_teacher
         credit, notes = cards.credit(code, recipe, for_teacher), cards.notes(code, bool(labelled))
     output = options.output or options.work / f"{code}.pydfs"
     # Opened first, so that a wrong path fails before the work.
@@ -113,6 +115,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         cli.error(
             f"no recipe for {options.code!r}; choose {', '.join(RECIPES)}, or give --treebank"
         )
+    if options.quick_teacher and options.no_teacher:
+        cli.error("--quick-teacher and --no-teacher exclude each other")
     try:
         _build(options)
     except (pydfs.InputError, pydfs.ModelError, OSError) as error:

@@ -31,7 +31,10 @@ def recurrence(gates: torch.Tensor, weights: torch.Tensor, lengths: torch.Tensor
     return _Recurrence.apply(gates, weights, lengths)  # type: ignore[no-untyped-call, no-any-return]
 
 
-def _product(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
+def product(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
+    """Of two matrices, with no gradient."""
+    if not left.is_cpu:
+        return left @ right
     tiles = _core.product(left.detach().numpy(), right.detach().numpy())
     return torch.from_numpy(tiles[: len(left), : right.shape[1]]).contiguous()
 
@@ -42,15 +45,15 @@ class _Linear(torch.autograd.Function):
         step: Any, inputs: torch.Tensor, weights: torch.Tensor, bias: torch.Tensor | None
     ) -> torch.Tensor:
         step.save_for_backward(inputs, weights)
-        outputs = _product(inputs, weights.T)
+        outputs = product(inputs, weights.T)
         return outputs if bias is None else outputs.add_(bias)
 
     @staticmethod
     def backward(step: Any, gradient: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
         inputs, weights = step.saved_tensors
         return (
-            _product(gradient, weights) if step.needs_input_grad[0] else None,
-            _product(gradient.T, inputs),
+            product(gradient, weights) if step.needs_input_grad[0] else None,
+            product(gradient.T, inputs),
             gradient.sum(0) if step.needs_input_grad[2] else None,
         )
 
@@ -70,4 +73,4 @@ class _Recurrence(torch.autograd.Function):
         step.layer.backward(step.weights, step.cells, gradient.numpy(), step.gates)
         gates, before = torch.from_numpy(step.gates), torch.from_numpy(step.before)
         sides = zip(gates.chunk(2, 1), before.chunk(2, 1), strict=True)
-        return gates, torch.cat([_product(own.T, read) for own, read in sides]), None
+        return gates, torch.cat([product(own.T, read) for own, read in sides]), None

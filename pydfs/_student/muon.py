@@ -8,6 +8,8 @@ from typing import Any
 
 import torch
 
+from pydfs._student.arithmetic import product
+
 _MOMENTUM = 0.9
 _ROUNDS, _TERMS = 5, (3.4445, -4.775, 2.0315)  # of the Newton-Schulz iteration
 _SPREAD = 0.2  # of a step's entries, which is about that of AdamW's
@@ -36,7 +38,7 @@ def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
     first, second, third = _TERMS
     matrix = matrix / torch.linalg.matrix_norm(matrix).clamp(min=1e-7)
     for _ in range(_ROUNDS):
-        gram = matrix @ matrix.T
-        factor = torch.addmm(gram, gram, gram, beta=second, alpha=third)
-        matrix = torch.addmm(matrix, factor, matrix, beta=first)
+        gram = product(matrix, matrix.T)
+        factor = product(gram, gram).mul_(third).add_(gram, alpha=second)
+        matrix = product(factor, matrix).add_(matrix, alpha=first)
     return matrix

@@ -1,4 +1,4 @@
-"""Vectors from the lower half of a pretrained encoder, which is not trained.
+"""Vectors from the lower two thirds of a pretrained encoder, which is not trained.
 
 A sentence then passes through it once, however often it is learned from. That is what lets one CPU
 core train a teacher in minutes.
@@ -27,7 +27,7 @@ class FrozenWords(nn.Module):
         super().__init__()
         self._name, self._cache, self._device = name, cache, device
         self._tokenizer, model = open_encoder(name, True, device)
-        model.encoder.layer = model.encoder.layer[: max(len(model.encoder.layer) // 2, 1)]
+        model.encoder.layer = model.encoder.layer[: max(2 * len(model.encoder.layer) // 3, 1)]
         model = model.to(device, torch.bfloat16 if has_bfloat16(device) else torch.float32)
         self._run = model.eval().__call__  # Not a submodule: its weights are never saved.
         self._window = model.config.max_position_embeddings - 4
@@ -68,7 +68,7 @@ class FrozenWords(nn.Module):
             ids = nn.utils.rnn.pad_sequence([*map(torch.tensor, rows)], True, -1).to(self._device)
             ids, present = ids.masked_fill(ids < 0, tokenizer.pad_token_id), (ids >= 0).long()
             layers = self._run(ids, present, output_hidden_states=True).hidden_states
-            sums, lower = layers[-1].float().cumsum(1), layers[2 * len(layers) // 3].float()
+            sums, lower = layers[-1].float().cumsum(1), layers[3 * len(layers) // 5].float()
             for row, at in enumerate(numbers):
                 sizes = np.array([len(split[form]) for form in sentences[at]])
                 # Words past the encoder's window share its last piece.

@@ -17,6 +17,7 @@ from pydfs._neural.encoders import Encoder
 from pydfs._neural.parsing import fast_arithmetic
 from pydfs._student.arithmetic import linear
 from pydfs._student.layers import BiLstm, Dropout
+from pydfs._student.muon import Muon
 from pydfs._training.progress import Progress
 
 _WIDTH, _LAYERS, _DROPOUT = 320, 2, 0.25
@@ -101,7 +102,7 @@ def train(
     rest = [p for p in teacher.parameters() if p not in set(hidden)]
     optimizers: list[torch.optim.Optimizer] = [
         torch.optim.AdamW(rest, rate, (0.9, 0.98), fused=True),
-        torch.optim.Muon(hidden, rate, _DECAY, 0.9, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        Muon(hidden, rate, _DECAY),
     ]
     batches, progress = list(_batches(passes, batch_words)), Progress(1)
     with progress.phase("Teacher", len(batches), "batches"):

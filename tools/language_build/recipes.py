@@ -66,6 +66,8 @@ RECIPES = {
         12,
         entities=True,
         timing_words=1_760_000,
+        quick_words=1_200_000,
+        quick_passes=2,
         start=None,
         rows=76_000,
         lexicons=("wordnet.tsv",),

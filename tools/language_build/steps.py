@@ -10,7 +10,7 @@ import torch
 import pydfs
 from language_build import data as files
 from language_build import tokens
-from language_build.quick_steps import QuickTeachers
+from language_build.quick_steps import QuickTeachers, with_names
 from language_build.recipes import RECIPES, Recipe
 from pydfs import _core
 from pydfs._languages import shipped_path
@@ -34,7 +34,7 @@ class Build:
         self._raw_text, self._labelled = work / "raw.txt", work / "labelled.conllu.xz"
         self._tokens = work / "tokens.conllu"
         self._words = work / "words.conllu" if recipe.segmenter_passes else self._tokens
-        self._run_on = work / "run-on.conllu"
+        self._run_on, self._quick_weights = work / "run-on.conllu", work / "quick.safetensors"
 
     def gather(self) -> None:
         """The gold data and the raw text."""
@@ -57,31 +57,48 @@ class Build:
         self._label()
         return self._labelled
 
-    def first_model(self) -> _core.Archive:
-        """One from the gold data alone."""
+    def first_model(self, labelled: Sequence[Path], passes: int) -> _core.Archive:
+        """The one that the quick teacher improves."""
         path = self._work / "first.pydfs"
         if not path.exists():
-            self.compile([], self._recipe.gold_passes, "", None).save(path)
+            self.compile(labelled, passes, "", None).save(path)
         return pydfs.load(path)._archive
 
     def label_quickly(self, tokenizer: _core.Archive) -> Path:
         """As `label`, with the quick teacher and less text."""
-        labelled, weights = self._work / "quick.conllu.xz", self._work / "quick.safetensors"
+        labelled = self._work / "quick.conllu.xz"
         if labelled.exists():
             return labelled
+        teacher = self._quick_teacher()
+        _log.info("labelling the raw text")
+        found = [*tokens.worth_labelling(tokens.split(tokenizer, self._raw_text))]
+        chosen = tokens.spread(found, self._recipe.quick_words)
+        digest = labelling.weights_digest(self._quick_weights)
+        parts = self._work / "labels"
+        labelling.label_sentences(teacher, digest, chosen, len(chosen), parts, labelled)
+        return labelled
+
+    def name_quickly(self, labelled: Sequence[Path]) -> list[Path]:
+        """A better teacher's sentences, some of them with the quick teacher's entities."""
+        named, rest = self._work / "named.conllu.gz", self._work / "unnamed.conllu.gz"
+        if not named.exists():
+            teacher = self._quick_teacher()
+            _log.info("finding names in the model-labelled text")
+            every = [sentence for path in labelled for sentence in pydfs.read_conllu(path)]
+            likely = [sentence for sentence in every if "\tPROPN\t" in sentence.to_conllu()]
+            chosen = tokens.spread(likely, self._recipe.quick_words)
+            taken = set(map(id, chosen))
+            files.write_sentences(rest, (one for one in every if id(one) not in taken))
+            files.write_sentences(named, with_names(teacher, chosen))
+        return [named, rest]
+
+    def _quick_teacher(self) -> BiaffineParser:
         _log.info("training the quick teacher")
         shared = self._work.with_name("shared")
         teachers = QuickTeachers(
             self._recipe.encoder, self._data, shared, self._device, self._lessons_of
         )
-        teacher = teachers.teacher(self._recipe, self._lessons(), weights)
-        _log.info("labelling the raw text")
-        found = [*tokens.worth_labelling(tokens.split(tokenizer, self._raw_text))]
-        chosen = tokens.spread(found, self._recipe.quick_words)
-        digest = labelling.weights_digest(weights)
-        parts = self._work / "labels"
-        labelling.label_sentences(teacher, digest, chosen, len(chosen), parts, labelled)
-        return labelled
+        return teachers.teacher(self._recipe, self._lessons(), self._quick_weights)
 
     def compile(
         self,
