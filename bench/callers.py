@@ -13,16 +13,22 @@ import timeit
 from collections.abc import Callable
 from pathlib import Path
 
+import peers
 from pyspark.sql import SparkSession, functions
+from tables import print_table
 
 import pydfs.spark
 from pydfs._io.input import open_input
+
+_SPACY_WORDS = 50_000
 
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
     cli.add_argument("text", metavar="TEXT")
-    with open_input(cli.parse_args().text) as read:
+    cli.add_argument("--spacy", metavar="MODEL", help="such as en_core_web_sm, on a sample of TEXT")
+    options = cli.parse_args()
+    with open_input(options.text) as read:
         texts = b"".join(iter(read, b"")).decode().splitlines()
     spark = (
         SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false").getOrCreate()
@@ -58,11 +64,13 @@ def main() -> None:
             runs[name]()
             best[name] = min(best[name], time.perf_counter() - start)
         words = json.loads(Path(folder, "stats").read_text())["words"]
+    rates = {name: words / seconds for name, seconds in best.items()}
+    if options.spacy:
+        sample = texts[:: words // _SPACY_WORDS + 1]
+        rates["spaCy, reading each word"] = peers.spacy_rate(options.spacy, sample)
     print(f"{len(texts):,} texts, {words:,} words\n")
-    print("| Caller | Words a second | Against the command |")
-    print("| --- | ---: | ---: |")
-    for name, seconds in best.items():
-        print(f"| {name} | {words / seconds:,.0f} | {best['`pydfs parse`'] / seconds:.2f} × |")
+    rows = ((name, f"{x:,.0f}", f"{x / rates['`pydfs parse`']:.3f} ×") for name, x in rates.items())
+    print_table(("Caller", "Words a second", "Against the command"), rows)
     calls = timeit.repeat(lambda: parser("We sold the boat."), number=2000, repeat=3)
     print(f"\nOne short sentence from Python takes {min(calls) / 2:.3f} ms.")
 

@@ -2,11 +2,14 @@
 
 TRAIN and TEST are CoNLL-U, for the accuracy of UPOS, or IOB2, for the F1 of entities. The CRF reads
 each word's own spelling. A classifier of single words reads the same, or that of its neighbours
-too. The compiled one also learns from the CRF's labels for the rest of TRAIN and for RAW_TEXT.
+too. The compiled one also learns from the CRF's marginals for the rest of TRAIN and for RAW_TEXT.
 """
 
 import argparse
+import collections
+import functools
 import itertools
+import random
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -16,8 +19,8 @@ from typing import Any
 import numpy as np
 import pycrfsuite
 from numpy.typing import NDArray
-from scipy import special
-from sklearn.feature_extraction import DictVectorizer
+from scipy import sparse, special
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from tables import print_table
 
@@ -28,6 +31,7 @@ from pydfs._io.iob2 import entity_f1, entity_tag, read_iob2, well_formed
 Words = Sequence[str]
 Numbers = NDArray[Any]
 
+NEGLIGIBLE = 0.02
 # For tags and for entities.
 PUBLISHED = {
     "CRF": (95.0, 75.3),
@@ -35,10 +39,11 @@ PUBLISHED = {
     "Per word, richer features": (94.4, 66.2),
     "Compiled": (95.0, 72.7),
     "CRF's marginals": (95.0, 76.0),
-    "CRF on three words": ("", 76.0),
+    "CRF on the same words": ("", 76.0),
 }
 
 
+@functools.cache
 def own_features(form: str) -> list[str]:
     shape = re.sub(r"(.)\1+", r"\1", "".join(map(kind_of, form)))
     affixes = (f for n in (1, 2, 3) for f in (f"<{form[:n]}", f">{form[-n:]}"))
@@ -57,11 +62,14 @@ def kind_of(letter: str) -> str:
     )
 
 
-def features(sentences: Sequence[Words], radius: int) -> Iterator[dict[str, int]]:
-    for words in sentences:
-        own = [*[["edge"]] * radius, *map(own_features, words), *[["edge"]] * radius]
-        for at in range(len(words)):
-            yield {f"{n} {name}": 1 for n in range(2 * radius + 1) for name in own[at + n]}
+def features(sentences: Sequence[Words], radius: int) -> sparse.csr_matrix:
+    """A row for each word, with its own features and its neighbours'."""
+    edge = [""] * radius
+    padded = [form for words in sentences for form in (*edge, *words, *edge)]
+    numbers = {form: number for number, form in enumerate(dict.fromkeys(padded))}
+    by_form = CountVectorizer(analyzer=own_features, dtype=np.float32).fit_transform(numbers)
+    text, places = np.array([*map(numbers.get, padded)]), np.flatnonzero([*map(bool, padded)])
+    return sparse.hstack([by_form[text[places + n]] for n in range(-radius, radius + 1)], "csr")
 
 
 class Crf:
@@ -79,7 +87,9 @@ class Crf:
         self._tagger.open_inmemory(self._model)
         self.tags = sorted(self._tagger.labels())
         weights = self._tagger.info()
-        self._states = weights.state_features
+        self._states = collections.defaultdict[str, Numbers](lambda: np.zeros(len(self.tags)))
+        for (name, tag), weight in weights.state_features.items():
+            self._states[name][self.tags.index(tag)] = weight
         self._steps = np.array(
             [[weights.transitions.get((a, b), 0) for b in self.tags] for a in self.tags]
         )
@@ -88,12 +98,7 @@ class Crf:
         return [tag for words in sentences for tag in self._tagger.tag([*map(own_features, words)])]
 
     def emissions(self, words: Words) -> Numbers:
-        return np.array(
-            [
-                [sum(self._states.get((name, tag), 0) for name in own) for tag in self.tags]
-                for own in map(own_features, words)
-            ]
-        )
+        return np.array([sum(self._states[name] for name in own_features(form)) for form in words])
 
     def marginals(self, emissions: Numbers) -> tuple[Numbers, float]:
         """Each word's, and the sum of the mutual information between neighbours."""
@@ -106,26 +111,26 @@ class Crf:
         pairs -= np.logaddexp.reduce((before + emissions)[-1])
         return words, float((np.exp(pairs) * (pairs - words[:-1, :, None] - words[1:, None])).sum())
 
-    def truncated(self, emissions: Numbers) -> Numbers:
+    def truncated(self, emissions: Numbers, radius: int) -> Numbers:
         """Each word's marginals, if the sentence were only it and its neighbours."""
-        scores = emissions.copy()
-        scores[1:] += np.logaddexp.reduce(emissions[:-1, :, None] + self._steps, axis=1)
-        scores[:-1] += np.logaddexp.reduce(emissions[1:, None] + self._steps, axis=2)
-        found: Numbers = special.log_softmax(scores, 1)
+        before, after = np.zeros((2, *emissions.shape))
+        for _ in range(radius):
+            before[1:] = np.logaddexp.reduce((before + emissions)[:-1, :, None] + self._steps, 1)
+            after[:-1] = np.logaddexp.reduce((after + emissions)[1:, None] + self._steps, 2)
+        found: Numbers = special.log_softmax(before + emissions + after, 1)
         return found
 
 
 def classify(
-    sentences: Sequence[Words], tags: Words, radius: int, test: Sequence[Words]
+    sentences: Sequence[Words], shares: Numbers, radius: int, test: Sequence[Words]
 ) -> Numbers:
-    """A logistic regression's log probabilities for each word of the test, by sorted tag."""
-    vectorizer = DictVectorizer(dtype=np.float32, sort=False)
-    matrix = vectorizer.fit_transform(features(sentences, radius))
-    matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    model = LogisticRegression(C=10, solver="saga", tol=0.03, random_state=0).fit(matrix, tags)
-    found: Numbers = np.log(
-        model.predict_proba(vectorizer.transform(features(test, radius))) + 1e-12
-    )
+    """A logistic regression's log probabilities for each word of the test. ``shares`` has the
+    probability of each tag for each word that it learns from."""
+    words, tags = np.nonzero(shares >= NEGLIGIBLE)
+    matrix = features([*sentences, *test], radius)
+    model = LogisticRegression(C=10, solver="saga", tol=0.03, random_state=0)
+    model.fit(matrix[words], tags, shares[words, tags])
+    found: Numbers = np.log(model.predict_proba(matrix[len(shares) :]) + 1e-12)
     return found
 
 
@@ -138,15 +143,15 @@ def read_tagged(path: str, entities: bool) -> tuple[list[Words], list[Words]]:
 
 
 def read_raw(paths: Sequence[str], words: int, model: str | None) -> Iterator[Words]:
-    parser = pydfs.load(model)
+    parser, lines = pydfs.load(model), []
     for path in paths:
         with open_input(path) as read:
-            text = b"".join(iter(read, b"")).decode()
-        left = words / len(paths)
-        for sentence in itertools.chain.from_iterable(parser.pipe(text.splitlines(), threads=1)):
-            if (left := left - len(sentence)) < 0:
-                break
-            yield [word.form for word in sentence]
+            lines += b"".join(iter(read, b"")).decode().splitlines()
+    random.Random(0).shuffle(lines)  # The more documents, the more names.
+    for sentence in itertools.chain.from_iterable(parser.pipe(lines, threads=1)):
+        if (words := words - len(sentence)) < 0:
+            return
+        yield [word.form for word in sentence]
 
 
 def divergence(one: Numbers, other: Numbers) -> float:
@@ -160,6 +165,7 @@ def main() -> None:
     cli.add_argument("raw_text", nargs="+", metavar="RAW_TEXT")
     cli.add_argument("--sentences", type=int, default=4000, help="of TRAIN, with their labels")
     cli.add_argument("--words", type=int, default=500_000, help="of RAW_TEXT")
+    cli.add_argument("--radius", type=int, default=3, help="of the richer features, in words")
     cli.add_argument("-m", "--model", help="that splits RAW_TEXT into words")
     options = cli.parse_args()
     entities = ".iob2" in Path(options.train).suffixes
@@ -172,13 +178,15 @@ def main() -> None:
     raw += read_raw(options.raw_text, options.words, options.model)
     test, test_tags = read_tagged(options.test, entities)
 
-    crf, flat = Crf(gold, tags), list(itertools.chain.from_iterable(tags))
+    crf = Crf(gold, tags)
+    known = np.concatenate(tags)[:, None] == np.array(crf.tags)
+    taught = [np.exp(crf.marginals(crf.emissions(words))[0]) for words in raw]
     emissions = list(map(crf.emissions, test))
     by_sentence, information = zip(*map(crf.marginals, emissions), strict=True)
     marginals = np.concatenate(by_sentence)
-    truncated = np.concatenate(list(map(crf.truncated, emissions)))
-    compiled = classify(gold + raw, flat + crf.tag(raw), 1, test)
-    guesses = [classify(gold, flat, 0, test), classify(gold, flat, 1, test)]
+    truncated = np.concatenate([crf.truncated(own, options.radius) for own in emissions])
+    compiled = classify(gold + raw, np.concatenate([known, *taught]), options.radius, test)
+    guesses = [classify(gold, known, radius, test) for radius in (0, options.radius)]
     guesses += [compiled, marginals, truncated]
     found = [crf.tag(test), *([crf.tags[n] for n in one.argmax(1)] for one in guesses)]
 

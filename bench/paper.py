@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from tables import print_table
 
 import pydfs
 
@@ -85,12 +86,9 @@ def lead_over_static(model: Path, test: Path) -> tuple[float, float]:
     return least_lead("feature_cost"), least_lead("parse_seconds")
 
 
-def print_table(header: list[str], rows: dict[str, list[float]], cells: str) -> None:
+def print_with_mean(header: list[str], rows: dict[str, list[float]], cells: str) -> None:
     rows["mean"] = [statistics.mean(column) for column in zip(*rows.values(), strict=True)]
-    print("| Treebank | " + " | ".join(header) + " |\n| --- |" + " ---: |" * len(header))
-    for name, row in rows.items():
-        print(f"| {name} | {cells.format(*row)} |")
-    print(flush=True)
+    print_table(["Treebank", *header], ((name, cells.format(*row)) for name, row in rows.items()))
 
 
 def main() -> None:
@@ -118,7 +116,7 @@ def main() -> None:
         print(f"Order {order}:\n")
         header = ["UAS, none", "UAS, dynamic", *SELECTIONS, "The paper", "Its UAS, none"]
         cells = "{:.1f} ×, {:.0f}%, {:.2f} | " * (len(SELECTIONS) + 1)
-        print_table(header, rows, "{:.2f} | {:.2f} | " + cells + "{:.1f}")
+        print_with_mean(header, rows, "{:.2f} | {:.2f} | " + cells + "{:.1f}")
 
     rows = {}
     for name in options.only:
@@ -129,7 +127,7 @@ def main() -> None:
         rows[name] = [scores.uas, scores.las, *leads]
     print("Default settings, and the least lead in UAS of dynamic over static selection (mst):\n")
     header = ["UAS", "LAS", "Lead at equal cost", "Lead at equal time"]
-    print_table(header, rows, " | ".join(["{:.2f}"] * 4))
+    print_with_mean(header, rows, " | ".join(["{:.2f}"] * 4))
 
 
 if __name__ == "__main__":

@@ -110,3 +110,14 @@ def spacy_seconds(folder: Path, source: Path) -> float:
     if not all(parsed):
         raise RuntimeError(f"{source}: spaCy could not parse it")
     return seconds
+
+
+def spacy_rate(model: str, texts: list[str]) -> float:
+    """Words a second, to read each one's form, lemma and head; the best of two turns."""
+    nlp, rates = _import_spacy().load(model, exclude=["ner"]), []
+    for _ in range(2):
+        start = time.process_time()
+        docs = nlp.pipe(texts, batch_size=64)
+        words = [(token.text, token.lemma_, token.head.i) for doc in docs for token in doc]
+        rates.append(len(words) / (time.process_time() - start))
+    return max(rates)

@@ -26,7 +26,7 @@ from tables import print_table
 import pydfs
 from pydfs._eval.conditions import raw_text_of
 
-LOSSES = (0.2, 1.0, 2.0, 4.0)
+LOSSES = (0.2, 1.0, 2.0)
 DEFAULT_LOSS = 0.2
 KINDS = {"conllu": "Tagged CoNLL-U", "txt": "Raw text"}
 BASELINE = ("UDPipe, greedy", "conllu")
@@ -76,26 +76,28 @@ class Race:
         self.rates[key].append(stats["words"] / seconds)
         self.parse_rates[key].append(stats["words"] / stats["parse_seconds"])
 
-    def _theirs(self, name: str, text: str, kind: str) -> None:
+    def _theirs(self, name: str, kind: str) -> None:
         paths = (self._folder, self._folder / f"sample.{kind}")
         if name == "spaCy":
             seconds = self._pool.submit(peers.spacy_seconds, *paths)
         else:
             seconds = self._pool.submit(peers.udpipe_seconds, *paths, name == BASELINE[0])
-        self.rates[name, kind, text].append(self._sizes["sample"] / seconds.result())
+        self.rates[name, kind, "corpus"].append(self._sizes["sample"] / seconds.result())
 
     def turn(self, with_slow_peers: bool) -> None:
         for kind in KINDS:
-            self._theirs("UDPipe, greedy", "corpus", kind)
+            self._theirs("UDPipe, greedy", kind)
             for loss in LOSSES:
                 self._ours("corpus", kind, loss)
             self._ours("corpus", kind, threads=2)
             if with_slow_peers:
-                self._theirs("UDPipe, beam", "corpus", kind)
-        for note in (NONE, AVX2, *[EARLIER, EARLIER + AVX2] * bool(self._earlier)):
+                self._theirs("UDPipe, beam", kind)
+            self._ours("corpus", kind, note=AVX2)
+        self._ours("corpus", "txt", max(LOSSES), note=AVX2)
+        for note in (NONE, *[EARLIER, EARLIER + AVX2] * bool(self._earlier)):
             self._ours("corpus", "txt", note=note)
         if with_slow_peers:
-            self._theirs("spaCy", "corpus", "txt")
+            self._theirs("spaCy", "txt")
         for length in LENGTHS:
             self._ours(str(length), "conllu")
         for _ in range(STARTS_IN_TURN):

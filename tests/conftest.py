@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, invent_treebank
+from helpers import ROOT, invent_treebank, tokens_of
 
 import pydfs
 
@@ -28,6 +28,13 @@ def train_file(folder):
 @pytest.fixture(scope="session")
 def test_file(folder):
     return invent_treebank(folder / "test.conllu", 200, seed=2)
+
+
+@pytest.fixture(scope="session")
+def raw_file(folder, train_file):
+    lines = (" ".join(tokens_of(sentence)) for sentence in pydfs.read_conllu(train_file))
+    (folder / "raw.txt").write_text("\n\n".join(lines))
+    return folder / "raw.txt"
 
 
 @pytest.fixture(scope="session", params=[1, 2], ids=["order1", "order2"])

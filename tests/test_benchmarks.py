@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import EXAMPLE_TEXT, ROOT, invent_treebank, tokens_of
+from helpers import EXAMPLE_TEXT, ROOT, invent_treebank
 
 import pydfs
 
@@ -30,13 +30,6 @@ def test_the_papers_table(tmp_path):
         if row[0] == "de_gsd"
     ]
     assert len(rows) == 3 and all(float(row[1]) > 90 for row in rows)
-
-
-@pytest.fixture
-def raw_file(tmp_path, train_file):
-    lines = (" ".join(tokens_of(sentence)) for sentence in pydfs.read_conllu(train_file))
-    (tmp_path / "raw").write_text("\n\n".join(lines))
-    return tmp_path / "raw"
 
 
 def test_liangs_analysis(tmp_path, train_file, test_file, raw_file, model_file):

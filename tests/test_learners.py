@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from helpers import SELECTIONS, invent_treebank, is_tree, run, tokens_of
+from helpers import SELECTIONS, invent_treebank, is_tree, run
 from scipy import optimize
 
 import pydfs
@@ -19,13 +19,6 @@ from pydfs._training.winners import coach
 @pytest.fixture(scope="module")
 def small(folder):
     return invent_treebank(folder / "small.conllu", 120, seed=4)
-
-
-@pytest.fixture(scope="module")
-def raw_file(folder, train_file):
-    lines = (" ".join(tokens_of(sentence)) for sentence in pydfs.read_conllu(train_file))
-    (folder / "raw.txt").write_text("\n\n".join(lines))
-    return folder / "raw.txt"
 
 
 @pytest.mark.parametrize(

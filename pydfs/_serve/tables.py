@@ -26,6 +26,10 @@ class Table:
                 covered = int(last or first)
                 yield row, int(first) - 1
 
+    def records_final_spaces(self) -> bool:
+        """A text's last token has `SpacesAfter` if anything at all follows it."""
+        return any("SpacesAfter=" in row[MISC] for row, _ in [*self.tokens()][-1:])
+
     def opens_paragraph(self) -> bool:
         return any(re.match(r"#\s*new(par|doc)\b", row[0]) for row in self.rows)
 
@@ -82,8 +86,11 @@ def write(tables: Iterable[Table], output: str, options: Collection[str]) -> str
     parted = paragraph_option in options
     pieces, last = [], None
     for table in tables:
-        pieces += ["\n" * bool(parted and last and table.opens_paragraph()), writer(table, options)]
+        if parted and last and table.opens_paragraph():
+            pieces.append("\n")
+        pieces.append(writer(table, options))
         last = table
-    # A text's last token has `SpacesAfter` if anything at all follows it.
-    ends_bare = last and not any("SpacesAfter=" in row[MISC] for row, _ in [*last.tokens()][-1:])
-    return "".join(pieces).removesuffix(" " * bool(ends_bare and output == "plaintext"))
+    text = "".join(pieces)
+    if output == "plaintext" and last and not last.records_final_spaces():
+        return text.removesuffix(" ")
+    return text

@@ -17,7 +17,7 @@ from pydfs._neural.lessons import digest_of
 from pydfs._neural.parsing import has_bfloat16
 from pydfs._neural.pretrained import open_encoder, split_words
 
-_BATCH_PIECES = 1500
+_BATCH_PIECES = 800
 
 
 class FrozenWords(nn.Module):

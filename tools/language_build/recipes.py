@@ -66,8 +66,8 @@ RECIPES = {
         12,
         entities=True,
         timing_words=1_760_000,
-        quick_words=1_200_000,
-        quick_passes=2,
+        quick_words=800_000,
+        quick_passes=1,
         start=None,
         rows=76_000,
         lexicons=("wordnet.tsv",),
@@ -92,8 +92,10 @@ RECIPES = {
     ),
     "ja": Recipe("ja_gsd", 10, segmenter_passes=5, gold_passes=15),
     "ko": Recipe("ko_gsd", 20, hold_out=4, start="ja", gold_passes=22, rows=29_000),
-    "nb": Recipe("nb_bokmaal", 10, gold_passes=20),
-    "nl": Recipe("nl_alpino", 10, hold_out=4, start="nb", gold_passes=14, rows=39_000),
+    "nb": Recipe("nb_bokmaal", 10, gold_passes=20, quick_passes=4),
+    "nl": Recipe(
+        "nl_alpino", 10, hold_out=4, start="nb", gold_passes=14, quick_passes=4, rows=39_000
+    ),
     "pt": Recipe("pt_bosque", 10, entities=True, gold_passes=22),
     "ru": Recipe(
         "ru_taiga",
