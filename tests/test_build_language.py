@@ -12,7 +12,7 @@ from language_build.treebanks import TREEBANKS, Treebank
 
 import pydfs
 from pydfs._languages import NAMES
-from pydfs._sentence import sentence_from_columns
+from pydfs._sentence import sentence_from_columns, with_words
 
 
 class Handler(http.server.SimpleHTTPRequestHandler):
@@ -111,7 +111,7 @@ def test_the_quick_teacher_improves_on_a_first_model(tmp_path, command, monkeypa
 @pytest.mark.neural
 def test_a_quick_teacher_inherits_by_name_and_adds_only_names(tmp_path, tiny_encoder):
     import torch
-    from language_build import frozen, quick_steps, quick_teacher
+    from language_build import frozen, names, quick_teacher
 
     from pydfs._neural.data import Vocabulary
 
@@ -127,7 +127,7 @@ def test_a_quick_teacher_inherits_by_name_and_adds_only_names(tmp_path, tiny_enc
     quick_teacher.inherit(teacher, shared)
     for label, row in zip(teacher.vocabulary.labels, teacher.labeller.weight, strict=True):
         assert torch.equal(row, shared.labeller.weight[shared.vocabulary.label_ids[label[:-2]]])
-    for before, after in zip(gold, quick_steps.with_names(teacher, gold), strict=True):
+    for before, after in zip(gold, names.with_names(teacher, gold), strict=True):
         assert [word[:9] for word in before] == [word[:9] for word in after]
         assert [word.misc[-8:] for word in after] == ["NE=B-LOC"] + ["NE=I-LOC"] * (len(after) - 1)
 
@@ -166,3 +166,47 @@ def test_each_language_has_a_recipe_that_credits_free_data(code):
         assert TREEBANKS[part.partition("/")[0]].makers in credit and not part.endswith("test")
     assert not re.search(r"-NC|\bGPL", credit)
     assert ("LGPL" in credit) == ("LGPL" in cards.notes(code, True))
+
+
+@pytest.mark.neural
+def test_a_layer_on_bytes_stays_close_despite_one_huge_input():
+    import torch
+    from language_build.byte_layers import use_bytes
+
+    torch.manual_seed(0)
+    inputs = torch.randn(2, 100, 64)
+    inputs[..., 5] = 20 * inputs[..., 5] + 200
+    model = torch.nn.Sequential(torch.nn.Linear(64, 32))
+    with torch.no_grad():
+        wanted = model(inputs[1:])
+        use_bytes(model, inputs[:1])
+        assert not isinstance(model[0], torch.nn.Linear)
+        assert (model(inputs[1:]) - wanted).norm() < 0.02 * (wanted - wanted.mean(1)).norm()
+
+
+@pytest.mark.neural
+def test_teaching_names_changes_nothing_else(tmp_path, english):
+    import torch
+    from language_build import names
+
+    from pydfs._student.teaching import Plan
+
+    towns = ["Paris", "London", "Berlin", "Boston", "Madrid", "Rome"]
+    texts = [f"{who} lives in {town} now." for who in ("She", "Peter", "The man") for town in towns]
+    gold = [english(text).sentences[0] for text in texts]
+    data.write_sentences(tmp_path / "gold.conllu", gold)
+    named = [
+        with_words(s, (w._replace(misc="NE=B-TOWN") if w.form in towns else w for w in s))
+        for s in gold
+    ]
+    data.write_sentences(tmp_path / "named.conllu", named * 40)
+    (tmp_path / "gold.iob2").write_text("1\tin\tO\n2\tRome\tB-TOWN\n")
+    before, plan = english._archive, Plan(10, start=english._archive)
+    files = (tmp_path / "gold.conllu", [tmp_path / "gold.iob2"], tmp_path / "named.conllu")
+    after = names.teach_names(*files, plan, {}, torch.device("cpu"))
+    assert after.without("entities").to_bytes() == before.without("entities").to_bytes()
+    names.credited(after, "Credit.", None).save(tmp_path / "after.pydfs")
+    parser = pydfs.load(tmp_path / "after.pydfs", entities=True)
+    found = parser("Peter lives in Boston now.").sentences[0].entities
+    assert parser.info()["credit"] == "Credit."
+    assert [(span.label, span.text) for span in found] == [("TOWN", "Boston")]

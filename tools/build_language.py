@@ -74,6 +74,7 @@ def _new_recipe(options: argparse.Namespace) -> Recipe:
 
 def _build(options: argparse.Namespace) -> None:
     device = _options.start_torch(options)
+    from language_build import names
     from language_build.steps import Build
 
     code = options.code
@@ -81,6 +82,8 @@ def _build(options: argparse.Namespace) -> None:
     recipe = recipe._replace(
         encoder=options.encoder or recipe.encoder, passes=options.passes or recipe.passes
     )
+    if options.quick_teacher and options.model_labelled and not recipe.entities:
+        options.refuse(f"to --model-labelled, --quick-teacher adds only names, and {code} has none")
     build = Build(code, recipe, options.data, options.work / code, device)
     build.gather()
     has_teacher = not (options.no_teacher or options.quick_teacher or options.model_labelled)
@@ -88,7 +91,7 @@ def _build(options: argparse.Namespace) -> None:
     passes, earlier = recipe.student_passes if labelled else recipe.gold_passes, None
     if options.quick_teacher:
         earlier, passes = build.first_model(labelled, passes), recipe.quick_passes
-        labelled = build.name_quickly(labelled) if labelled else [build.label_quickly(earlier)]
+        labelled = labelled or [build.label_quickly(earlier)]
     if options.labels_only:
         return
     own = f"Treebank: UD {options.treebank}, under the licence in its README."
@@ -100,7 +103,10 @@ def _build(options: argparse.Namespace) -> None:
     output = options.output or options.work / f"{code}.pydfs"
     # Opened first, so that a wrong path fails before the work.
     with open_atomically(output) as file:
-        model = build.compile(labelled, passes, credit, notes, earlier)
+        if earlier and options.model_labelled:
+            model = names.credited(build.add_names(earlier, labelled), credit, notes)
+        else:
+            model = build.compile(labelled, passes, credit, notes, earlier)
         if not options.treebank:
             test = find(treebank_stem(options.data, f"{recipe.treebank}/test"))
             model = cards.with_figures(model, code, test)

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from language_build.byte_layers import has_byte_products, use_bytes
 from pydfs._neural import folder
 from pydfs._neural.data import Batch, Words, group_by_length
 from pydfs._neural.lessons import digest_of
@@ -30,6 +31,7 @@ class FrozenWords(nn.Module):
         model.encoder.layer = model.encoder.layer[: max(2 * len(model.encoder.layer) // 3, 1)]
         model = model.to(device, torch.bfloat16 if has_bfloat16(device) else torch.float32)
         self._run = model.eval().__call__  # Not a submodule: its weights are never saved.
+        self._to_round = [model] * has_byte_products(device)  # once there is text to measure
         self._window = model.config.max_position_embeddings - 4
         self.width = 2 * model.config.hidden_size
         self.centre = torch.zeros(self.width, device=device)
@@ -63,6 +65,10 @@ class FrozenWords(nn.Module):
         forms = list({form for own in sentences for form in own})
         split = dict(zip(forms, split_words(tokenizer, forms), strict=True))
         pieces = [[x for form in own for x in split[form]][: self._window] for own in sentences]
+        if self._to_round:
+            some = [x for own in pieces[:: len(pieces) // 20 + 1] for x in own][: self._window]
+            typical = [tokenizer.cls_token_id, *some, tokenizer.sep_token_id]
+            use_bytes(self._to_round.pop(), torch.tensor([typical]))
         for numbers in group_by_length([*map(len, pieces)], _BATCH_PIECES):
             rows = [[tokenizer.cls_token_id, *pieces[at], tokenizer.sep_token_id] for at in numbers]
             ids = nn.utils.rnn.pad_sequence([*map(torch.tensor, rows)], True, -1).to(self._device)

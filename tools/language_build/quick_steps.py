@@ -3,7 +3,7 @@
 import dataclasses
 import logging
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import torch
@@ -13,18 +13,15 @@ from language_build import data as files
 from language_build import quick_teacher
 from language_build.frozen import FrozenWords
 from language_build.recipes import RECIPES, SHARED_LANGUAGES, SHARED_TREEBANKS, Recipe
-from pydfs._io.iob2 import entity_tag, well_formed
+from pydfs._io.iob2 import entity_tag
 from pydfs._neural import folder
 from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.data import Vocabulary, Words
 from pydfs._neural.lessons import Lessons, borrowed
-from pydfs._neural.parsing import in_batches
 from pydfs._neural.training import dev_scores
-from pydfs._sentence import Sentence, with_words
 
 _SHARED_ROUNDS, _SHARED_BATCH, _SHARED_RATE = 4, 2500, 3e-3
 _OWN_WORDS, _FEWEST_PASSES, _MOST_PASSES, _OWN_BATCH, _OWN_RATE = 700_000, 4, 14, 2000, 2e-3
-_NAMED_AT_ONCE = 8000
 _log = logging.getLogger("pydfs")
 
 
@@ -91,19 +88,3 @@ class QuickTeachers:
         folder.write_description(self._work, recipe, vocabulary)
         folder.write_tensors(weights, teacher.state_dict())
         return teacher
-
-
-def with_names(teacher: BiaffineParser, sentences: Sequence[Sentence]) -> Iterator[Sentence]:
-    """The same sentences, with the teacher's entities added to MISC."""
-    for first in range(0, len(sentences), _NAMED_AT_ONCE):
-        some = sentences[first : first + _NAMED_AT_ONCE]
-        found = in_batches(teacher, teacher.predict_entities, [one.words for one in some])
-        for sentence, numbers in zip(some, found, strict=True):
-            tags = well_formed(teacher.vocabulary.entities[number] for number in numbers)
-            words = (
-                word._replace(misc="|".join(filter(None, (word.misc, f"NE={tag}"))))
-                if tag != "O"
-                else word
-                for word, tag in zip(sentence, tags, strict=True)
-            )
-            yield with_words(sentence, words)

@@ -9,8 +9,8 @@ import torch
 
 import pydfs
 from language_build import data as files
-from language_build import tokens
-from language_build.quick_steps import QuickTeachers, with_names
+from language_build import names, tokens
+from language_build.quick_steps import QuickTeachers
 from language_build.recipes import RECIPES, Recipe
 from pydfs import _core
 from pydfs._languages import shipped_path
@@ -19,6 +19,7 @@ from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.lessons import Lessons, read_lessons
 from pydfs._student.recipe import compile_student
 from pydfs._student.teaching import Plan
+from pydfs._student.word_vectors import count_forms
 from pydfs._training.text_model import train_text_model
 
 _log = logging.getLogger("pydfs")
@@ -78,19 +79,20 @@ class Build:
         labelling.label_sentences(teacher, digest, chosen, len(chosen), parts, labelled)
         return labelled
 
-    def name_quickly(self, labelled: Sequence[Path]) -> list[Path]:
-        """A better teacher's sentences, some of them with the quick teacher's entities."""
-        named, rest = self._work / "named.conllu.gz", self._work / "unnamed.conllu.gz"
+    def add_names(self, model: _core.Archive, labelled: Sequence[Path]) -> _core.Archive:
+        """For a model that had a better teacher of trees: the quick one teaches it only names."""
+        named, recipe = self._work / "named.conllu.gz", self._recipe
         if not named.exists():
             teacher = self._quick_teacher()
             _log.info("finding names in the model-labelled text")
-            every = [sentence for path in labelled for sentence in pydfs.read_conllu(path)]
+            every = (sentence for path in labelled for sentence in pydfs.read_conllu(path))
             likely = [sentence for sentence in every if "\tPROPN\t" in sentence.to_conllu()]
-            chosen = tokens.spread(likely, self._recipe.quick_words)
-            taken = set(map(id, chosen))
-            files.write_sentences(rest, (one for one in every if id(one) not in taken))
-            files.write_sentences(named, with_names(teacher, chosen))
-        return [named, rest]
+            chosen = tokens.spread(likely, recipe.quick_words)
+            files.write_sentences(named, names.with_names(teacher, chosen))
+        plan = Plan(recipe.quick_passes, recipe.rows, encoder=recipe.encoder, start=model)
+        entities = files.entity_files(self._data, recipe, "train")
+        counts = count_forms(model, [self._raw_text], None)
+        return names.teach_names(self._train, entities, named, plan, counts, self._device)
 
     def _quick_teacher(self) -> BiaffineParser:
         _log.info("training the quick teacher")
