@@ -148,9 +148,7 @@ def test_ctrl_c_ends_quietly_and_leaves_no_file(tmp_path, command):
     data = invent_treebank(tmp_path / "data", 2000, 1).read_bytes()
     (tmp_path / "data").unlink()
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
-    # A shell's background job inherits an order to ignore the signal.
-    listen = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with start(command, "-", "-o", tmp_path / "out", preexec_fn=listen, **pipes) as job:
+    with start(command, "-", "-o", tmp_path / "out", **pipes) as job:
         job.stdin.write(data)
         job.stdin.flush()
         job.send_signal(signal.SIGINT)
