@@ -1,4 +1,4 @@
-"""A frozen encoder's products on bytes, which a CPU with VNNI does half as fast again."""
+"""A frozen encoder's products on bytes, which an x86 CPU does at least half as fast again."""
 
 import torch
 from torch import nn
@@ -7,7 +7,12 @@ _LARGEST = 127
 
 
 def has_byte_products(device: torch.device) -> bool:
-    return device.type == "cpu" and bool(getattr(torch.cpu, "_is_vnni_supported", bool)())
+    return device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+
+
+def _largest_weight() -> int:
+    """Without VNNI, two products are summed in 16 bits, which whole bytes would overflow."""
+    return _LARGEST if getattr(torch.cpu, "_is_vnni_supported", bool)() else _LARGEST // 2
 
 
 class ByteLinear(nn.Module):
@@ -22,7 +27,7 @@ class ByteLinear(nn.Module):
         sizes = typical.std(0) / weights.norm(dim=0)
         shares = (sizes / sizes.median()).clamp(min=1).sqrt()
         self._scales, weights = 1 / shares, weights * shares
-        self._steps = weights.abs().amax(1).clamp(min=1e-9) / _LARGEST
+        self._steps = weights.abs().amax(1).clamp(min=1e-9) / _largest_weight()
         rounded = (weights / self._steps[:, None]).round().to(torch.int8)
         self._packed = torch.ops.onednn.qlinear_prepack(rounded, None)
         self._zeros = torch.zeros(len(weights), dtype=torch.long)
