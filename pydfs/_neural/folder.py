@@ -13,13 +13,12 @@ from pydfs._io.output import open_atomically
 from pydfs._neural.biaffine import BiaffineParser, words_in_context
 from pydfs._neural.data import Vocabulary
 from pydfs._neural.graph import GraphParser
+from pydfs._neural.layout import DESCRIPTION, ENCODER, WEIGHTS
 from pydfs._neural.network import Network
 from pydfs._neural.pretrained import PretrainedEncoder
 from pydfs._neural.transition import TransitionParser
 
 FORMAT_VERSION = 1
-DESCRIPTION, WEIGHTS, CHECKPOINT = "model.json", "weights.safetensors", "checkpoint.safetensors"
-ENCODER = "encoder"
 
 
 @dataclasses.dataclass(frozen=True)

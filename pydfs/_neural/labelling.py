@@ -12,7 +12,7 @@ import torch
 
 from pydfs import _core
 from pydfs._io.output import open_atomically
-from pydfs._neural import folder, parsing
+from pydfs._neural import folder, layout, parsing
 from pydfs._neural.network import Network
 from pydfs._sentence import Sentence, sentence_from_columns
 from pydfs._training.data import Ids
@@ -38,7 +38,7 @@ def label_text(
     whole = cache / "model-labelled.conllu.xz"
     sentences = tag(itertools.chain.from_iterable(_parts(raw, chosen)))
     label_sentences(
-        network, weights_digest(teacher / folder.WEIGHTS), sentences, len(chosen), cache, whole
+        network, weights_digest(teacher / layout.WEIGHTS), sentences, len(chosen), cache, whole
     )
     return whole
 

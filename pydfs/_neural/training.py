@@ -12,7 +12,7 @@ import torch
 
 from pydfs._errors import InputError
 from pydfs._io.iob2 import entity_f1, entity_tag, well_formed
-from pydfs._neural import checkpoints
+from pydfs._neural import checkpoints, layout
 from pydfs._neural import folder as files
 from pydfs._neural.data import Batch, Words, group_by_length
 from pydfs._neural.lessons import Lessons
@@ -42,14 +42,14 @@ def train(
     """Train into ``folder``, going on from its checkpoint if it has one."""
     passes = passes or (20 if encoder == "bilstm" else 8)
     recipe = files.Recipe(kind, encoder, passes, seed, lessons.digest)
-    if (folder / files.DESCRIPTION).exists():
+    if (folder / layout.DESCRIPTION).exists():
         begun = files.read_description(folder)[0]
         recipe = dataclasses.replace(recipe, batch_size=begun.batch_size)
         if begun != recipe:
             raise InputError(
                 f"{folder}: holds a model with other data or settings; choose another folder"
             )
-        if (folder / files.WEIGHTS).exists() and not (folder / files.CHECKPOINT).exists():
+        if (folder / layout.WEIGHTS).exists() and not (folder / layout.CHECKPOINT).exists():
             _log.info("%s is fully trained already", folder)
             return
     elif device.type != "cpu" and recipe.pretrained:
@@ -65,7 +65,7 @@ def _start(lessons: Lessons, recipe: files.Recipe, folder: Path, device: torch.d
     network = files.build(recipe.kind, vocabulary, pretrained).to(device)
     folder.mkdir(parents=True, exist_ok=True)
     if pretrained:
-        pretrained.save_description(folder / files.ENCODER)
+        pretrained.save_description(folder / layout.ENCODER)
     files.write_description(folder, recipe, vocabulary)
     return _Run(network, pretrained, recipe, folder)
 
@@ -93,7 +93,7 @@ class _Run:
         ]
         fused = network.device.type in ("cpu", "cuda")
         self._optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=fused)
-        if (folder / files.CHECKPOINT).exists():
+        if (folder / layout.CHECKPOINT).exists():
             self._resume()
 
     def _plan_pass(self, lessons: Lessons, rng: random.Random) -> list[list[Words]]:
@@ -121,7 +121,7 @@ class _Run:
                     progress.advance()
             self._end_pass(number, lessons.held_out)
         self._save_best()
-        (self._folder / files.CHECKPOINT).unlink(missing_ok=True)
+        (self._folder / layout.CHECKPOINT).unlink(missing_ok=True)
 
     def _learn(self, sentences: list[Words], total: int, first_pass: bool) -> None:
         network = self._network.train()
@@ -151,11 +151,11 @@ class _Run:
 
     def _save_best(self) -> None:
         if self._unsaved:
-            files.write_tensors(self._folder / files.WEIGHTS, self._unsaved)
+            files.write_tensors(self._folder / layout.WEIGHTS, self._unsaved)
             self._unsaved = {}
 
     def _checkpoint(self) -> None:
-        path = self._folder / files.CHECKPOINT
+        path = self._folder / layout.CHECKPOINT
         # Weights with no checkpoint beside them mean a finished run, so one comes first.
         if self._unsaved and not path.exists():
             checkpoints.save(path, self._network, [self._optimizer], [self._step, -1.0])
@@ -163,7 +163,7 @@ class _Run:
         checkpoints.save(path, self._network, [self._optimizer], [self._step, self._best])
 
     def _resume(self) -> None:
-        path = self._folder / files.CHECKPOINT
+        path = self._folder / layout.CHECKPOINT
         step, self._best = checkpoints.resume(path, self._network, [self._optimizer])
         self._step = int(step)
         _log.info("resuming after batch %d", self._step)

@@ -1,7 +1,7 @@
 """The keywords of `pydfs.train`, as every kind of training reads them."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import PurePath
 from typing import Any
 
@@ -10,7 +10,7 @@ from pydfs._io.input import StrPath, source_name
 Files = StrPath | Iterable[StrPath]
 
 TREES = {"auto": (True, False), "projective": (True,), "non-projective": (False,)}
-_CHOICES: dict[str, Iterable[object]] = {
+CHOICES: dict[str, Collection[object]] = {
     "order": (1, 2),
     "trees": TREES,
     "learner": ("softmax", "local-margin", "boosting", "semi-convex", "lexical"),
@@ -21,7 +21,7 @@ _SPARSE_DEFAULTS = {"order": 1, "templates": "default", "rank": False, "learner"
 
 def scorer_for(settings: Mapping[str, Any], default: str) -> str:
     """The kind of model that the keywords ask for. Raises ValueError if they do not agree."""
-    for name, choices in _CHOICES.items():
+    for name, choices in CHOICES.items():
         if settings[name] not in choices:
             *others, last = map(str, choices)
             raise ValueError(f"{name} is {settings[name]!r}; choose {', '.join(others)} or {last}")

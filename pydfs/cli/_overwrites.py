@@ -16,9 +16,10 @@ from pydfs._io.identity import STDIN, STDOUT, File, destination, identity
 from pydfs._io.input import source_name
 from pydfs._io.plan import files_under
 from pydfs._languages import MODELS
+from pydfs._neural import layout
 
 _WRITTEN = ("output", "stats", "cache")
-_TEACHER_FILES = ("model.json", "weights.safetensors", "checkpoint.safetensors")
+_TEACHER_FILES = (layout.DESCRIPTION, layout.WEIGHTS, layout.CHECKPOINT)
 _NAMES_A_FILE = re.compile(r"\b(FILE|DIR|MODEL|GOLD|SYSTEM)\b")
 
 
@@ -72,8 +73,8 @@ def _within(file: File) -> list[File]:
     if not is_folder:
         return [file]
     inside = [Path(one) for one in files_under(Path(str(file)))]
-    if Path(str(file), _TEACHER_FILES[0]).exists():  # Outputs may be kept beside a teacher.
-        inside = [p for p in inside if p.name in _TEACHER_FILES or p.parent.name == "encoder"]
+    if Path(str(file), layout.DESCRIPTION).exists():  # Outputs may be kept beside a teacher.
+        inside = [p for p in inside if p.name in _TEACHER_FILES or p.parent.name == layout.ENCODER]
     return [file, *map(str, inside)]
 
 

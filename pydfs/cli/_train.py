@@ -7,6 +7,7 @@ from typing import Any
 
 import pydfs
 from pydfs._io.output import open_atomically
+from pydfs._training.settings import CHOICES
 from pydfs.cli import _options
 
 
@@ -46,19 +47,21 @@ def add_arguments(cli: argparse.ArgumentParser, needs_raw_text: bool = False) ->
     )
     cli.add_argument("--passes", type=_options.positive, metavar="N", help="of a dense model")
     _options.add_device(cli)
-    cli.add_argument("--order", type=int, choices=(1, 2), default=1, help="2 also scores siblings")
-    cli.add_argument("--trees", choices=("auto", "projective", "non-projective"), default="auto")
+    cli.add_argument(
+        "--order", type=int, choices=CHOICES["order"], default=1, help="2 also scores siblings"
+    )
+    cli.add_argument("--trees", choices=CHOICES["trees"], default="auto")
     cli.add_argument("--templates", default="default", metavar="default|mst|FILE")
     cli.add_argument("--rank", action="store_true", help="order and group the templates anew")
     cli.add_argument(
         "--learner",
-        choices=("softmax", "local-margin", "boosting", "semi-convex", "lexical"),
+        choices=CHOICES["learner"],
         default="softmax",
         help="of a sparse model's arcs",
     )
     cli.add_argument(
         "--imitation",
-        choices=("dagger", "coaching"),
+        choices=CHOICES["imitation"],
         default="dagger",
         help="how the classifier of --selection winners learns",
     )

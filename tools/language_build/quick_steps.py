@@ -14,7 +14,7 @@ from language_build import quick_teacher
 from language_build.frozen import FrozenWords
 from language_build.recipes import RECIPES, SHARED_LANGUAGES, SHARED_TREEBANKS, Recipe
 from pydfs._io.iob2 import entity_tag
-from pydfs._neural import folder
+from pydfs._neural import folder, layout
 from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.data import Vocabulary, Words
 from pydfs._neural.lessons import Lessons, borrowed
@@ -68,7 +68,7 @@ class QuickTeachers:
         return sentences
 
     def _shared(self) -> BiaffineParser:
-        weights, description = self._work / folder.WEIGHTS, self._work / folder.DESCRIPTION
+        weights, description = self._work / layout.WEIGHTS, self._work / layout.DESCRIPTION
         if weights.exists() and description.exists():
             teacher = quick_teacher.new_teacher(folder.read_description(self._work)[1], self._words)
             teacher.load_state_dict(folder.read_tensors(weights))

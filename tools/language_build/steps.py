@@ -14,7 +14,7 @@ from language_build.quick_steps import QuickTeachers
 from language_build.recipes import RECIPES, Recipe
 from pydfs import _core
 from pydfs._languages import shipped_path
-from pydfs._neural import folder, labelling, segmenting, training
+from pydfs._neural import folder, labelling, layout, segmenting, training
 from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.lessons import Lessons, read_lessons
 from pydfs._student.recipe import compile_student
@@ -196,7 +196,7 @@ class Build:
         teacher = self._work / "teacher"
         labelling.label_sentences(
             folder.load(teacher, self._device),
-            labelling.weights_digest(teacher / folder.WEIGHTS),
+            labelling.weights_digest(teacher / layout.WEIGHTS),
             pydfs.read_conllu(self._words),
             self._words.read_bytes().count(b"\n\n"),
             self._work / "labels",
