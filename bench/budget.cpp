@@ -3,7 +3,9 @@
 #include <cstdio>
 #include <fstream>
 #include <iostream>
+#include <random>
 
+#include "dense/linear.h"
 #include "kernels/kernels.h"
 #include "kernels/tiles.h"
 #include "pipeline/chunk_parser.h"
@@ -28,18 +30,21 @@ static double rate_of(double multiplications, Work work) {
 
 static double kernel_rate(int inputs, int outputs) {
   constexpr int kRows = 48;
-  const Buffer<int8_t> weights(inputs * outputs, 1);
-  const Buffer<int32_t> bias(outputs);
+  // About as large as trained ones, since that decides how long AVX2 can keep its sums short.
+  std::vector<int8_t> weights(inputs * outputs);
+  std::minstd_rand generator;
+  for (int8_t& weight : weights) weight = int8_t(int(generator() % 41) - 20);
+  const Linear linear({StoredMatrix(weights, {}, outputs)}, 2);
   const std::vector<uint8_t> row(inputs, 1);
   const std::vector<const uint8_t*> rows(kRows, row.data());
   Buffer<int16_t> out(kRows * outputs);
-  const Matrix matrix{weights.data(), bias.data(), inputs, outputs, 2};
+  const Matrix matrix = linear.matrix();
   return rate_of(kRows * inputs * outputs, [&] {
     kernels_for(instructions()).multiply(matrix, {rows.data(), inputs}, {}, kRows, out.data());
   });
 }
 
-// Dot products that depend on nothing and read no memory; 0 for other instruction sets.
+// Products that depend on nothing and read no memory; 0 for other instruction sets.
 static double peak_rate() {
 #ifdef PYDFS_X86
   constexpr int kRounds = 500, kSums = 12, kBytes = 64;
@@ -48,6 +53,19 @@ static double peak_rate() {
     return rate_of(kRounds * 4 * kTileHeight * kTileHeight * kTileBytes, [] {
       for (int round = 0; round < kRounds; ++round)
         asm volatile(".irp n,0,1,2,3\ntdpbusd %%tmm6, %%tmm4, %%tmm\\n\n.endr" ::);
+    });
+  }
+  if (instructions() == kAvx2) {
+    return rate_of(kRounds * kSums * kBytes / 2, [] {
+      for (int round = 0; round < kRounds; ++round) {
+        asm volatile(
+            ".irp n,0,1,2,3,4,5,6,7,8,9,10,11\n"
+            "vpmaddubsw %%ymm14, %%ymm15, %%ymm\\n\n"
+            ".endr" ::
+                : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9",
+                  "xmm10", "xmm11");
+      }
+      asm volatile("vzeroupper");
     });
   }
   if (instructions() != kAvx512) return 0;

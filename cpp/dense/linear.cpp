@@ -40,6 +40,7 @@ Linear::Linear(std::initializer_list<StoredMatrix> parts, int shift) : shift_(sh
     }
     first_input += part.inputs;
   }
+  short_sums_ = plan_short_sums(matrix());
 }
 
 }  // namespace pydfs

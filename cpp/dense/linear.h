@@ -4,7 +4,7 @@
 
 #include "base/archive.h"
 #include "base/buffer.h"
-#include "kernels/kernels.h"
+#include "kernels/short_sums.h"
 
 namespace pydfs {
 
@@ -31,13 +31,16 @@ class Linear {
   // A sum is shifted right by `shift` bits to give an output.
   Linear(std::initializer_list<StoredMatrix> parts, int shift);
 
-  Matrix matrix() const { return {weights_.data(), bias_.data(), inputs_, outputs(), shift_}; }
+  Matrix matrix() const {
+    return {weights_.data(), bias_.data(), inputs_, outputs(), shift_, short_sums_.data()};
+  }
   int outputs() const { return static_cast<int>(bias_.size()); }
   size_t multiplications() const { return weights_.size(); }
 
  private:
   Buffer<int8_t> weights_;
   Buffer<int32_t> bias_;
+  std::vector<ShortSums> short_sums_;
   int inputs_ = 0, shift_ = 0;
 };
 

@@ -3,6 +3,10 @@
 #ifdef PYDFS_X86
 #include <immintrin.h>
 
+#include <algorithm>
+
+#include "kernels/short_sums.h"
+
 #define KERNEL PYDFS_AVX2
 
 namespace pydfs {
@@ -18,10 +22,12 @@ KERNEL inline Sums add_products(Sums sums, Sums bytes, Sums weights) {
 }
 
 #include "kernels/vector_kernels.inc"
+// After those, which it falls back on.
+#include "kernels/short_product.inc"
 
 }  // namespace
 
-const Kernels kAvx2Kernels = kVectorKernels;
+const Kernels kAvx2Kernels = {multiply_short, to_bytes, step_cells, list_heads, find_best};
 
 }  // namespace pydfs
 #endif

@@ -17,11 +17,14 @@ constexpr int kQuad = 4;    // and inputs of this.
 constexpr uint8_t kZeroByte = 128;
 constexpr int16_t kLowestScore = -32768, kHighestScore = 32767;
 
+struct ShortSums;
+
 // Weights are from -64 to 63, so that two products with bytes fit sixteen bits.
 struct Matrix {
   const int8_t* weights;
   const int32_t* bias;  // with the rounding, and less the 128 of each input
   int inputs, outputs, shift;
+  const ShortSums* short_sums = nullptr;  // worth planning only for weights that last
 
   static size_t place(int inputs, int output, int input) {
     return (size_t(output / kPanel) * inputs + input / kQuad * kQuad) * kPanel +

@@ -65,7 +65,9 @@ TEST(a_product_is_the_sum_of_weights_times_signed_bytes) {
     const Linear linear = parts == 1 ? Linear({left}, shift) : Linear({left, right}, shift);
     const auto first = inputs[0].rows(), second = inputs[1].rows();
     std::vector<int16_t> found(count * linear.outputs());
-    kernels.multiply(linear.matrix(), {first.data(), widths[0]},
+    Matrix matrix = linear.matrix();
+    if (any(0, 2) == 0) matrix.short_sums = nullptr;
+    kernels.multiply(matrix, {first.data(), widths[0]},
                      parts == 1 ? Rows{} : Rows{second.data(), widths[1]}, count, found.data());
     for (int row = 0; row < count; ++row) {
       for (int output = 0; output < outputs; ++output) {
@@ -78,6 +80,21 @@ TEST(a_product_is_the_sum_of_weights_times_signed_bytes) {
         const double wanted = std::clamp(std::floor(sum / (1 << shift) + 0.5), -32768.0, 32767.0);
         CHECK(found[row * linear.outputs() + output] == wanted);
       }
+    }
+  });
+}
+
+TEST(sums_just_past_sixteen_bits_do_not_overflow) {
+  with_each_form(1, [](const Kernels& kernels) {
+    constexpr int kInputs = 64;
+    const std::vector<uint8_t> lowest(kInputs, 0);
+    const uint8_t* row = lowest.data();
+    for (int weight = -64; weight < 64; ++weight) {
+      const std::vector<int8_t> weights(kInputs, int8_t(weight));
+      int16_t found[kPanel];
+      const Linear linear({StoredMatrix(weights, {}, 1)}, 7);
+      kernels.multiply(linear.matrix(), {&row, kInputs}, {}, 1, found);
+      CHECK(found[0] == -kInputs * weight);
     }
   });
 }
