@@ -37,6 +37,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   set_source_files_properties(cpp/parse/arc_ranking.cpp cpp/score/candidates.cpp
     PROPERTIES COMPILE_OPTIONS "-Wno-maybe-uninitialized;-Wno-uninitialized")
 endif()
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  # Hot loops join conditions with & and |, to spare a branch. Older versions lack this warning.
+  add_compile_options(-Wno-bitwise-instead-of-logical -Wno-unknown-warning-option)
+endif()
 if(PYDFS_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -92,7 +92,7 @@ void Eisner<Score>::extend(Chart& chart, int row, int inner, Score span) {
   const Vector* beyond = chart.vectors(inner);
   for (size_t at = row / kLanes; at < chart.width / kLanes; ++at) {
     const Vector sum = beyond[at] + span;
-    out[at] = (sum > out[at]) & (sum > kImpossible<Score> / 2) ? sum : out[at];
+    out[at] = ((sum > out[at]) & (sum > kImpossible<Score> / 2)) ? sum : out[at];
   }
 }
 

@@ -90,7 +90,8 @@ Corpus::Surface Corpus::read_surface(const Document& document, const Sentence& s
     covered += words;
   };
   const auto add_words_until = [&](int end) {
-    for (size_t word = sentence.first_word + covered; covered < end; ++word) {
+    while (covered < end) {
+      const size_t word = sentence.first_word + covered;
       add_token(document.analyses[word].form, document.misc[word], 1);
     }
   };

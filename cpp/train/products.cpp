@@ -19,7 +19,7 @@ constexpr uint32_t kHighHalf = 0xFFFF0000, kRounding = 0x8000;
 constexpr float kLargestWhole = 3300;   // The products of so many pairs of them fit 32 bits.
 constexpr float kWholeMaker = 3 << 22;  // Adding it leaves a whole number in a float's low bits.
 
-uint32_t as_bfloats(float first, float second) {
+[[maybe_unused]] uint32_t as_bfloats(float first, float second) {
   return (load<uint32_t>(&first) + kRounding) >> 16 |
          ((load<uint32_t>(&second) + kRounding) & kHighHalf);
 }
@@ -65,7 +65,8 @@ struct PlainArithmetic {
 #ifdef PYDFS_X86
 struct Avx2Arithmetic : PlainArithmetic {
   PYDFS_AVX2 static void add(Sums& sums, const uint32_t* left, const uint32_t* right) {
-    sums += Sums(_mm256_madd_epi16(_mm256_set1_epi32(int(*left)), __m256i(load<U32x8>(right))));
+    const __m256i many = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(right));
+    sums += Sums(_mm256_madd_epi16(_mm256_set1_epi32(int(*left)), many));
   }
 };
 

@@ -328,8 +328,8 @@ std::vector<int32_t> WordCounts::abbreviations() const {
       names += word == words_.end() || capitals_of(word->second) != WordFacts::kOpensSentences;
     }
     const bool mostly = stem.stops >= 0.7 * (stem.uses + 1);
-    const auto often = [&](size_t count) {
-      return count >= (mostly ? 1u : 2u) && 4 * count >= stem.stops;
+    const auto often = [mostly, stops = stem.stops](size_t count) {
+      return count >= (mostly ? 1u : 2u) && 4 * count >= stops;
     };
     const bool goes_on = often(stem.before_number + stem.before_lower);
     // Titles need a stop only half the time, since British spelling leaves it out.
