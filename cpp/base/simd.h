@@ -18,7 +18,6 @@ namespace pydfs {
 constexpr int kLanes = 8;
 constexpr int kVectorSlack = 32;  // spare items that let a vector run over the end of a list
 using U32x8 = uint32_t __attribute__((vector_size(32)));
-using UnalignedU32x8 = uint32_t __attribute__((vector_size(32), aligned(4)));
 using U16x16 = uint16_t __attribute__((vector_size(32)));
 using I16x16 = int16_t __attribute__((vector_size(32)));
 using I16x8 = int16_t __attribute__((vector_size(16)));

@@ -88,12 +88,12 @@ uint32_t* Group::fill_indices(const Context& context, Span<const Part> parts, Gr
         factors[at] = block.arc_terms[at].factors.v;
         values[at] = arc_atoms + block.arc_terms[at].source * count;
       }
-      auto* out = reinterpret_cast<UnalignedU32x8*>(indices) + b;
-      for (size_t i = 0; i < count; ++i, out += blocks) {
+      uint32_t* out = indices + b * kLanes;
+      for (size_t i = 0; i < count; ++i, out += blocks * kLanes) {
         const Part& part = parts[i];
         U32x8 index = (key_of(part) >> shift) + block.by_distance[part.distance].v;
         for (size_t at = 0; at < terms; ++at) index += factors[at] * values[at][i];
-        *out = index & mask;
+        store(out, index & mask);
       }
     });
   }
