@@ -38,7 +38,7 @@ FLOORS = {
     "ja_gsd": 74.6,
 }
 # The same for the shipped models, from raw text.
-SHIPPED = {"de": 79.6, "es": 84.3, "fr": 88.6, "it": 79, "ja": 87.4, "ko": 72.2}
+SHIPPED = {"de": 79.6, "es": 84.3, "fr": 88.6, "it": 81.4, "ja": 87.4, "ko": 72.2}
 SHIPPED |= {"nb": 87.1, "nl": 83, "pt": 85.8, "ru": 74.1, "sv": 83.9, "zh": 65.6}
 
 
