@@ -92,7 +92,9 @@ py::dict parse_records(const Engine& engine, const py::iterator& batches, const 
       return true;
     });
   };
-  const auto take = [&](std::vector<Chunk>& taken, bool) { return chunks.take(taken); };
+  const auto take = [&](std::vector<Chunk>& taken, bool, size_t portion) {
+    return chunks.take(taken, portion);
+  };
   return run(engine, {take, read_more}, name, output);
 }
 

@@ -38,8 +38,8 @@ FLOORS = {
     "ja_gsd": 74.6,
 }
 # The same for the shipped models, from raw text.
-SHIPPED = {"de": 79.6, "es": 84.3, "fr": 88.6, "it": 81.4, "ja": 87.4, "ko": 72.2}
-SHIPPED |= {"nb": 87.1, "nl": 83, "pt": 85.8, "ru": 74.1, "sv": 83.9, "zh": 65.6}
+SHIPPED = {"de": 79.6, "es": 84.3, "fr": 88.6, "it": 81.4, "ja": 87.4, "ko": 75.5}
+SHIPPED |= {"nb": 87.1, "nl": 83, "pt": 86.4, "ru": 74.1, "sv": 83.9, "zh": 65.6}
 
 
 @pytest.fixture
@@ -171,19 +171,22 @@ def test_siblings_add_half_a_point(treebanks, english_test):
     assert after - before >= 0.5
 
 
-def test_memory_does_not_grow_with_the_input(english_test):
-    text = gzip.decompress(english_test.read_bytes())
+def peak_megabytes(text, threads):
     # A process inherits its parent's peak, so the kernel's figure for its own memory is read.
     code = (
-        "import sys, pydfs.cli; pydfs.cli.main(['parse', '--threads', '2', '-o', '/dev/null']);"
+        f"import pydfs.cli; pydfs.cli.main(['parse', '--threads', '{threads}', '-o', '/dev/null']);"
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
+    job = subprocess.run([sys.executable, "-c", code], input=text, capture_output=True, check=True)
+    return int(job.stdout) / 1024
 
-    def peak_megabytes(copies):
-        job = subprocess.run(
-            [sys.executable, "-c", code], input=text * copies, capture_output=True, check=True
-        )
-        return int(job.stdout) / 1024
 
-    small, large = peak_megabytes(10), peak_megabytes(100)
+def test_memory_does_not_grow_with_the_input(english_test):
+    text = gzip.decompress(english_test.read_bytes())
+    small, large = peak_megabytes(text * 10, 2), peak_megabytes(text * 100, 2)
     assert large <= min(120, small + 15)  # The longer run reads 160 MB more.
+
+
+def test_a_further_thread_takes_little_memory(english_test):
+    text = gzip.decompress(english_test.read_bytes()) * 20
+    assert peak_megabytes(text, 8) - peak_megabytes(text, 1) <= 7 * 12

@@ -13,6 +13,8 @@ namespace pydfs {
 namespace {
 
 constexpr std::string_view kSpaces = " \t\r\n";
+constexpr int kSureCut = 4;
+constexpr size_t kRowsOverText = 12;  // in bytes, for the same words
 
 bool ends_blank_line(std::string_view text, size_t end, Format format) {
   if (text[end] != '\n') return false;
@@ -32,20 +34,26 @@ size_t end_of_last_blank_line(std::string_view text, size_t from, Format format)
 int fitness_of_cut(std::string_view text, size_t at) {
   if (is_continuation_byte(text[at])) return 0;
   const std::string_view before = text.substr(0, at);
-  if (ends_with(before, "。") && !starts_with(text.substr(at), "\xE3\x80")) return 4;
+  if (ends_with(before, "。") && !starts_with(text.substr(at), "\xE3\x80")) return kSureCut;
   if (before.back() != ' ' && before.back() != '\n') return 1;
   const std::string_view word = before.substr(at - 8, ends_with(before, "\r\n") ? 6 : 7);
   if (word.back() != '.' && word.back() != '!' && word.back() != '?') return 2;
   const bool abbreviation = word.substr(0, word.size() - 1).find_first_of(" .\n") != word.npos;
-  return abbreviation || (text[at] >= 'a' && text[at] <= 'z') ? 3 : 4;
+  return abbreviation || (text[at] >= 'a' && text[at] <= 'z') ? 3 : kSureCut;
 }
 
-size_t cut_long_paragraph(std::string_view text) {
+size_t fittest_late_cut(std::string_view text) {
   size_t best = text.size() - 4;
-  for (size_t at = best; at > text.size() / 2 && fitness_of_cut(text, best) < 4; --at) {
+  for (size_t at = best; at > text.size() / 2 && fitness_of_cut(text, best) < kSureCut; --at) {
     if (fitness_of_cut(text, at) > fitness_of_cut(text, best)) best = at;
   }
   return best;
+}
+
+// Small pieces spare memory. They must not depend on the portion, or threads would change trees.
+size_t cut_long_paragraph(std::string_view text) {
+  const size_t early = fittest_late_cut(text.substr(0, Chunker::kSmallPortion));
+  return fitness_of_cut(text, early) == kSureCut ? early : fittest_late_cut(text);
 }
 
 }  // namespace
@@ -82,18 +90,21 @@ void Chunk::fail(size_t at, const std::string& cause) const {
 }
 
 // At the start of a paragraph's first line, so that the space before it is not split by chance.
-size_t Chunker::find_paragraph_cut(bool stalled) const {
+size_t Chunker::find_paragraph_cut(bool stalled, size_t portion) const {
   const std::string_view window = std::string_view(pending_).substr(0, kParagraphBytes);
   const bool is_full = window.size() == kParagraphBytes;
   if (finished_ && !is_full) return 0;
-  const size_t first_shown = window.find_first_not_of(kSpaces);
-  const size_t size = stalled ? window.size() : window.find_last_not_of(kSpaces) + 1;
-  const size_t end =
-      end_of_last_blank_line(window.substr(0, size), std::max(searched_, first_shown), format_);
+  const size_t from = std::max(searched_, window.find_first_not_of(kSpaces));
+  const auto last_end = [&](std::string_view text, bool with_last_space) {
+    const size_t size = with_last_space ? text.size() : text.find_last_not_of(kSpaces) + 1;
+    return end_of_last_blank_line(text.substr(0, size), from, format_);
+  };
+  size_t end = window.size() > portion ? last_end(window.substr(0, portion), false) : 0;
+  if (end == 0) end = last_end(window, stalled);
   return end || !is_full ? end : cut_long_paragraph(window);
 }
 
-size_t Chunker::find_cut() const {
+size_t Chunker::find_cut(size_t portion) const {
   const std::string_view text = pending_;
   const bool by_line = format_ == Format::kHorizontal;
   const auto last_end = [&](std::string_view window) -> size_t {
@@ -101,8 +112,7 @@ size_t Chunker::find_cut() const {
     const size_t last_line = window.substr(std::min(searched_, window.size())).rfind('\n');
     return last_line == text.npos ? 0 : searched_ + last_line + 1;
   };
-  // Bare words take far fewer bytes than rows do.
-  size_t end = format_ == Format::kConllu ? 0 : last_end(text.substr(0, kParagraphBytes));
+  size_t end = last_end(text.substr(0, portion * (format_ == Format::kConllu ? kRowsOverText : 1)));
   if (end == 0) end = last_end(text);
   if (end == 0 && text.size() > kMaxSentenceBytes) {
     throw InputError(source_, line_,
@@ -132,8 +142,8 @@ bool Chunker::read_more() {
   return true;
 }
 
-bool Chunker::take(Chunk& chunk, bool stalled) {
-  size_t end = format_ == Format::kText ? find_paragraph_cut(stalled) : find_cut();
+bool Chunker::take(Chunk& chunk, bool stalled, size_t portion) {
+  size_t end = format_ == Format::kText ? find_paragraph_cut(stalled, portion) : find_cut(portion);
   if (end == 0 && finished_) end = pending_.size();
   if (end == 0) return false;
   searched_ = 0;

@@ -57,6 +57,7 @@ class Chunker {
   static constexpr size_t kMaxSentenceBytes = size_t{16} << 20;
   // A longer paragraph of raw text is cut at the likeliest end of a sentence.
   static constexpr size_t kParagraphBytes = size_t{128} << 10;
+  static constexpr size_t kSmallPortion = kParagraphBytes / 4;
 
   Chunker(ByteSource read, std::string source, Format format = Format::kConllu,
           std::shared_ptr<const Record> record = {})
@@ -73,12 +74,13 @@ class Chunker {
   }
   // The two halves of `next`, for a caller with work to do before it waits for input.
   // A paragraph of raw text waits for the end of the space after it, unless the input has stalled.
-  bool take(Chunk& chunk, bool stalled = false);
+  // Where the input allows, a chunk has no more words than `portion` bytes of text would.
+  bool take(Chunk& chunk, bool stalled = false, size_t portion = kParagraphBytes);
   bool read_more();
 
  private:
-  size_t find_cut() const;
-  size_t find_paragraph_cut(bool stalled) const;
+  size_t find_cut(size_t portion) const;
+  size_t find_paragraph_cut(bool stalled, size_t portion) const;
 
   ByteSource read_;
   std::string source_, pending_, columns_;

@@ -14,9 +14,9 @@ void RecordChunker::add(std::string text, size_t line, std::shared_ptr<const Rec
   chunk.record = record_;
 }
 
-bool RecordChunker::take(std::vector<Chunk>& chunks) {
+bool RecordChunker::take(std::vector<Chunk>& chunks, size_t portion) {
   chunks.clear();
-  for (size_t bytes = 0; !ready_.empty() && bytes < Chunker::kParagraphBytes; ready_.pop_front())
+  for (size_t bytes = 0; !ready_.empty() && bytes < portion; ready_.pop_front())
     bytes += chunks.emplace_back(std::move(ready_.front())).text.size() + 1;
   return !chunks.empty();
 }

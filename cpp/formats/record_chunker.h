@@ -15,7 +15,7 @@ class RecordChunker {
   // Raw text comes a whole record at a time. The vertical format comes in whole sentences, and
   // without a record goes on with the last one.
   void add(std::string text, size_t line, std::shared_ptr<const Record> record);
-  bool take(std::vector<Chunk>& chunks);
+  bool take(std::vector<Chunk>& chunks, size_t portion = Chunker::kParagraphBytes);
 
  private:
   std::string source_;

@@ -86,9 +86,9 @@ class Workers {
 }  // namespace
 
 Source Source::of(Chunker& chunks) {
-  const auto take = [&](std::vector<Chunk>& taken, bool stalled) {
+  const auto take = [&](std::vector<Chunk>& taken, bool stalled, size_t portion) {
     taken.resize(1);
-    return chunks.take(taken[0], stalled);
+    return chunks.take(taken[0], stalled, portion);
   };
   return {take, [&] { return chunks.read_more(); }};
 }
@@ -101,8 +101,11 @@ Stats parse_stream(const Pipeline& model, const Options& options, int threads, u
     sink.write(parsed);
   };
   std::vector<Chunk> chunks;
+  // Large chunks are a little quicker, but each thread holds a few of them, and their output.
+  const size_t portion = threads > 1 ? Chunker::kSmallPortion : Chunker::kParagraphBytes;
   const auto take = [&] {
-    return source.take(chunks, false) || (!sink.input_is_ready() && source.take(chunks, true));
+    return source.take(chunks, false, portion) ||
+           (!sink.input_is_ready() && source.take(chunks, true, portion));
   };
   if (threads <= 1) {
     ChunkParser parser(model);
@@ -136,7 +139,7 @@ Stats parse_stream(const Pipeline& model, const Options& options, int threads, u
   do {
     while (in_order(take)) {
       pending.push_back(workers.submit(std::exchange(chunks, {})));
-      finish_all_but(3 * threads);
+      finish_all_but(2 * threads + 2);
     }
     if (!pending.empty() && !sink.input_is_ready()) finish_all_but(0);
   } while (in_order(source.read_more));

@@ -16,7 +16,7 @@ struct Sink {
 
 // As a `Chunker`, but short texts may come several at a time.
 struct Source {
-  std::function<bool(std::vector<Chunk>&, bool stalled)> take;
+  std::function<bool(std::vector<Chunk>&, bool stalled, size_t portion)> take;
   std::function<bool()> read_more;
 
   static Source of(Chunker& chunks);

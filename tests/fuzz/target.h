@@ -35,7 +35,7 @@ inline void parse_and_check(const pydfs::Pipeline& model, std::string_view input
   output.clean = true;
   Chunker chunks(read, "input", format);
   try {
-    parse_stream(model, options, 1, 1, chunks,
+    parse_stream(model, options, 1, 1, Source::of(chunks),
                  {[&](const Parsed& parsed) { output.text += parsed.text; }});
   } catch (const InputError&) {
     return;
