@@ -13,6 +13,7 @@ Decide = Callable[[list[str]], list[bool]]
 
 _SECONDS = 1.0  # for one list of strings, and as long again for every 10,000 in it
 _MAX_COPIES = 200_000  # characters, once every repeat is written out as the library does
+_UNTIMED_STEPS = 20_000  # Reading the clock takes longer than most matches do.
 _COUNT = re.compile(r"(\)?)\{(\d+)")
 # Either could hide a repeat from the count, and a group that calls itself may never return.
 _REFUSED = {
@@ -42,13 +43,19 @@ def compile_expression(text: str, literal: bool, character: int) -> Decide:
         cause, offset = getattr(error, "msg", error), getattr(error, "pos", None) or 0
         raise refusal(f"bad regular expression: {cause}", offset + 1) from None
 
+    untimed = _longest_untimed(text)
+
     def decide(strings: list[str]) -> list[bool]:
         deadline = time.thread_time() + _SECONDS * (1 + len(strings) / 10_000)
         fits = []
         for string in strings:
-            if (fit := _fits(compiled, unicodedata.normalize("NFC", string), deadline)) is None:
+            normal = unicodedata.normalize("NFC", string)
+            if len(normal) <= untimed:
+                fits.append(compiled.fullmatch(normal, concurrent=False) is not None)
+            elif (fit := _fits(compiled, normal, deadline)) is not None:
+                fits.append(fit)
+            else:
                 raise refusal(f"the regular expression takes too long on {string[:40]!r}")
-            fits.append(fit)
         return fits
 
     return decide
@@ -60,6 +67,15 @@ def _written_out(text: str) -> int:
     longest = max((count for group, count in counts if not group), default=0)
     copies = math.prod(count + 1 for group, count in counts if group) << text.count(")+")
     return (len(text) + longest * len(counts)) * copies
+
+
+def _longest_untimed(text: str) -> int:
+    """The length up to which no string can take many steps. Each choice at most doubles the ways
+    to match, and each repeat of one character multiplies them by the length."""
+    if re.search(r"\)[*+]|\{", text):
+        return 0
+    ways = (_UNTIMED_STEPS >> text.count("|") + text.count("?")) / (len(text) + 1)
+    return int(ways ** (1 / max(text.count("*") + text.count("+"), 1))) - 1
 
 
 def _fits(compiled: Any, string: str, deadline: float) -> bool | None:

@@ -197,6 +197,8 @@ def test_dead_ends_are_not_tried(tmp_path):
         ("{} .. {} .. {} .. {} .. {}", "over 1000000 matches"),
         ("{}=a .. {} .. {} .. {} .. {} .. {} .. {}=a", "takes too long to try"),
         ("{word:/(a|aa)+(?=b)./}", "takes too long on 'aaa"),
+        ("{word:/" + "(a*)" * 9 + r"\1\2\3\4(?=b)./}", "takes too long on 'aaa"),
+        ("{word:/" + "(a|aa)" * 40 + "(?=b)./}", "takes too long on 'aaa"),
     ],
 )
 def test_endless_work_is_refused(tmp_path, pattern, cause):
