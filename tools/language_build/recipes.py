@@ -91,12 +91,29 @@ RECIPES = {
         gold_passes=35,
     ),
     "ja": Recipe("ja_gsd", 10, segmenter_passes=5, gold_passes=15),
-    "ko": Recipe("ko_gsd", 20, hold_out=4, start="ja", gold_passes=22, rows=29_000),
-    "nb": Recipe("nb_bokmaal", 10, gold_passes=20, quick_passes=4),
-    "nl": Recipe(
-        "nl_alpino", 10, hold_out=4, start="nb", gold_passes=14, quick_passes=4, rows=39_000
+    "ko": Recipe(
+        "ko_gsd",
+        20,
+        hold_out=4,
+        start="ja",
+        gold_passes=22,
+        quick_words=600_000,
+        quick_passes=8,
+        rows=29_000,
     ),
-    "pt": Recipe("pt_bosque", 10, entities=True, gold_passes=22),
+    "nb": Recipe("nb_bokmaal", 10, gold_passes=20, quick_words=600_000, quick_passes=4),
+    "nl": Recipe(
+        "nl_alpino",
+        10,
+        hold_out=4,
+        start="nb",
+        gold_passes=14,
+        quick_words=500_000,
+        rows=38_500,
+    ),
+    "pt": Recipe(
+        "pt_bosque", 10, entities=True, gold_passes=22, quick_words=650_000, quick_passes=7
+    ),
     "ru": Recipe(
         "ru_taiga",
         16,
