@@ -67,7 +67,7 @@ RECIPES = {
         entities=True,
         timing_words=1_760_000,
         quick_words=600_000,
-        quick_passes=2,
+        quick_passes=8,
         start=None,
         rows=76_000,
         lexicons=("wordnet.tsv",),
@@ -111,9 +111,7 @@ RECIPES = {
         quick_words=500_000,
         rows=38_500,
     ),
-    "pt": Recipe(
-        "pt_bosque", 10, entities=True, gold_passes=22, quick_words=650_000, quick_passes=7
-    ),
+    "pt": Recipe("pt_bosque", 10, entities=True, gold_passes=22),
     "ru": Recipe(
         "ru_taiga",
         16,
