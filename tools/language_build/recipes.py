@@ -111,7 +111,9 @@ RECIPES = {
         quick_words=500_000,
         rows=38_500,
     ),
-    "pt": Recipe("pt_bosque", 10, entities=True, gold_passes=22),
+    "pt": Recipe(
+        "pt_bosque", 10, entities=True, gold_passes=22, quick_words=800_000, quick_passes=8
+    ),
     "ru": Recipe(
         "ru_taiga",
         16,
