@@ -130,6 +130,8 @@ RECIPES = {
         entities=True,
         start="nb",
         gold_passes=22,
+        quick_words=800_000,
+        quick_passes=8,
     ),
     "zh": Recipe("zh_gsdsimp", 20, entities=True, xpos=False, segmenter_passes=8, gold_passes=22),
 }
