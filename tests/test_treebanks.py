@@ -38,7 +38,7 @@ FLOORS = {
     "ja_gsd": 74.6,
 }
 # The same for the shipped models, from raw text.
-SHIPPED = {"de": 79.6, "es": 84.3, "fr": 88.6, "it": 81.4, "ja": 87.4, "ko": 76.9}
+SHIPPED = {"de": 79.6, "es": 84.3, "fr": 90.3, "it": 81.4, "ja": 87.4, "ko": 76.9}
 SHIPPED |= {"nb": 88.5, "nl": 85.9, "pt": 86.8, "ru": 74.1, "sv": 86.9, "zh": 68.1}
 
 

@@ -80,7 +80,15 @@ RECIPES = {
         start="pt",
         gold_passes=40,
     ),
-    "fr": Recipe("fr_sequoia", 16, extra=("fr_gsd/dev",), start="pt", gold_passes=22),
+    "fr": Recipe(
+        "fr_sequoia",
+        16,
+        extra=("fr_gsd/dev",),
+        start="pt",
+        gold_passes=22,
+        quick_words=800_000,
+        quick_passes=8,
+    ),
     "it": Recipe(
         "it_markit",
         16,
