@@ -34,7 +34,7 @@ if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 warns about its own AVX-512 header.
-  set_source_files_properties(cpp/parse/arc_ranking.cpp cpp/score/candidates.cpp
+  set_source_files_properties(cpp/cascade/arc_ranking.cpp cpp/sparse/candidates.cpp
     PROPERTIES COMPILE_OPTIONS "-Wno-maybe-uninitialized;-Wno-uninitialized")
 endif()
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
@@ -61,7 +61,7 @@ endif()
 find_package(Threads REQUIRED)
 
 file(GLOB core_sources CONFIGURE_DEPENDS cpp/*/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/cpp/train/[^/]*$")
+list(FILTER core_sources EXCLUDE REGEX "/cpp/methods/[^/]*$")
 add_library(pydfs STATIC ${core_sources})
 add_library(pydfs::pydfs ALIAS pydfs)
 target_include_directories(pydfs PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/cpp>"
@@ -69,7 +69,7 @@ target_include_directories(pydfs PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
 target_compile_features(pydfs PUBLIC cxx_std_17)
 target_link_libraries(pydfs PUBLIC Threads::Threads)
 
-file(GLOB train_sources CONFIGURE_DEPENDS cpp/train/*.cpp)
+file(GLOB train_sources CONFIGURE_DEPENDS cpp/train/*/*.cpp cpp/methods/*.cpp)
 add_library(pydfs_train STATIC ${train_sources})
 target_link_libraries(pydfs_train PUBLIC pydfs)
 

@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_compile_definitions(PYDFS_MODEL="${PROJECT_SOURCE_DIR}/pydfs/models/english.pydfs")
+add_compile_definitions(PYDFS_MODEL="${PROJECT_SOURCE_DIR}/pydfs/models/en.pydfs")
 link_libraries(pydfs)
 
 add_executable(bench_budget budget.cpp)

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pydfs
-from pydfs._language_check import other_language
-from pydfs._languages import NAMES
+from pydfs._models.registry import NAMES
+from pydfs._parse.language_check import other_language
 
 _WORDS = 200
 _RELATIVES = ({"nb", "sv"}, {"es", "pt"})

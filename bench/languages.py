@@ -15,9 +15,9 @@ from pathlib import Path
 from tables import print_table
 
 import pydfs
+from pydfs._base.word import misc_value
 from pydfs._eval.conditions import evaluate_model
 from pydfs._io.iob2 import entity_f1, entity_tag, read_iob2
-from pydfs._word import misc_value
 
 sys.path.append(str(Path(__file__).parent.parent / "tools"))
 from language_build import data

@@ -13,7 +13,7 @@ import numpy as np
 from tables import print_table
 
 from pydfs import _core
-from pydfs._templates import Group, format_groups, load_groups
+from pydfs._models.templates import Group, format_groups, load_groups
 from pydfs._training.data import read_treebank
 from pydfs._training.front_end import train_front_end
 from pydfs._training.job import Job

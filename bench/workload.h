@@ -3,7 +3,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "parse/parser.h"
+#include "cascade/parser.h"
 #include "pipeline/pipeline.h"
 
 // The file's sentences, read by the model's scorer and ready to parse.

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "cascade/model.h"
 #include "formats/conllu_reader.h"
 #include "gil.h"
-#include "parse/model.h"
 
 namespace pydfs::bindings {
 

@@ -1,9 +1,9 @@
-#include "train/corpus.h"
+#include "train/common/corpus.h"
 
-#include "annotate/text_reader.h"
 #include "bindings.h"
 #include "formats/conllu_writer.h"
-#include "train/word_features.h"
+#include "tokenize/text_reader.h"
+#include "train/common/word_features.h"
 
 namespace pydfs::bindings {
 namespace {

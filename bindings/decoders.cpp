@@ -1,7 +1,7 @@
 #include "bindings.h"
-#include "decode/agenda.h"
 #include "decode/chu_liu_edmonds.h"
 #include "decode/eisner.h"
+#include "methods/agenda.h"
 
 namespace pydfs::bindings {
 namespace {

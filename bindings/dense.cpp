@@ -1,6 +1,6 @@
 #include "bindings.h"
 #include "dense/word_keys.h"
-#include "train/recurrence.h"
+#include "train/dense/recurrence.h"
 
 namespace pydfs::bindings {
 namespace {

@@ -1,9 +1,9 @@
 // What the learners from other papers need of the core.
 #include "bindings.h"
-#include "score/word_statistics.h"
-#include "train/arc_table.h"
-#include "train/priorities.h"
-#include "train/trainers.h"
+#include "lexical/word_statistics.h"
+#include "methods/arc_table.h"
+#include "methods/priorities.h"
+#include "train/sparse/trainers.h"
 
 namespace pydfs::bindings {
 namespace {

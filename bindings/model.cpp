@@ -1,5 +1,5 @@
 #include "bindings.h"
-#include "score/model_kinds.h"
+#include "pipeline/model_kinds.h"
 
 namespace pydfs::bindings {
 namespace {

@@ -8,7 +8,7 @@ namespace {
 void raise(const char* type, const std::exception& error) {
   namespace py = pybind11;
   const py::object message = py::bytes(error.what()).attr("decode")("utf-8", "replace");
-  py::set_error(py::module_::import("pydfs._errors").attr(type), message);
+  py::set_error(py::module_::import("pydfs._base.errors").attr(type), message);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "bindings.h"
 #include "search/match_writer.h"
-#include "text/tree_faults.h"
+#include "text/tree_errors.h"
 
 namespace pydfs::bindings {
 namespace {
@@ -32,7 +32,7 @@ std::vector<int> find(const Query& query, const Document& document, size_t numbe
     if (sentence.words > 0 && !document.has_heads(sentence)) {
       throw InputError(source, sentence.line, "the sentence has no tree; parse it first");
     }
-    const auto faults = tree_faults(document, sentence, source, false);
+    const auto faults = tree_errors(document, sentence, source, false);
     if (!faults.empty()) throw InputError(faults.front());
   }
   std::vector<int> ids;

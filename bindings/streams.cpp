@@ -30,7 +30,7 @@ std::shared_ptr<const Record> record_of(const py::handle& given) {
 
 Options options_for(const Engine& engine, const std::string& name, const py::object& output) {
   Options options = engine.options();
-  options.skip_faults = output.attr("skip_faults").cast<bool>();
+  options.skip_errors = output.attr("skip_errors").cast<bool>();
   const py::object format = output.attr("format");
   if (py::isinstance<py::str>(format)) {
     options.write = writer_named(format.cast<std::string>(), options.entities);

@@ -1,7 +1,7 @@
-#include "annotate/tokenizer.h"
 #include "bindings.h"
 #include "text/unicode.h"
-#include "train/text_trainers.h"
+#include "tokenize/tokenizer.h"
+#include "train/text/text_trainers.h"
 
 namespace pydfs::bindings {
 namespace {

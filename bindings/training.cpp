@@ -1,8 +1,8 @@
 #include "bindings.h"
-#include "train/blank_model.h"
-#include "train/measure.h"
-#include "train/ranking.h"
-#include "train/trainers.h"
+#include "train/measure/measure.h"
+#include "train/sparse/blank_model.h"
+#include "train/sparse/ranking.h"
+#include "train/sparse/trainers.h"
 
 namespace pydfs::bindings {
 

@@ -10,19 +10,20 @@ from typing import TYPE_CHECKING, Any
 # Run from a clone, this source folder comes first and has no compiled core: add the installed one.
 __path__ = pkgutil.extend_path(__path__, __name__)
 
-from pydfs._catalogue import languages
-from pydfs._document import Document
-from pydfs._errors import InputError, ModelError
-from pydfs._integrations.arrow import to_arrow
-from pydfs._parser import Parser, load
-from pydfs._sentence import Sentence, read_conllu
-from pydfs._word import Span, Word
+from pydfs._analysis.arrow import to_arrow
+from pydfs._base.document import Document
+from pydfs._base.errors import InputError, ModelError
+from pydfs._base.sentence import Sentence
+from pydfs._base.word import Span, Word
+from pydfs._io.conllu import read_conllu
+from pydfs._parse.catalogue import languages
+from pydfs._parse.parser import Parser, load
 
 if TYPE_CHECKING:
     from pydfs import decode
-    from pydfs._arrays import Arrays, to_arrays
+    from pydfs._analysis.arrays import Arrays, to_arrays
+    from pydfs._analysis.search import Match, search
     from pydfs._eval.scores import Scores, evaluate
-    from pydfs._search import Match, search
     from pydfs._training.recipe import train
 
 __version__ = "0.1.0"
@@ -50,12 +51,12 @@ __all__ = [
 
 # Imported on first use, which keeps numpy and the training libraries out of start-up.
 _HOMES = {
-    "Arrays": "_arrays",
-    "to_arrays": "_arrays",
+    "Arrays": "_analysis.arrays",
+    "to_arrays": "_analysis.arrays",
     "Scores": "_eval.scores",
     "evaluate": "_eval.scores",
-    "Match": "_search",
-    "search": "_search",
+    "Match": "_analysis.search",
+    "search": "_analysis.search",
     "train": "_training.recipe",
 }
 

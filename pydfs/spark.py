@@ -9,7 +9,7 @@ from pyspark.sql.pandas.types import from_arrow_type
 
 from pydfs._integrations.spark_worker import SENTENCE, parse_batches
 from pydfs._io.input import StrPath
-from pydfs._parser import DEFAULT_MAX_LOSS, load
+from pydfs._parse.parser import DEFAULT_MAX_LOSS, load
 
 __all__ = ["parse"]
 

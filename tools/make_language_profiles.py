@@ -10,7 +10,7 @@ from pathlib import Path
 from language_build.data import raw_files
 
 from pydfs._io.input import open_input
-from pydfs._language_check import PROFILES, units
+from pydfs._parse.language_check import PROFILES, units
 
 _WORDS = 300
 _BYTES = 1_500_000  # of each language

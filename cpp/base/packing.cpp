@@ -16,7 +16,7 @@ namespace {
 constexpr size_t kSmallest = 4096, kLargest = 1 << 24;  // so that any code fits in one load
 constexpr size_t kLeastSaving = 3;                      // times
 constexpr int kOrders = 16;
-constexpr char kFault[] = "a packed array cannot be read";
+constexpr char kError[] = "a packed array cannot be read";
 
 // Little-endian, and without padding.
 struct Header {
@@ -90,13 +90,13 @@ class BitReader {
 };
 
 Header header_of(std::string_view packed) {
-  check_model(packed.size() >= sizeof(Header), kFault);
+  check_model(packed.size() >= sizeof(Header), kError);
   const auto header = load<Header>(packed.data());
   const int item_size = header.item_size;
   check_model((item_size == 1 || item_size == 2 || item_size == 4) && header.bytes <= kLargest &&
                   header.bytes % item_size == 0 && header.gap_order < kOrders &&
                   header.value_order < kOrders && header.unused == 0,
-              kFault);
+              kError);
   return header;
 }
 
@@ -144,10 +144,10 @@ void unpack(std::string_view packed, char* out) {
   for (uint32_t left = header.values; left > 0; --left) {
     at += reader.read(header.gap_order);
     const uint64_t value = reader.read(header.value_order);
-    if (at >= header.bytes || value > 254) check_model(false, kFault);
+    if (at >= header.bytes || value > 254) check_model(false, kError);
     out[at++] = static_cast<char>(value % 2 ? value / 2 + 1 : ~(value / 2));
   }
-  check_model(reader.is_at_end(), kFault);
+  check_model(reader.is_at_end(), kError);
 }
 
 }  // namespace pydfs

@@ -8,8 +8,6 @@
 
 namespace pydfs {
 
-constexpr int in_panels(int outputs) { return (outputs + kPanel - 1) / kPanel * kPanel; }
-
 // A matrix as a model stores it: `NAME.weights` with a row for each output, and `NAME.bias`.
 struct StoredMatrix {
   // Throws ModelError.

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "annotate/tag_inventory.h"
 #include "dense/linear.h"
+#include "morphology/tag_inventory.h"
 
 namespace pydfs {
 

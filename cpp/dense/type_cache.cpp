@@ -37,7 +37,7 @@ void TypeCache::find(Span<const Analysis* const> words, const uint8_t** entries)
     __builtin_prefetch(&sets_[(keys[at] = key_of(*words[at])) / 2 % kSets]);
   }
 
-  missed_.clear(), missed_entries_.clear(), homeless_.clear();
+  missed_.clear(), missed_entries_.clear(), uncached_words_.clear();
   const auto* all = reinterpret_cast<const uint8_t*>(entries_.get());
   for (size_t at = 0; at < words.size(); ++at) {
     Set& set = sets_[keys[at] / 2 % kSets];
@@ -50,11 +50,11 @@ void TypeCache::find(Span<const Analysis* const> words, const uint8_t** entries)
       continue;
     }
     entries[at] = missed_entries_.emplace_back(replace(set, keys[at]));
-    if (!entries[at]) homeless_.emplace_back(at, missed_.size());
+    if (!entries[at]) uncached_words_.emplace_back(at, missed_.size());
     missed_.push_back(words[at]);
   }
-  uint8_t* spare = room_for(overflow_, homeless_.size() * entry_size_);
-  for (const auto& [word, missed] : homeless_)
+  uint8_t* spare = room_for(overflow_, uncached_words_.size() * entry_size_);
+  for (const auto& [word, missed] : uncached_words_)
     entries[word] = missed_entries_[missed] = std::exchange(spare, spare + entry_size_);
   for (size_t first = 0; first < missed_.size(); first += kAtOnce)
     compute(first, static_cast<int>(std::min<size_t>(kAtOnce, missed_.size() - first)));

@@ -41,7 +41,7 @@ class TypeCache {
   std::vector<uint64_t> keys_;
   std::vector<const Analysis*> missed_;
   std::vector<uint8_t*> missed_entries_;
-  std::vector<std::pair<size_t, size_t>> homeless_;  // places among the words, and the missed
+  std::vector<std::pair<size_t, size_t>> uncached_words_;  // places among the words, and the missed
   Buffer<int16_t> sums_;
   Buffer<uint8_t> inputs_;
 };

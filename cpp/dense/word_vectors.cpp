@@ -50,14 +50,14 @@ void WordVectors::run_lstm(const Lstm& lstm, const WordLists& words, bool reads_
     for (size_t group = 0; group < groups; ++group) {
       const size_t first = order_.size() * group / groups,
                    end = order_.size() * (group + 1) / groups;
-      run_abreast(lstm, side, words, {&order_[first], end - first}, reads_vectors);
+      run_lstm_batch(lstm, side, words, {&order_[first], end - first}, reads_vectors);
     }
   }
 }
 
 // `order` has each sentence's length above its number, the longest first.
-void WordVectors::run_abreast(const Lstm& lstm, int side, const WordLists& words,
-                              Span<const uint32_t> order, bool reads_vectors) {
+void WordVectors::run_lstm_batch(const Lstm& lstm, int side, const WordLists& words,
+                                 Span<const uint32_t> order, bool reads_vectors) {
   const Matrix matrix = lstm.gates[side].matrix();
   const size_t gates_start = width_ + side * 3 * lstm.width;
   const uint8_t *before[kAtOnce], *inputs[kAtOnce];

@@ -45,8 +45,8 @@ class WordVectors {
   const uint8_t* states(size_t index) const { return &states_[index * state_width_]; }
 
  private:
-  void run_abreast(const Lstm& lstm, int side, const WordLists& words, Span<const uint32_t> order,
-                   bool reads_vectors);
+  void run_lstm_batch(const Lstm& lstm, int side, const WordLists& words,
+                      Span<const uint32_t> order, bool reads_vectors);
   Matrix pack_keys(Span<const uint16_t> heads);
 
   const Network& network_;

@@ -10,25 +10,26 @@ char* put_cell(std::string_view value, char* at) {
   // An index, since a branch on which cells are empty would often be mispredicted.
   const char* const sources[] = {value.data(), "_"};
   *at = '\t';
-  return Pen::copy({sources[value.empty()], value.size() + value.empty()}, at + 1);
+  return StringWriter::copy({sources[value.empty()], value.size() + value.empty()}, at + 1);
 }
 
-void write_word(const Document& document, size_t word, int id, std::string& scratch, Pen& pen) {
+void write_word(const Document& document, size_t word, int id, std::string& scratch,
+                StringWriter& writer) {
   const Analysis cells = document.analyses[word];
   const std::string_view label = document.labels[word], deps = document.deps[word],
                          misc = whole_misc(document, word, scratch), extra = document.extra[word];
   const int head = document.heads[word];
-  char* at = pen.room(cells.form.size() + cells.lemma.size() + cells.upos.size() +
-                      cells.xpos.size() + cells.feats.size() + label.size() + deps.size() +
-                      misc.size() + extra.size() + 3 * Pen::kSlack);
-  at = put_cell(cells.lemma, put_cell(cells.form, Pen::digits(id, at)));
+  char* at = writer.room(cells.form.size() + cells.lemma.size() + cells.upos.size() +
+                         cells.xpos.size() + cells.feats.size() + label.size() + deps.size() +
+                         misc.size() + extra.size() + 3 * StringWriter::kSlack);
+  at = put_cell(cells.lemma, put_cell(cells.form, StringWriter::digits(id, at)));
   at = put_cell(cells.feats, put_cell(cells.xpos, put_cell(cells.upos, at)));
   *at++ = '\t';
-  at = head == kNoHead ? Pen::copy("_", at) : Pen::digits(head, at);
+  at = head == kNoHead ? StringWriter::copy("_", at) : StringWriter::digits(head, at);
   at = put_cell(misc, put_cell(deps, put_cell(label, at)));
   if (!extra.empty()) at = put_cell(extra, at);
   *at = '\n';
-  pen.move_to(at + 1);
+  writer.move_to(at + 1);
 }
 
 }  // namespace
@@ -50,31 +51,31 @@ std::string_view whole_misc(const Document& document, size_t word, std::string& 
   return scratch;
 }
 
-void write_made_comments(const Sentence& sentence, Pen& pen) {
-  if (sentence.opens_record) write_record_comments(*sentence.record, pen);
-  if (sentence.opens_paragraph) pen << "# newpar\n";
-  pen << "# sent_id = " << sentence.id << "\n# text = " << sentence.text << '\n';
+void write_made_comments(const Sentence& sentence, StringWriter& writer) {
+  if (sentence.opens_record) write_record_comments(*sentence.record, writer);
+  if (sentence.opens_paragraph) writer << "# newpar\n";
+  writer << "# sent_id = " << sentence.id << "\n# text = " << sentence.text << '\n';
 }
 
 void write_conllu(const Document& document, Span<const Sentence> sentences, std::string& out) {
-  Pen pen(out);
+  StringWriter writer(out);
   std::string scratch;
   for (const Sentence& sentence : sentences) {
     if (document.is_only_markup(sentence)) continue;
-    if (!sentence.has_own_comments) write_made_comments(sentence, pen);
+    if (!sentence.has_own_comments) write_made_comments(sentence, writer);
     int done = 0;
     const auto write_words_until = [&](int end) {
       for (; done < end; ++done) {
-        write_word(document, sentence.first_word + done, done + 1, scratch, pen);
+        write_word(document, sentence.first_word + done, done + 1, scratch, writer);
       }
     };
     for (const Aside& aside : document.asides_of(sentence)) {
       if (aside.kind == Aside::kMarkup) continue;
       write_words_until(aside.words_before);
-      pen << aside.row << '\n';
+      writer << aside.row << '\n';
     }
     write_words_until(sentence.words);
-    pen << '\n';
+    writer << '\n';
   }
 }
 

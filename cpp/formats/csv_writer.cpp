@@ -19,36 +19,36 @@ bool needs_quotes(char byte) {
 
 }  // namespace
 
-void write_csv_cell(std::string_view text, Pen& pen) {
+void write_csv_cell(std::string_view text, StringWriter& writer) {
   const bool quoted = std::any_of(text.begin(), text.end(), needs_quotes);
-  if (quoted) pen << '"';
-  if (looks_like_formula(text)) pen << '\'';
-  if (!quoted) return void(pen << text);
-  for (const char byte : text) byte == '"' ? pen << "\"\"" : pen << byte;
-  pen << '"';
+  if (quoted) writer << '"';
+  if (looks_like_formula(text)) writer << '\'';
+  if (!quoted) return void(writer << text);
+  for (const char byte : text) byte == '"' ? writer << "\"\"" : writer << byte;
+  writer << '"';
 }
 
 void write_csv(const Document& document, std::string& out) {
-  Pen pen(out);
+  StringWriter writer(out);
   std::string ids, scratch;
   for (const Sentence& sentence : document.sentences) {
     ids.clear();
     {
-      Pen start(ids);
+      StringWriter start(ids);
       write_csv_cell(sentence.doc_id(), start);
       write_csv_cell(sentence.id, start << ',');
     }
     for (size_t word = sentence.first_word; word < sentence.end_word(); ++word) {
       const Analysis& cells = document.analyses[word];
-      pen << ids << ',' << int(word - sentence.first_word + 1);
+      writer << ids << ',' << int(word - sentence.first_word + 1);
       for (const auto cell : {cells.form, cells.known_lemma(), cells.upos, cells.xpos, cells.feats})
-        write_csv_cell(cell, pen << ',');
-      document.heads[word] == kNoHead ? pen << ',' : pen << ',' << document.heads[word];
-      write_csv_cell(document.labels[word], pen << ',');
-      write_csv_cell(document.deps[word], pen << ',');
-      write_csv_cell(whole_misc(document, word, scratch), pen << ',');
+        write_csv_cell(cell, writer << ',');
+      document.heads[word] == kNoHead ? writer << ',' : writer << ',' << document.heads[word];
+      write_csv_cell(document.labels[word], writer << ',');
+      write_csv_cell(document.deps[word], writer << ',');
+      write_csv_cell(whole_misc(document, word, scratch), writer << ',');
       const CharSpan span = document.spans[word];
-      span.empty() ? pen << ",,\n" : pen << ',' << span.start << ',' << span.end << '\n';
+      span.empty() ? writer << ",,\n" : writer << ',' << span.start << ',' << span.end << '\n';
     }
   }
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/pen.h"
+#include "formats/string_writer.h"
 #include "text/document.h"
 
 namespace pydfs {
@@ -13,6 +13,6 @@ void write_csv(const Document& document, std::string& out);
 
 // A cell that a spreadsheet would run as a formula gets an apostrophe first. So does one that
 // looks as if it had got one, so that this can be undone.
-void write_csv_cell(std::string_view text, Pen& pen);
+void write_csv_cell(std::string_view text, StringWriter& writer);
 
 }  // namespace pydfs

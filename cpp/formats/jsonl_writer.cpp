@@ -17,127 +17,131 @@ bool may_need_escape(char byte) {
   return uint8_t(byte) < ' ' || byte == '"' || byte == '\\' || byte == '\xC2' || byte == '\xE2';
 }
 
-void write_field(std::string_view key, std::string_view value, Pen& pen) {
-  pen << key;
-  value.empty() ? void(pen << "null") : write_json_string(value, pen);
+void write_field(std::string_view key, std::string_view value, StringWriter& writer) {
+  writer << key;
+  value.empty() ? void(writer << "null") : write_json_string(value, writer);
 }
 
 // Puts commas between the items of a list or an object.
 class Commas {
  public:
-  Pen& next(Pen& pen) { return std::exchange(started_, true) ? pen << ',' : pen; }
+  StringWriter& next(StringWriter& writer) {
+    return std::exchange(started_, true) ? writer << ',' : writer;
+  }
 
  private:
   bool started_ = false;
 };
 
-void write_extra(std::string_view cells, Pen& pen) {
+void write_extra(std::string_view cells, StringWriter& writer) {
   if (cells.empty()) return;
-  pen << ",\"extra\":[";
-  for (Commas commas; !cells.empty();) write_json_string(take_until(cells, '\t'), commas.next(pen));
-  pen << ']';
+  writer << ",\"extra\":[";
+  for (Commas commas; !cells.empty();)
+    write_json_string(take_until(cells, '\t'), commas.next(writer));
+  writer << ']';
 }
 
-void write_rows(Span<const Aside> asides, Aside::Kind kind, Pen& pen) {
+void write_rows(Span<const Aside> asides, Aside::Kind kind, StringWriter& writer) {
   Commas commas;
   for (const Aside& aside : asides) {
     if (aside.kind != kind) continue;
-    commas.next(pen);
+    commas.next(writer);
     std::string_view row = aside.row;
     for (int column = 0; column < kColumns; ++column) {
       const std::string_view cell = trim(take_until(row, '\t'));
-      write_field(kKeys[column], cell == "_" && column != kForm ? "" : cell, pen);
+      write_field(kKeys[column], cell == "_" && column != kForm ? "" : cell, writer);
     }
-    write_extra(row, pen);
-    pen << '}';
+    write_extra(row, writer);
+    writer << '}';
   }
 }
 
 void write_comments(const Document& document, const Sentence& sentence, std::string& scratch,
-                    Pen& pen) {
+                    StringWriter& writer) {
   scratch.clear();
-  if (Pen made(scratch); !sentence.has_own_comments) write_made_comments(sentence, made);
+  if (StringWriter made(scratch); !sentence.has_own_comments) write_made_comments(sentence, made);
   Commas commas;
   for (std::string_view rest = scratch; !rest.empty();) {
-    write_json_string(take_until(rest, '\n'), commas.next(pen));
+    write_json_string(take_until(rest, '\n'), commas.next(writer));
   }
   for (const Aside& aside : document.asides_of(sentence)) {
-    if (aside.kind == Aside::kComment) write_json_string(aside.row, commas.next(pen));
+    if (aside.kind == Aside::kComment) write_json_string(aside.row, commas.next(writer));
   }
 }
 
-void write_meta(const Record* record, Pen& pen) {
-  if (record && !record->meta_json.empty()) return void(pen << record->meta_json);
-  pen << '{';
+void write_meta(const Record* record, StringWriter& writer) {
+  if (record && !record->meta_json.empty()) return void(writer << record->meta_json);
+  writer << '{';
   Commas commas;
   for (size_t at = 0; record && at < record->meta.size(); ++at) {
-    write_json_string(record->meta[at].first, commas.next(pen));
-    write_json_string(record->meta[at].second, pen << ':');
+    write_json_string(record->meta[at].first, commas.next(writer));
+    write_json_string(record->meta[at].second, writer << ':');
   }
-  pen << '}';
+  writer << '}';
 }
 
 }  // namespace
 
 // Line separators of every kind are escaped, so that any way of splitting lines finds the records.
-void write_json_string(std::string_view text, Pen& pen) {
-  pen << '"';
+void write_json_string(std::string_view text, StringWriter& writer) {
+  writer << '"';
   while (true) {
     const size_t plain = std::find_if(text.begin(), text.end(), may_need_escape) - text.begin();
-    pen << text.substr(0, plain);
+    writer << text.substr(0, plain);
     if (plain == text.size()) break;
     size_t next = plain;
     const uint32_t code = next_char(text, next).lower;
-    if (text[plain] == '"' || text[plain] == '\\') pen << '\\';
+    if (text[plain] == '"' || text[plain] == '\\') writer << '\\';
     if (uint8_t(text[plain]) < ' ' || code == 0x85 || code == 0x2028 || code == 0x2029) {
-      pen << "\\u";
-      for (int shift = 12; shift >= 0; shift -= 4) pen << "0123456789abcdef"[code >> shift & 15];
+      writer << "\\u";
+      for (int shift = 12; shift >= 0; shift -= 4) writer << "0123456789abcdef"[code >> shift & 15];
     } else {
-      pen << text.substr(plain, next - plain);
+      writer << text.substr(plain, next - plain);
     }
     text.remove_prefix(next);
   }
-  pen << '"';
+  writer << '"';
 }
 
 void write_json_word(const Document& document, size_t word, int id, std::string& scratch,
-                     Pen& pen) {
+                     StringWriter& writer) {
   const Analysis& cells = document.analyses[word];
-  write_json_string(cells.form, pen << kKeys[kId] << id << kKeys[kForm]);
-  write_field(kKeys[kLemma], cells.known_lemma(), pen);
-  write_field(kKeys[kUpos], cells.upos, pen);
-  write_field(kKeys[kXpos], cells.xpos, pen);
-  write_field(kKeys[kFeats], cells.feats, pen);
-  pen << kKeys[kHead];
-  document.heads[word] == kNoHead ? pen << "null" : pen << document.heads[word];
-  write_field(kKeys[kDeprel], document.labels[word], pen);
-  write_field(kKeys[kDeps], document.deps[word], pen);
-  write_field(kKeys[kMisc], whole_misc(document, word, scratch), pen);
-  write_extra(document.extra[word], pen);
+  write_json_string(cells.form, writer << kKeys[kId] << id << kKeys[kForm]);
+  write_field(kKeys[kLemma], cells.known_lemma(), writer);
+  write_field(kKeys[kUpos], cells.upos, writer);
+  write_field(kKeys[kXpos], cells.xpos, writer);
+  write_field(kKeys[kFeats], cells.feats, writer);
+  writer << kKeys[kHead];
+  document.heads[word] == kNoHead ? writer << "null" : writer << document.heads[word];
+  write_field(kKeys[kDeprel], document.labels[word], writer);
+  write_field(kKeys[kDeps], document.deps[word], writer);
+  write_field(kKeys[kMisc], whole_misc(document, word, scratch), writer);
+  write_extra(document.extra[word], writer);
   if (const CharSpan span = document.spans[word]; !span.empty()) {
-    pen << ",\"start_char\":" << span.start << ",\"end_char\":" << span.end;
+    writer << ",\"start_char\":" << span.start << ",\"end_char\":" << span.end;
   }
-  pen << '}';
+  writer << '}';
 }
 
 void write_jsonl(const Document& document, Span<const Sentence> sentences, std::string& out) {
-  Pen pen(out);
+  StringWriter writer(out);
   std::string scratch;
   for (const Sentence& sentence : sentences) {
     if (document.is_only_markup(sentence)) continue;
-    write_field("{\"id\":", sentence.id, pen);
-    write_field(",\"text\":", sentence.text, pen);
-    pen << ",\"words\":[";
+    write_field("{\"id\":", sentence.id, writer);
+    write_field(",\"text\":", sentence.text, writer);
+    writer << ",\"words\":[";
     Commas commas;
     for (uint32_t at = 0; at < sentence.words; ++at) {
-      write_json_word(document, sentence.first_word + at, at + 1, scratch, commas.next(pen));
+      write_json_word(document, sentence.first_word + at, at + 1, scratch, commas.next(writer));
     }
-    write_rows(document.asides_of(sentence), Aside::kMultiword, pen << "],\"multiword_tokens\":[");
-    write_rows(document.asides_of(sentence), Aside::kEmptyNode, pen << "],\"empty_nodes\":[");
-    write_comments(document, sentence, scratch, pen << "],\"comments\":[");
-    write_field("],\"doc_id\":", sentence.doc_id(), pen);
-    write_meta(sentence.record.get(), pen << ",\"meta\":");
-    pen << "}\n";
+    write_rows(document.asides_of(sentence), Aside::kMultiword,
+               writer << "],\"multiword_tokens\":[");
+    write_rows(document.asides_of(sentence), Aside::kEmptyNode, writer << "],\"empty_nodes\":[");
+    write_comments(document, sentence, scratch, writer << "],\"comments\":[");
+    write_field("],\"doc_id\":", sentence.doc_id(), writer);
+    write_meta(sentence.record.get(), writer << ",\"meta\":");
+    writer << "}\n";
   }
 }
 

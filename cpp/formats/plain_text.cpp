@@ -21,26 +21,26 @@ size_t control_bytes(std::string_view text) {
 
 }  // namespace
 
-void write_plainly(std::string_view text, Pen& pen) {
-  char* at = pen.room(text.size());
+void write_plainly(std::string_view text, StringWriter& writer) {
+  char* at = writer.room(text.size());
   while (!text.empty()) {
     const size_t bytes = control_bytes(text);
     *at++ = bytes > 0 ? ' ' : text[0];
     text.remove_prefix(std::max<size_t>(bytes, 1));
   }
-  pen.move_to(at);
+  writer.move_to(at);
 }
 
-void write_xml_text(std::string_view text, Pen& pen, bool in_quotes) {
+void write_xml_text(std::string_view text, StringWriter& writer, bool in_quotes) {
   const auto is_sign = [&](char c) {
     return c == '&' || c == '<' || c == '>' || (in_quotes && c == '"');
   };
   while (true) {
     const size_t plain = std::find_if(text.begin(), text.end(), is_sign) - text.begin();
-    write_plainly(text.substr(0, plain), pen);
+    write_plainly(text.substr(0, plain), writer);
     if (plain == text.size()) return;
     for (const auto& [sign, entity] : kEntities) {
-      if (sign == text[plain]) pen << entity;
+      if (sign == text[plain]) writer << entity;
     }
     text.remove_prefix(plain + 1);
   }

@@ -4,15 +4,15 @@
 #include <string>
 #include <string_view>
 
-#include "formats/pen.h"
+#include "formats/string_writer.h"
 
 namespace pydfs {
 
 // With a space for each control character, which could break a line or command a terminal.
-void write_plainly(std::string_view text, Pen& pen);
+void write_plainly(std::string_view text, StringWriter& writer);
 
 // The same, with XML's entities for its own signs.
-void write_xml_text(std::string_view text, Pen& pen, bool in_quotes = false);
+void write_xml_text(std::string_view text, StringWriter& writer, bool in_quotes = false);
 // The reverse, for the five entities that XML defines.
 std::string without_entities(std::string_view text);
 

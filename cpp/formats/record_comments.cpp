@@ -10,14 +10,14 @@ constexpr std::string_view kMeta = "# meta::";
 
 }  // namespace
 
-void write_record_comments(const Record& record, Pen& pen) {
+void write_record_comments(const Record& record, StringWriter& writer) {
   if (record.id.empty()) return;
-  write_plainly(record.id, pen << kNewDocument << " id = ");
+  write_plainly(record.id, writer << kNewDocument << " id = ");
   for (const auto& [key, value] : record.meta) {
-    write_plainly(key, pen << '\n' << kMeta);
-    write_plainly(value, pen << (value.empty() ? " =" : " = "));
+    write_plainly(key, writer << '\n' << kMeta);
+    write_plainly(value, writer << (value.empty() ? " =" : " = "));
   }
-  pen << '\n';
+  writer << '\n';
 }
 
 std::shared_ptr<const Record> read_record_comments(std::string_view text) {

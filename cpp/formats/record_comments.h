@@ -4,14 +4,14 @@
 #include <memory>
 #include <string_view>
 
-#include "formats/pen.h"
+#include "formats/string_writer.h"
 #include "text/document.h"
 
 namespace pydfs {
 
 constexpr std::string_view kNewDocument = "# newdoc";
 
-void write_record_comments(const Record& record, Pen& pen);
+void write_record_comments(const Record& record, StringWriter& writer);
 // From the comments at the start of the text.
 std::shared_ptr<const Record> read_record_comments(std::string_view text);
 // Null if the text opens none.

@@ -121,9 +121,10 @@ Cells in_standard_order(Cells cells, char separator) {
     throw InputError(
         "1 column, expected 10 separated by tabs; if this is running text, use --from text");
   }
-  throw InputError(to_string(count) +
-                   " columns, expected 10; mend the row, or name the columns in a first line such "
-                   "as `# global.columns = ID FORM UPOS`");
+  throw InputError(
+      to_string(count) +
+      " columns, expected 10; repair the row, or name the columns in a first line such "
+      "as `# global.columns = ID FORM UPOS`");
 }
 
 }  // namespace

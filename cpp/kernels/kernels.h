@@ -17,6 +17,8 @@ constexpr int kQuad = 4;    // and inputs of this.
 constexpr uint8_t kZeroByte = 128;
 constexpr int16_t kLowestScore = -32768, kHighestScore = 32767;
 
+constexpr int in_panels(int outputs) { return (outputs + kPanel - 1) / kPanel * kPanel; }
+
 struct ShortSums;
 
 // Weights are from -64 to 63, so that two products with bytes fit sixteen bits.

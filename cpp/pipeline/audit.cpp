@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "parse/parser.h"
+#include "cascade/parser.h"
 #include "pipeline/annotator.h"
 
 namespace pydfs {

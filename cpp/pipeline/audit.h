@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "parse/model.h"
+#include "cascade/model.h"
 #include "text/document.h"
 
 namespace pydfs {

@@ -6,7 +6,7 @@
 #include "formats/conllu_reader.h"
 #include "formats/vrt_reader.h"
 #include "pipeline/given_trees.h"
-#include "text/tree_faults.h"
+#include "text/tree_errors.h"
 #include "text/unicode.h"
 
 namespace pydfs {
@@ -18,21 +18,21 @@ void check_heads_to_keep(const Document& document, const Sentence& sentence,
     throw InputError(source, document.line_of(sentence, kMaxWholeWords + 1),
                      too_many_words(kMaxWholeWords) + ", or parse it without --keep-heads");
   }
-  const auto faults = tree_faults(document, sentence, source, single_root);
+  const auto faults = tree_errors(document, sentence, source, single_root);
   if (!faults.empty()) throw InputError(faults.front());
 }
 
 void DocumentReader::read(Span<const Chunk> chunks, const Options& options, Document& document,
                           std::vector<Skipped>& skipped) {
-  mended_.clear();
+  repaired_.clear();
   try {
     read_strictly(chunks, options, document);
   } catch (const InputError&) {
-    if (!options.skip_faults) throw;
+    if (!options.skip_errors) throw;
     for (const Chunk& chunk : chunks) {
-      mended_.push_back(without_faults(chunk, options, document, skipped));
+      repaired_.push_back(without_errors(chunk, options, document, skipped));
     }
-    read_strictly(mended_, options, document);
+    read_strictly(repaired_, options, document);
   }
 }
 
@@ -59,7 +59,7 @@ void DocumentReader::read_strictly(Span<const Chunk> chunks, const Options& opti
 }
 
 // Blanks out each sentence, or line of text, that cannot be read by itself.
-Chunk DocumentReader::without_faults(const Chunk& chunk, const Options& options, Document& scratch,
+Chunk DocumentReader::without_errors(const Chunk& chunk, const Options& options, Document& scratch,
                                      std::vector<Skipped>& skipped) {
   const bool by_line = chunk.format != Format::kConllu && chunk.format != Format::kVertical;
   Chunk kept = chunk, piece = chunk;

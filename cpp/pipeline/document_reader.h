@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "annotate/text_reader.h"
 #include "pipeline/options.h"
 #include "pipeline/pipeline.h"
+#include "tokenize/text_reader.h"
 
 namespace pydfs {
 
@@ -25,18 +25,18 @@ class DocumentReader {
       : single_root_(model.parser.style().single_root), text_reader_(model.tokenizer) {}
 
   // Replaces the document with views of the chunks, which last until the next call.
-  // Throws InputError, or with `options.skip_faults` adds to `skipped`.
+  // Throws InputError, or with `options.skip_errors` adds to `skipped`.
   void read(Span<const Chunk> chunks, const Options& options, Document& document,
             std::vector<Skipped>& skipped);
 
  private:
   void read_strictly(Span<const Chunk> chunks, const Options& options, Document& document);
-  Chunk without_faults(const Chunk& chunk, const Options& options, Document& scratch,
+  Chunk without_errors(const Chunk& chunk, const Options& options, Document& scratch,
                        std::vector<Skipped>& skipped);
 
   bool single_root_;
   TextReader text_reader_;
-  std::vector<Chunk> mended_;
+  std::vector<Chunk> repaired_;
 };
 
 }  // namespace pydfs

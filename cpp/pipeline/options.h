@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "annotate/text_options.h"
+#include "cascade/parser.h"
 #include "formats/writers.h"
-#include "parse/parser.h"
 #include "text/document.h"
+#include "tokenize/text_options.h"
 
 namespace pydfs {
 
@@ -31,7 +31,7 @@ struct Options {
   Span<const int16_t> confidence_knots = {};  // empty for no confidences
   bool keep_heads = false;
   bool retag = false;
-  bool skip_faults = false;  // in place of throwing
+  bool skip_errors = false;  // in place of throwing
   Writer write = {};         // CoNLL-U, if there is none
   bool entities = false;
   TextOptions text = {};

@@ -1,6 +1,6 @@
 #include "pipeline/pipeline.h"
 
-#include "score/model_kinds.h"
+#include "pipeline/model_kinds.h"
 
 namespace pydfs {
 

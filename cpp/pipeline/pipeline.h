@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "annotate/tokenizer.h"
-#include "parse/model.h"
+#include "cascade/model.h"
+#include "tokenize/tokenizer.h"
 
 namespace pydfs {
 

@@ -1,6 +1,6 @@
 #include "pipeline/trace.h"
 
-#include "score/lexical_scorer.h"
+#include "lexical/lexical_scorer.h"
 
 namespace pydfs {
 namespace {
@@ -82,7 +82,7 @@ Trace trace_parse(const Pipeline& pipeline, Span<const Analysis> words,
   for (const Attachment& found : Span(parser.tree(), words.size())) {
     trace.heads.push_back(found.head);
     trace.labels.emplace_back(model.label_names()[found.label]);
-    // A mended tree can have an arc that was never proposed.
+    // A repaired tree can have an arc that was never proposed.
     const std::pair<int, int> arc(found.head, trace.heads.size());
     if (!std::count(trace.arcs.begin(), trace.arcs.end(), arc)) trace.arcs.push_back(arc);
   }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "parse/parser.h"
+#include "cascade/parser.h"
 #include "pipeline/pipeline.h"
 
 namespace pydfs {

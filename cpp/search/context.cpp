@@ -49,7 +49,7 @@ void Context::load(const Document& document, const Sentence& sentence) {
   add_words_until(words.size(), false);
 }
 
-void Context::write(Match match, Pen& pen) {
+void Context::write(Match match, StringWriter& writer) {
   marked_.clear();
   for (const int id : match) {
     if (id > 0) marked_.push_back(token_of_[id]);
@@ -59,21 +59,21 @@ void Context::write(Match match, Pen& pen) {
   int next = 0;
   for (const int centre : marked_) {
     if (next < centre - kReach) {
-      pen << (next > 0 ? " … " : "… ");
+      writer << (next > 0 ? " … " : "… ");
       next = centre - kReach;
     } else if (next > 0 && next < std::min(centre + kReach + 1, count) &&
                tokens_[next - 1].space_after) {
-      pen << ' ';
+      writer << ' ';
     }
     for (const int end = std::min(centre + kReach + 1, count); next < end; ++next) {
       const bool is_marked = std::binary_search(marked_.begin(), marked_.end(), next);
-      if (is_marked) pen << '[';
-      write_plainly(tokens_[next].form, pen);
-      if (is_marked) pen << ']';
-      if (tokens_[next].space_after && next + 1 < end) pen << ' ';
+      if (is_marked) writer << '[';
+      write_plainly(tokens_[next].form, writer);
+      if (is_marked) writer << ']';
+      if (tokens_[next].space_after && next + 1 < end) writer << ' ';
     }
   }
-  if (next < count) pen << " …";
+  if (next < count) writer << " …";
 }
 
 }  // namespace pydfs::search

@@ -1,7 +1,7 @@
 // A match among the words around it, for people to read.
 #pragma once
 
-#include "formats/pen.h"
+#include "formats/string_writer.h"
 #include "search/matcher.h"
 
 namespace pydfs::search {
@@ -13,7 +13,7 @@ class Context {
 
   void load(const Document& document, const Sentence& sentence);
   // The matched words are in square brackets.
-  void write(Match match, Pen& pen);
+  void write(Match match, StringWriter& writer);
 
  private:
   struct Token {

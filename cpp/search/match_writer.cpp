@@ -33,22 +33,22 @@ class MatchWriter::Rows {
         document_(document),
         source_(source) {}
 
-  void write(const Sentence& sentence, Match match, Pen& pen) {
-    if (std::exchange(sentence_, &sentence) != &sentence) start_sentence(pen);
-    if (writer_.format_ == Format::kContext) write_context(match, pen);
-    if (writer_.format_ == Format::kJsonl) write_json(match, pen);
-    if (writer_.format_ == Format::kCsv) write_csv(match, pen);
-    if (writer_.format_ == Format::kValues) write_values(match, pen);
+  void write(const Sentence& sentence, Match match, StringWriter& output) {
+    if (std::exchange(sentence_, &sentence) != &sentence) start_sentence(output);
+    if (writer_.format_ == Format::kContext) write_context(match, output);
+    if (writer_.format_ == Format::kJsonl) write_json(match, output);
+    if (writer_.format_ == Format::kCsv) write_csv(match, output);
+    if (writer_.format_ == Format::kValues) write_values(match, output);
   }
 
  private:
-  void start_sentence(Pen& pen) {
+  void start_sentence(StringWriter& output) {
     whole_.clear();
     if (writer_.format_ == Format::kContext) context_.load(document_, *sentence_);
     if (writer_.format_ == Format::kJsonl) write_jsonl(document_, {sentence_, 1}, whole_);
     if (writer_.format_ == Format::kConllu) {
       write_conllu(document_, {sentence_, 1}, whole_);
-      pen << whole_;
+      output << whole_;
     }
   }
 
@@ -57,50 +57,50 @@ class MatchWriter::Rows {
     return id == 0 ? "" : value_of(cell.field, document_, *sentence_, id, scratch_);
   }
 
-  void write_context(Match match, Pen& pen) {
-    write_plainly(sentence_->id.empty() ? source_ : sentence_->id, pen);
-    if (sentence_->id.empty()) pen << ':' << uint64_t{sentence_->line};
-    pen << '\t';
+  void write_context(Match match, StringWriter& output) {
+    write_plainly(sentence_->id.empty() ? source_ : sentence_->id, output);
+    if (sentence_->id.empty()) output << ':' << uint64_t{sentence_->line};
+    output << '\t';
     for (size_t node = 0, shown = 0; node < names_.size(); ++node) {
       if (names_[node].empty() || match[node] == 0) continue;
-      pen << (shown++ > 0 ? " " : "") << names_[node] << '=';
-      write_plainly(document_.analyses_of(*sentence_)[match[node] - 1].form, pen);
+      output << (shown++ > 0 ? " " : "") << names_[node] << '=';
+      write_plainly(document_.analyses_of(*sentence_)[match[node] - 1].form, output);
     }
-    context_.write(match, pen << '\t');
-    pen << '\n';
+    context_.write(match, output << '\t');
+    output << '\n';
   }
 
   // The sentence's own object, with two more keys.
-  void write_json(Match match, Pen& pen) {
+  void write_json(Match match, StringWriter& output) {
     const auto write_word = [&](int id) {
-      if (id == 0) return void(pen << "null");
-      write_json_word(document_, sentence_->first_word + id - 1, id, scratch_, pen);
+      if (id == 0) return void(output << "null");
+      write_json_word(document_, sentence_->first_word + id - 1, id, scratch_, output);
     };
-    pen << std::string_view(whole_).substr(0, whole_.rfind('}')) << ",\"match\":";
+    output << std::string_view(whole_).substr(0, whole_.rfind('}')) << ",\"match\":";
     write_word(match[0]);
-    pen << ",\"names\":{";
+    output << ",\"names\":{";
     for (size_t node = 0, shown = 0; node < names_.size(); ++node) {
       if (names_[node].empty()) continue;
-      write_json_string(names_[node], pen << (shown++ > 0 ? "," : ""));
-      pen << ':';
+      write_json_string(names_[node], output << (shown++ > 0 ? "," : ""));
+      output << ':';
       write_word(match[node]);
     }
-    pen << "}}\n";
+    output << "}}\n";
   }
 
-  void write_csv(Match match, Pen& pen) {
-    write_csv_cell(sentence_->doc_id(), pen);
-    write_csv_cell(sentence_->id, pen << ',');
-    for (const Cell& cell : writer_.cells_) write_csv_cell(value(cell, match), pen << ',');
-    write_csv_cell(sentence_->text, pen << ',');
-    pen << '\n';
+  void write_csv(Match match, StringWriter& output) {
+    write_csv_cell(sentence_->doc_id(), output);
+    write_csv_cell(sentence_->id, output << ',');
+    for (const Cell& cell : writer_.cells_) write_csv_cell(value(cell, match), output << ',');
+    write_csv_cell(sentence_->text, output << ',');
+    output << '\n';
   }
 
-  void write_values(Match match, Pen& pen) {
+  void write_values(Match match, StringWriter& output) {
     for (const Cell& cell : writer_.cells_) {
       const std::string_view found = value(cell, match);
-      write_plainly(found.empty() ? "_" : found, pen);
-      pen << (&cell == &writer_.cells_.back() ? '\n' : '\t');
+      write_plainly(found.empty() ? "_" : found, output);
+      output << (&cell == &writer_.cells_.back() ? '\n' : '\t');
     }
   }
 
@@ -151,25 +151,25 @@ MatchWriter::Cell MatchWriter::cell_named(std::string_view column) const {
 std::string MatchWriter::header() const {
   std::string line;
   if (format_ == Format::kCsv) {
-    Pen pen(line);
-    pen << "doc_id,sent_id";
+    StringWriter output(line);
+    output << "doc_id,sent_id";
     for (const auto& [node, prefix] : csv_nodes(query_->pattern())) {
       for (const std::string_view name : kCsvColumns) {
-        write_csv_cell(prefix + std::string(name), pen << ',');
+        write_csv_cell(prefix + std::string(name), output << ',');
       }
     }
-    pen << ",text\n";
+    output << ",text\n";
   }
   return line;
 }
 
 void MatchWriter::write(const Document& document, std::string_view source, std::string& out) const {
   std::vector<uint32_t> ends;
-  Pen pen(out);
+  StringWriter output(out);
   Rows rows(*this, document, source);
   find_matches(*query_, document, document.sentences, source, [&](const Sentence& in, Match match) {
-    rows.write(in, match, pen);
-    ends.push_back(static_cast<uint32_t>(pen.room(0) - out.data()));
+    rows.write(in, match, output);
+    ends.push_back(static_cast<uint32_t>(output.room(0) - out.data()));
     if (ends.back() + sizeof(uint32_t) * ends.size() > kMaxBytes) {
       throw InputError(std::string(source) + ": the matches in one stretch of it take over " +
                        std::to_string(kMaxBytes >> 20) +
@@ -178,7 +178,8 @@ void MatchWriter::write(const Document& document, std::string_view source, std::
     return ends.size() < limit_;
   });
   ends.push_back(static_cast<uint32_t>(ends.size()));
-  pen << std::string_view(reinterpret_cast<const char*>(ends.data()), sizeof ends[0] * ends.size());
+  output << std::string_view(reinterpret_cast<const char*>(ends.data()),
+                             sizeof ends[0] * ends.size());
 }
 
 }  // namespace pydfs::search

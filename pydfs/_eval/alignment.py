@@ -4,8 +4,8 @@ import dataclasses
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from pydfs._errors import InputError
-from pydfs._sentence import Sentence, Word
+from pydfs._base.errors import InputError
+from pydfs._base.sentence import Sentence, Word
 
 Span = tuple[int, int]
 

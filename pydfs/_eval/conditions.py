@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from pydfs._base.sentence import Sentence
 from pydfs._eval.scores import Scores, evaluate
-from pydfs._parser import Parser
-from pydfs._sentence import Sentence
+from pydfs._parse.parser import Parser
 
 _OPENS_PARAGRAPH = re.compile(r"^# *new(par|doc)\b", re.MULTILINE)
 

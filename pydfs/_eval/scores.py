@@ -6,9 +6,10 @@ import os
 import unicodedata
 from collections.abc import Callable, Iterable
 
+from pydfs._base.sentence import Sentence, Word
 from pydfs._eval.alignment import Node, Span, align, annotate, check_same_text
+from pydfs._io.conllu import read_conllu
 from pydfs._io.input import StrPath, source_name
-from pydfs._sentence import Sentence, Word, read_conllu
 
 _UNIVERSAL_FEATURES = frozenset(
     {"PronType", "NumType", "Poss", "Reflex", "Foreign", "Abbr", "Gender", "Animacy", "Number"}

@@ -1,0 +1,1 @@
+"""The spaCy component, and what runs on Spark's workers."""

@@ -10,7 +10,7 @@ import pyarrow as pa
 from pydfs import _core
 from pydfs._io.arrow import to_array
 from pydfs._io.word_table import read_columns
-from pydfs._parser import Parser
+from pydfs._parse.parser import Parser
 
 _WORD = pa.struct(
     [

@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from pydfs import _core
-from pydfs._errors import InputError
-from pydfs._platform import has_input, widen_pipe
+from pydfs._base.errors import InputError
+from pydfs._base.platform import has_input, widen_pipe
 
 StrPath = str | os.PathLike[str]
 Read = Callable[[], bytes]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
+from pydfs._base.sentence import Word
 from pydfs._io.input import StrPath, open_input, source_name
-from pydfs._sentence import Word
 
 
 def entity_tag(word: Word) -> str | None:

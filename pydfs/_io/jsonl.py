@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.records import Corpus, Lines, Piece, decoded
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.input import StrPath, open_input, source_name
 
 

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
+from pydfs._base.platform import give_name, open_nameless
 from pydfs._io.input import StrPath
-from pydfs._platform import give_name, open_nameless
 
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.identity import STDOUT, destination, identity
 from pydfs._io.input import source_name
 

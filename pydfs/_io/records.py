@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.input import Read
 
 MOST_BYTES = 64 << 20  # of one record

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.records import MOST_BYTES, Corpus, Lines, Piece, decoded
 
 _SEPARATORS = ",\t;|"

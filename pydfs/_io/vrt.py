@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from pydfs import _core
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.input import Read
 from pydfs._io.records import Corpus, Piece, Record, decoded
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import torch
 
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.input import StrPath, source_name
+from pydfs._models.templates import format_groups, load_groups
 from pydfs._neural import folder
 from pydfs._neural.labelling import Tagger, label_text
-from pydfs._parser import Parser
+from pydfs._parse.parser import Parser
 from pydfs._student.recipe import train_dense
-from pydfs._templates import format_groups, load_groups
 from pydfs._training.data import read_treebank
 from pydfs._training.job import Job
 from pydfs._training.progress import Progress

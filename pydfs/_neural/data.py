@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import torch
 
+from pydfs._base.sentence import Word
 from pydfs._io.iob2 import entity_tag
-from pydfs._sentence import Word
 
 Words = Sequence[Word]
 UNKNOWN = 0

@@ -8,7 +8,7 @@ from typing import Any
 import safetensors.torch
 import torch
 
-from pydfs._errors import ModelError
+from pydfs._base.errors import ModelError
 from pydfs._io.output import open_atomically
 from pydfs._neural.biaffine import BiaffineParser, words_in_context
 from pydfs._neural.data import Vocabulary

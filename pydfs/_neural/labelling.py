@@ -11,10 +11,10 @@ import numpy as np
 import torch
 
 from pydfs import _core
+from pydfs._base.sentence import Sentence, sentence_from_columns
 from pydfs._io.output import open_atomically
 from pydfs._neural import folder, layout, parsing
 from pydfs._neural.network import Network
-from pydfs._sentence import Sentence, sentence_from_columns
 from pydfs._training.data import Ids
 from pydfs._training.progress import Progress
 

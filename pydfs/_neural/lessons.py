@@ -5,10 +5,10 @@ import hashlib
 import random
 from collections.abc import Iterable, Sequence
 
+from pydfs._base.sentence import Sentence, Word
 from pydfs._io.input import StrPath
 from pydfs._io.iob2 import entity_tag, read_iob2
 from pydfs._neural.data import Vocabulary, Words
-from pydfs._sentence import Sentence, Word
 from pydfs._training.data import read_sentences
 
 # In one pass, related languages give at most this many words, and this many for each of our own.

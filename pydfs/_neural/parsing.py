@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 import torch
 
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
+from pydfs._base.sentence import Sentence, Word, with_words
 from pydfs._io.iob2 import well_formed
 from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.data import Batch, Vocabulary, Words, group_by_length
 from pydfs._neural.network import Network, Prediction
-from pydfs._sentence import Sentence, Word, with_words
 
 _BATCH_SIZE, _GPU_BATCH_SIZE = 1500, 16_000
 _SENTENCES_SORTED_TOGETHER = 8000

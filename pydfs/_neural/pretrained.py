@@ -12,7 +12,7 @@ import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from torch import nn
 
-from pydfs._errors import ModelError
+from pydfs._base.errors import ModelError
 from pydfs._neural.data import UNKNOWN, Batch, Vocabulary, Words, shape
 
 _MAX_PIECES = 8  # of one word; the rest of a long URL says nothing about its syntax

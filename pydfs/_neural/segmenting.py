@@ -3,13 +3,14 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
+from pydfs._base.sentence import Sentence, Word
+from pydfs._io.conllu import read_conllu
 from pydfs._io.input import StrPath
 from pydfs._io.iob2 import tagged_word
 from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.data import Vocabulary
 from pydfs._neural.lessons import Lessons, digest_of
 from pydfs._neural.parsing import in_batches
-from pydfs._sentence import Sentence, Word, read_conllu
 
 _FIRST, _LATER = "B-WORD", "I-WORD"
 _SENTENCES_AT_ONCE = 8000

@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.iob2 import entity_f1, entity_tag, well_formed
 from pydfs._neural import checkpoints, layout
 from pydfs._neural import folder as files

@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._serve.fields import TOO_LARGE, EarlyRefusal, read_body, read_fields
 from pydfs._serve.models import Model, Models
 from pydfs._serve.page import build_page, draw_trees

@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 
 MAX_BODY_BYTES = 4 << 20
 TOO_LARGE = 413

@@ -4,10 +4,10 @@ import functools
 from collections.abc import Sequence
 from pathlib import Path
 
-from pydfs._errors import InputError, ModelError
+from pydfs._base.errors import InputError, ModelError
 from pydfs._io.input import source_name
-from pydfs._languages import NAMES, find_model, shipped_codes, shipped_path
-from pydfs._parser import Parser, load
+from pydfs._models.registry import NAMES, find_model, shipped_codes, shipped_path
+from pydfs._parse.parser import Parser, load
 
 
 class Model:

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydfs._pictures.svg import draw_sentence, escape
-from pydfs._search import search
+from pydfs._analysis.search import search
+from pydfs._base.svg import draw_sentence, escape
 from pydfs._serve.models import Model, Models
 from pydfs._serve.process import required_data
 

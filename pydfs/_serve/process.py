@@ -6,8 +6,9 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 
 from pydfs import _core
-from pydfs._errors import InputError
-from pydfs._sentence import Sentence, read_stream
+from pydfs._base.errors import InputError
+from pydfs._base.sentence import Sentence
+from pydfs._io.conllu import read_stream
 from pydfs._serve.models import Model
 from pydfs._serve.tables import MISC, OUTPUTS, TAGS, TREE, Table, misc_items, write
 

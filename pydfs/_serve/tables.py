@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 
-from pydfs._sentence import Sentence
+from pydfs._base.sentence import Sentence
 
 Row = list[str]
 FORM, MISC = 1, 9

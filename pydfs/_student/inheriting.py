@@ -4,7 +4,7 @@ import numpy as np
 import torch
 
 from pydfs import _core
-from pydfs._errors import ModelError
+from pydfs._base.errors import ModelError
 from pydfs._student.course import Course
 from pydfs._student.export import PROJECTION_ONE, matrices, shape_arrays
 from pydfs._student.layers import STREAM, Linear, Weights

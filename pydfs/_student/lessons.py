@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pydfs._sentence import Word
+from pydfs._base.sentence import Word
 
 Numbers = NDArray[Any]
 Tag = tuple[str, str, str]  # UPOS, XPOS and FEATS; a blank one is empty

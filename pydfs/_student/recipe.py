@@ -8,10 +8,11 @@ from typing import Any
 import torch
 
 from pydfs import _core
+from pydfs._base.sentence import Sentence
+from pydfs._io.conllu import read_stream
 from pydfs._io.input import StrPath
 from pydfs._neural.parsing import choose_device
-from pydfs._parser import Parser
-from pydfs._sentence import Sentence, read_stream
+from pydfs._parse.parser import Parser
 from pydfs._student.teaching import ModelLabelled, Plan, teach
 from pydfs._student.word_vectors import count_forms
 from pydfs._training.data import Treebank, assign_folds, read_sentences

@@ -11,9 +11,10 @@ import numpy as np
 import torch
 
 from pydfs import _core
+from pydfs._base.sentence import Sentence, Word
+from pydfs._io.conllu import read_conllu
 from pydfs._io.input import StrPath
 from pydfs._io.iob2 import entity_tag, read_iob2
-from pydfs._sentence import Sentence, Word, read_conllu
 from pydfs._student.course import Course, plan_course
 from pydfs._student.export import export
 from pydfs._student.inheriting import inherit

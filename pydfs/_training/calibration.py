@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import optimize
 
 from pydfs import _core
-from pydfs._parser import DEFAULT_MAX_LOSS
+from pydfs._parse.parser import DEFAULT_MAX_LOSS
 from pydfs._training.measurement import Outcome, Trial, loss_bound, measure, thresholds
 from pydfs._training.progress import Progress
 from pydfs._training.search import dynamic_knobs, search, winner_knobs

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydfs import _core
 from pydfs._io.input import StrPath
-from pydfs._parser import DEFAULT_MAX_LOSS, Parser
+from pydfs._parse.parser import DEFAULT_MAX_LOSS, Parser
 from pydfs._training.data import read_treebank
 from pydfs._training.measurement import Outcome, measure, thresholds
 

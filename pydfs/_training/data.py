@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pydfs import _core
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
+from pydfs._base.sentence import Sentence
+from pydfs._io.conllu import read_conllu
 from pydfs._io.input import Read, StrPath, open_input, source_name
-from pydfs._sentence import Sentence, read_conllu
 
 Ids = NDArray[np.int32]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.input import StrPath, source_name
 from pydfs._io.lines import read_lines
 

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from pydfs._threads import map_in_order
+from pydfs._base.threads import map_in_order
 
 Result = TypeVar("Result")
 _LINE_SECONDS = 30

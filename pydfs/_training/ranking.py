@@ -3,7 +3,7 @@
 import math
 
 from pydfs import _core
-from pydfs._templates import Group, format_groups, of_kind, parse_groups
+from pydfs._models.templates import Group, format_groups, of_kind, parse_groups
 from pydfs._training.data import Split
 from pydfs._training.job import Job
 from pydfs._training.scorers import train_scorers

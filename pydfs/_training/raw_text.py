@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pydfs import _core
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.input import StrPath, open_input, source_name
 from pydfs._training.crf import Crf
 from pydfs._training.data import Ids

@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
+from pydfs._base.threads import thread_count
 from pydfs._io.input import StrPath
-from pydfs._languages import check_code
-from pydfs._parser import Parser
-from pydfs._templates import format_groups, load_groups
-from pydfs._threads import thread_count
+from pydfs._models.registry import check_code
+from pydfs._models.templates import format_groups, load_groups
+from pydfs._parse.parser import Parser
 from pydfs._training.data import read_treebank
 from pydfs._training.front_end import train_front_end
 from pydfs._training.job import Job

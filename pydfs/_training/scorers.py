@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pydfs import _core
-from pydfs._templates import Group, format_groups
+from pydfs._models.templates import Group, format_groups
 from pydfs._training.data import Ids
 from pydfs._training.job import Job
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from pydfs import _core
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.input import StrPath, open_input, source_name
-from pydfs._templates import format_groups, load_groups, of_kind, parse_groups
+from pydfs._models.templates import format_groups, load_groups, of_kind, parse_groups
 from pydfs._training.data import Ids, read_treebank
 from pydfs._training.job import Job
 from pydfs._training.lexicon import read_lexicon

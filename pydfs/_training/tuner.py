@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pydfs import _core
-from pydfs._parser import SELECTIONS
+from pydfs._parse.parser import SELECTIONS
 from pydfs._training import calibration
 from pydfs._training.data import Ids
 from pydfs._training.job import Job

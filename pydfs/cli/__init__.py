@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 
 import pydfs
-from pydfs._platform import BROKEN_PIPE_STATUS
+from pydfs._base.platform import BROKEN_PIPE_STATUS
 from pydfs.cli._overwrites import refuse_overwrites
 
 _COMMANDS = {

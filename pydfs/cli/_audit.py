@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import pydfs
-from pydfs._sentence import Sentence
+from pydfs._base.sentence import Sentence
 from pydfs.cli import _options
 
 _SENTENCES_AT_ONCE = 1000

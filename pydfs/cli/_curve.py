@@ -31,7 +31,7 @@ def run(options: argparse.Namespace) -> None:
     with open_atomically(options.output) if options.output else contextlib.nullcontext() as image:
         report = measure_curves(pydfs.load(options.model), options.gold, options.encoding)
         if image:
-            from pydfs._pictures.curve import plot_curves
+            from pydfs._viz.curve import plot_curves
 
             plot_curves(report, image, options.output.suffix[1:].lower())
     print(json.dumps(report, indent=2) if options.json else _table(report["curves"]))

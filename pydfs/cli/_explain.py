@@ -3,11 +3,11 @@ from collections.abc import Iterator
 
 import pydfs
 from pydfs import _core
+from pydfs._io.conllu import read_stream
 from pydfs._io.formats import resolve_format
 from pydfs._io.input import open_input, source_name
 from pydfs._io.output import open_output
-from pydfs._pictures.explain import explain
-from pydfs._sentence import read_stream
+from pydfs._viz.explain import explain
 from pydfs.cli import _options
 
 

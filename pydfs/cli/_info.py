@@ -4,7 +4,7 @@ import textwrap
 from typing import Any
 
 import pydfs
-from pydfs._templates import Group, format_groups
+from pydfs._models.templates import Group, format_groups
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:

@@ -5,10 +5,10 @@ import importlib.util
 import math
 from typing import Any
 
+from pydfs._base.threads import thread_count
 from pydfs._io.input import check_encoding
-from pydfs._languages import check_code
-from pydfs._parser import DEFAULT_MAX_LOSS, SELECTIONS
-from pydfs._threads import thread_count
+from pydfs._models.registry import check_code
+from pydfs._parse.parser import DEFAULT_MAX_LOSS, SELECTIONS
 
 
 def positive(text: str) -> int:

@@ -11,11 +11,11 @@ import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.identity import STDIN, STDOUT, File, destination, identity
 from pydfs._io.input import source_name
 from pydfs._io.plan import files_under
-from pydfs._languages import MODELS
+from pydfs._models.registry import MODELS
 from pydfs._neural import layout
 
 _WRITTEN = ("output", "stats", "cache")

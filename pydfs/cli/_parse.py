@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 import pydfs
+from pydfs._base.threads import thread_count
 from pydfs._io.abbreviations import read_abbreviations
 from pydfs._io.formats import FORMATS, format_by_suffix, resolve_format
 from pydfs._io.identity import STDIN, STDOUT, File, identity
@@ -19,8 +20,7 @@ from pydfs._io.output import open_atomically, open_output
 from pydfs._io.plan import PLACEHOLDER, SKIPPED_SUFFIX, Task, plan
 from pydfs._io.records import Prefixes
 from pydfs._io.sinks import OUTPUT_FORMATS, EnoughError, Sink, open_sink
-from pydfs._parser import LINES
-from pydfs._threads import thread_count
+from pydfs._parse.parser import LINES
 from pydfs.cli import _options
 from pydfs.cli._runs import Meter, Output, Reading, remove_old_skipped
 
@@ -232,7 +232,7 @@ def _write(task: Task, parser: pydfs.Parser, options: argparse.Namespace, meter:
                 break
             except pydfs.InputError as error:
                 failures += 1
-                if not output.skip_faults or failures == len(task.inputs):
+                if not output.skip_errors or failures == len(task.inputs):
                     raise
                 output.skip(str(error).encode(errors="replace"), b"")
     if output.skipped_count:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from pydfs import _core
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.formats import is_named_conllu, resolve_format
 from pydfs._io.input import Read, open_input, source_name
 from pydfs._io.jsonl import read_jsonl
@@ -19,8 +19,8 @@ from pydfs._io.records import Corpus, Lines, Prefixes, Record, in_batches
 from pydfs._io.sinks import Sink
 from pydfs._io.tables import read_table
 from pydfs._io.vrt import read_vrt
-from pydfs._language_check import running_text
-from pydfs._parser import Parser
+from pydfs._parse.language_check import running_text
+from pydfs._parse.parser import Parser
 
 _ERROR_COMMENT = b"# error = "
 _QUIET_SECONDS = 0.5  # A short run needs no bar, nor the time to import one.
@@ -86,7 +86,7 @@ class Output:
         """``skipped`` is for bad sentences, and ``files`` keeps it open; None stops at one."""
         self.format = sink.format
         self.threads = threads
-        self.skip_faults = skipped is not None
+        self.skip_errors = skipped is not None
         self.next_id = 1
         self.input_is_ready: Callable[[], bool] = lambda: True
         self.skipped_count = 0
@@ -132,7 +132,7 @@ class Output:
         return _core.parse_records(engine, in_batches(pieces, lines), name, "text", self)
 
     def _fault(self, error: InputError, text: bytes) -> None:
-        if not self.skip_faults:
+        if not self.skip_errors:
             raise error
         self.skip(str(error).encode(errors="replace"), text)
 

@@ -4,10 +4,10 @@ import sys
 from typing import IO
 
 from pydfs import _core
-from pydfs._errors import InputError
+from pydfs._analysis.search import compile_pattern
+from pydfs._base.errors import InputError
 from pydfs._io.identity import File
 from pydfs._io.sinks import EnoughError, Sink
-from pydfs._search import compile_pattern
 from pydfs.cli import _options, _parse
 
 

@@ -2,8 +2,8 @@ import argparse
 import importlib.util
 import sys
 
+from pydfs._base.threads import thread_count
 from pydfs._serve.models import Models
-from pydfs._threads import thread_count
 from pydfs.cli import _options
 
 

@@ -1,7 +1,7 @@
 #include <random>
 
 #include "check.h"
-#include "score/entity_finder.h"
+#include "dense/entity_recognizer.h"
 
 using namespace pydfs;
 

@@ -5,7 +5,7 @@
 #include "check.h"
 #include "features/cover.h"
 #include "samples.h"
-#include "score/labeller.h"
+#include "sparse/labeller.h"
 
 using namespace pydfs;
 

@@ -3,7 +3,7 @@
 #include "pipeline/chunk_parser.h"
 
 TEST(the_first_example_still_works) {
-  const auto model = pydfs::Pipeline::load(PYDFS_ROOT "/pydfs/models/english.pydfs");
+  const auto model = pydfs::Pipeline::load(PYDFS_ROOT "/pydfs/models/en.pydfs");
   const pydfs::Options options{model.parser.thresholds("dynamic", 0.2)};
   pydfs::Parsed out;
   pydfs::ChunkParser(model).parse(

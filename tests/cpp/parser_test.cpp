@@ -1,11 +1,11 @@
 // The loop's fast paths against plain ones.
-#include "parse/parser.h"
+#include "cascade/parser.h"
 
 #include <map>
 
 #include "check.h"
 #include "samples.h"
-#include "score/sparse_scorer.h"
+#include "sparse/sparse_scorer.h"
 
 using namespace pydfs;
 

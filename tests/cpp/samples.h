@@ -5,10 +5,10 @@
 
 #include "formats/conllu_reader.h"
 #include "pipeline/pipeline.h"
-#include "score/sparse_model.h"
+#include "sparse/sparse_model.h"
 
 inline const pydfs::Pipeline& english() {
-  static const auto model = pydfs::Pipeline::load(PYDFS_ROOT "/pydfs/models/english.pydfs");
+  static const auto model = pydfs::Pipeline::load(PYDFS_ROOT "/pydfs/models/en.pydfs");
   return model;
 }
 

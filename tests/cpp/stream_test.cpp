@@ -53,7 +53,7 @@ TEST(threads_give_what_one_thread_gives_faults_included) {
       CHECK(stopped == parse(model, options, faulty, Format::kText, 1));
       CHECK(starts_with(stopped, conllu.substr(0, conllu.rfind("# newpar"))));
       CHECK(stopped.find("not UTF-8") != stopped.npos);
-      options.skip_faults = options.keep_heads = true;
+      options.skip_errors = options.keep_heads = true;
       options.write = writer_named("jsonl");
       CHECK(parse(model, options, conllu, Format::kConllu, 3) ==
             parse(model, options, conllu, Format::kConllu, 1));

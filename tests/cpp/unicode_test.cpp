@@ -1,8 +1,8 @@
 #include "text/unicode.h"
 
-#include "annotate/edit_rules.h"
 #include "check.h"
 #include "features/encoder.h"
+#include "morphology/edit_rules.h"
 
 using namespace pydfs;
 

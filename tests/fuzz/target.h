@@ -7,7 +7,7 @@
 #include "formats/conllu_reader.h"
 #include "formats/jsonl_writer.h"
 #include "pipeline/stream.h"
-#include "text/tree_faults.h"
+#include "text/tree_errors.h"
 
 inline const pydfs::Archive& tiny_archive() {
   static const auto archive = pydfs::Archive::load(PYDFS_ROOT "/tests/data/format-1.pydfs");
@@ -44,7 +44,7 @@ inline void parse_and_check(const pydfs::Pipeline& model, std::string_view input
   Document document;
   read_conllu(output, document);
   for (const Sentence& sentence : document.sentences) {
-    if (!tree_faults(document, sentence, "output", model.parser.style().single_root).empty())
+    if (!tree_errors(document, sentence, "output", model.parser.style().single_root).empty())
       std::abort();
     for (const int head : document.heads_of(sentence)) {
       if (head == kNoHead) std::abort();

@@ -1,5 +1,5 @@
 // Templates that are accepted must keep every index inside their table.
-#include "score/sparse_model.h"
+#include "sparse/sparse_model.h"
 #include "target.h"
 
 using namespace pydfs;

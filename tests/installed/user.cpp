@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 int main() {
-  const pydfs::TextParser parser(MODELS "/english.pydfs");
+  const pydfs::TextParser parser(MODELS "/en.pydfs");
   const char* text = "Zoë sold the boats. We won.";
   for (const pydfs::ParsedSentence& sentence : parser.parse(text)) {
     for (const pydfs::ParsedWord& word : sentence.words)

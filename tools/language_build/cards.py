@@ -7,8 +7,8 @@ import pydfs
 from language_build.recipes import RECIPES, Recipe
 from language_build.treebanks import TREEBANKS
 from pydfs._eval.conditions import raw_text_of
-from pydfs._info import read_card
-from pydfs._languages import NAMES
+from pydfs._models.info import read_card
+from pydfs._models.registry import NAMES
 from pydfs._training.scorers import as_archive
 
 _BY_SA = "CC BY-SA 4.0"

@@ -7,9 +7,9 @@ from pathlib import Path
 from language_build.recipes import Recipe
 from language_build.treebanks import TREEBANKS
 from pydfs import InputError, Sentence, read_conllu
+from pydfs._base.sentence import with_words
 from pydfs._io.input import open_input
 from pydfs._io.output import open_output
-from pydfs._sentence import with_words
 
 _RUN = 10  # Sentences held out together, since neighbours share their words.
 

@@ -9,11 +9,11 @@ import torch
 
 import pydfs
 from pydfs import _core
-from pydfs._info import read_card
+from pydfs._base.sentence import Sentence, with_words
 from pydfs._io.iob2 import read_iob2, well_formed
+from pydfs._models.info import read_card
 from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.parsing import in_batches
-from pydfs._sentence import Sentence, with_words
 from pydfs._student.export import export
 from pydfs._student.inheriting import inherit
 from pydfs._student.network import Student

@@ -13,7 +13,7 @@ from language_build import names, tokens
 from language_build.quick_steps import QuickTeachers
 from language_build.recipes import RECIPES, Recipe
 from pydfs import _core
-from pydfs._languages import shipped_path
+from pydfs._models.registry import shipped_path
 from pydfs._neural import folder, labelling, layout, segmenting, training
 from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.lessons import Lessons, read_lessons

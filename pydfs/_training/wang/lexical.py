@@ -1,6 +1,6 @@
 """The generative parser that reads no tags (Wang, Schuurmans and Lin 2005).
 
-cpp/score/word_statistics.h has its probabilities.
+cpp/lexical/word_statistics.h has its probabilities.
 """
 
 import numpy as np

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from pydfs import _core
-from pydfs._errors import InputError
+from pydfs._base.errors import InputError
 from pydfs._io.input import StrPath, source_name
-from pydfs._templates import Group, load_groups, of_kind, read_built_in
+from pydfs._models.templates import Group, load_groups, of_kind, read_built_in
 from pydfs._training.data import Ids
 from pydfs._training.front_end import FrontEnd
 from pydfs._training.job import Job

@@ -1,0 +1,55 @@
+// Reads tags off the network's vectors, and finds lemmas by them.
+#pragma once
+
+#include <vector>
+
+#include "dense/dense_model.h"
+#include "dense/word_vectors.h"
+#include "features/context.h"
+#include "morphology/gaps.h"
+
+namespace pydfs {
+
+// One thread's workspace. Words go by their positions in a batch.
+class DenseTagger {
+ public:
+  explicit DenseTagger(const DenseModel& model);
+
+  void forget_lemmas() { lemmatizer_.forget(); }
+  // The words must last until the next call.
+  void start(Span<const Analysis* const> words);
+
+  // After each layer, for the words that it ran on.
+  void choose_coarse_tags(const WordVectors& vectors, Span<const uint16_t> words, int32_t margin);
+  int coarse_tag(int word) const { return coarse_[word]; }
+  bool in_doubt(int word) const { return in_doubt_[word]; }
+
+  // After the last: list the sentences that lack some tags, choose for them all, and fill each.
+  void list_for_full_tags(Extent sentence);
+  void choose_full_tags(const WordVectors& vectors);
+  void fill(Span<Analysis> words, int first_position, Gaps gaps);
+  // For a word that came with no tags, the one that it now has; otherwise -1.
+  const int* whole_tags() const { return whole_.data(); }
+
+ private:
+  static bool is_blank(const Analysis& word) {
+    return word.upos.size() + word.xpos.size() + word.feats.size() == 0;
+  }
+  // Ceilings that let through the choices from `first` to `end` that pass, or all if none does.
+  template <class Passes>
+  const int16_t* allowing(int first, int end, Passes passes);
+
+  const TagInventory& inventory_;
+  const DenseModel& model_;
+  const Kernels& kernels_ = kernels_for(instructions());
+  Lemmatizer lemmatizer_;
+  std::vector<uint64_t> lemma_keys_;
+  GivenTags given_;
+  Span<const Analysis* const> words_;
+  std::vector<int> coarse_, full_, whole_;
+  std::vector<uint8_t> in_doubt_;
+  std::vector<std::vector<uint16_t>> by_coarse_tag_;
+  Buffer<int16_t> any_coarse_tag_, any_full_tag_, ceilings_, sums_;
+};
+
+}  // namespace pydfs

@@ -1,0 +1,51 @@
+#include "dense/entity_recognizer.h"
+
+#include <algorithm>
+
+namespace pydfs {
+
+Span<const uint8_t> EntityDecoder::decode(const int16_t* scores, size_t stride, int words,
+                                          int tags) {
+  totals_.assign(tags, -(1 << 30));
+  totals_[0] = 0;
+  uint8_t* before = room_for(before_, size_t(words) * tags);
+  int best = 0;
+  for (int word = 0; word < words; ++word, scores += stride, before += tags) {
+    const int32_t lead = totals_[best];
+    std::fill_n(before, tags, best);
+    totals_[0] = lead + scores[0], best = 0;
+    for (int inside = 2; inside < tags; inside += 2) {
+      const int begin = inside - 1;
+      before[inside] = static_cast<uint8_t>(totals_[inside] > totals_[begin] ? inside : begin);
+      totals_[inside] = totals_[before[inside]] + scores[inside];
+      totals_[begin] = lead + scores[begin];
+      for (const int tag : {begin, inside}) best = totals_[tag] > totals_[best] ? tag : best;
+    }
+  }
+  path_.resize(words);
+  for (int word = words; word-- > 0; best = (before -= tags)[best]) path_[word] = uint8_t(best);
+  return path_;
+}
+
+void EntityRecognizer::find(const Batch& batch, WordVectors& vectors, const WordLists& all,
+                            Document& document) {
+  vectors.run_lstm(network_.entity_layer, all);
+  const Matrix matrix = network_.entities.matrix();
+  const size_t words = all.positions.size(), stride = matrix.outputs;
+  const uint8_t** states = room_for(states_, words);
+  for (size_t at = 0; at < words; ++at) states[at] = vectors.states(at);
+  int16_t* scores = room_for(scores_, words * stride);
+  kernels_.multiply(matrix, {states, matrix.inputs}, {}, static_cast<int>(words), scores);
+
+  const Span<std::string_view> column = document.entities.fill(document.words());
+  const int tags = static_cast<int>(network_.entity_tags.size());
+  for (int sentence = 0; sentence < all.sentences(); ++sentence) {
+    const Request& request = batch.requests[sentence];
+    const int16_t* own = scores + (all.starts[sentence] + request.own_start()) * stride;
+    size_t word = request.first_word;
+    for (const int tag : decoder_.decode(own, stride, request.words - request.own_start(), tags))
+      column[word++] = tag == 0 ? std::string_view() : network_.entity_tags[tag];
+  }
+}
+
+}  // namespace pydfs

@@ -1,0 +1,135 @@
+// Tells the end of a heading or a list's item from a line that was only wrapped. Treebanks have no
+// line breaks to learn from, so this goes by the layout and by what the model knows of the words.
+#include <algorithm>
+
+#include "text/unicode.h"
+#include "tokenize/conventions.h"
+
+namespace pydfs {
+namespace {
+
+constexpr int kNearbyLines = 3;
+// In characters. Prose is seldom wrapped narrower or wider than this.
+constexpr size_t kNarrowest = 40, kWidest = 200;
+constexpr size_t kShortItem = 24;
+constexpr int kLongestWord = 16;  // segments
+
+class Layout {
+ public:
+  Layout(const Passage& passage, Span<const int> ends) : p_(passage), ends_(ends) {
+    for (int line = 0; line < lines(); ++line)
+      lengths_.push_back(count_chars(p_.text(first(line), ends[line])));
+  }
+
+  int lines() const { return static_cast<int>(ends_.size()); }
+
+  bool ends_sentence(int line) const {
+    const int last = ends_[line];
+    int next = last + 1;
+    while (p_.touches(next) && (p_.is_quote(next) || p_.sort(next) == Sort::kOpener) &&
+           next < last + 3)
+      ++next;
+    const bool open = is_open(last), cut_short = stops_short(line);
+    if (list_marker_end(p_, last + 1) >= 0) {
+      const bool bullet = p_.sort(last + 1) > Sort::kDigits && p_.sort(last + 1) != Sort::kHyphen &&
+                          p_.sort(last + 1) != Sort::kDash && p_.sort(last + 1) != Sort::kOpener;
+      return bullet || cut_short || !is_wrapped_near(line) || has_final_sign(line) ||
+             p_.byte(last) == ':' || list_marker_end(p_, first(line)) >= 0 ||
+             (!open && has_other_marker_near(line + 1));
+    }
+    if (p_.sort(next) == Sort::kLower) return is_list_of_words(line);
+    if (p_.sort(next) == Sort::kComma || p_.sort(next) == Sort::kCloser || p_.ends_sentences(next))
+      return false;
+    if (has_final_sign(line)) return p_.allowed(last - 1) != kNoBreak && !p_.is_quote(last);
+    if (lengths_[line] > kWidest) return !open;
+    const bool unwrapped = !is_wrapped_near(line);
+    if (p_.opens_sentence(next))
+      return cut_short || (unwrapped && (!open || lengths_[line] < kNarrowest));
+    if (open) return cut_short && p_.sort(last) == Sort::kComma && lengths_[line] < kShortItem;
+    if (cut_short) return true;
+    const bool ordinary = p_.sort(next) == Sort::kCapital &&
+                          p_.fact(next, WordFacts::kCapitals) == WordFacts::kUsuallyLower;
+    const bool in_name = p_.sort(last) == Sort::kCapital && p_.sort(last - 1) != Sort::kCapital &&
+                         last > first(line);
+    if (!unwrapped || (in_name && has_final_sign(line + 1))) return false;
+    return ordinary ||
+           (lengths_[line] < kNarrowest && (!has_final_sign(line + 1) || last < first(line) + 3));
+  }
+
+ private:
+  int first(int line) const { return line == 0 ? 0 : ends_[line - 1] + 1; }
+
+  template <class Test>
+  bool any_near(int line, Test test) const {
+    for (int other = std::max(line - kNearbyLines, 0);
+         other < std::min(line + kNearbyLines + 1, lines()); ++other) {
+      if (test(other)) return true;
+    }
+    return false;
+  }
+
+  // Whether the sentence must go on after this segment.
+  bool is_open(int last) const {
+    const Sort sort = p_.sort(last);
+    return sort == Sort::kComma || sort == Sort::kOpener || sort == Sort::kHyphen ||
+           (p_.is_word(last) && p_.fact(last, WordFacts::kNeverLast));
+  }
+
+  bool has_final_sign(int line) const {
+    const int last = ends_[line];
+    return p_.ends_sentences(last - (p_.is_quote(last) || p_.sort(last) == Sort::kCloser));
+  }
+
+  // Whether the next word would have fitted with room to spare, as even proportional type shows.
+  bool stops_short(int line) const {
+    const int next = ends_[line] + 1;
+    int end = next;
+    while (!p_.spaced(end) && end < next + kLongestWord && !(p_.is_word(end) && !p_.is_cased(end)))
+      ++end;
+    const size_t needed = lengths_[line] + 1 + count_chars(p_.text(next, end));
+    return any_near(line, [&](int other) { return 4 * lengths_[other] >= 5 * needed; });
+  }
+
+  bool is_wrapped_near(int line) const {
+    return any_near(line, [&](int other) {
+      const int last = ends_[other];
+      if (other + 1 == lines() || has_final_sign(other) || stops_short(other)) return false;
+      const bool unspaced = p_.is_word(last) && !p_.is_cased(last) && lengths_[other] > kShortItem;
+      return unspaced || (p_.sort(last + 1) == Sort::kLower && list_marker_end(p_, last + 1) < 0) ||
+             (is_open(last) && lengths_[other] >= kNarrowest);
+    });
+  }
+
+  bool has_other_marker_near(int line) const {
+    return any_near(
+        line, [&](int other) { return other != line && list_marker_end(p_, first(other)) >= 0; });
+  }
+
+  // Three or more short lines with nothing to link them, such as a shopping list.
+  bool is_list_of_words(int line) const {
+    const auto is_item = [&](int other) {
+      return other >= 0 && other < lines() && lengths_[other] <= kShortItem &&
+             ends_[other] - first(other) < 4 && !is_open(ends_[other]) && !has_final_sign(other);
+    };
+    return is_item(line + 1) && (is_item(line) ? is_item(line - 1) || is_item(line + 2)
+                                               : p_.byte(ends_[line]) == ':' && is_item(line + 2));
+  }
+
+  const Passage& p_;
+  Span<const int> ends_;
+  std::vector<size_t> lengths_;
+};
+
+}  // namespace
+
+void weigh_line_breaks(Passage& p, Span<const int> ends) {
+  const Layout layout(p, ends);
+  for (int line = 0; line + 1 < layout.lines(); ++line) {
+    if (!layout.ends_sentence(line)) continue;
+    p.allow(kAlways, ends[line], kSentenceBreak);
+    for (int at = list_marker_end(p, ends[line] + 1); at > ends[line]; --at)
+      p.allow(kAlways, at, kGoesOn);
+  }
+}
+
+}  // namespace pydfs

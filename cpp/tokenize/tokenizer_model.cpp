@@ -1,0 +1,71 @@
+#include "tokenize/tokenizer_model.h"
+
+#include <algorithm>
+
+#include "features/stored_groups.h"
+#include "tokenize/sorts.h"
+
+namespace pydfs {
+
+TokenizerModel::TokenizerModel(const Archive& archive)
+    : words(archive),
+      splits(static_cast<Splits>(archive.get<uint8_t>("tokenizer.style", 2)[0])),
+      spaces_in_tokens(archive.get<uint8_t>("tokenizer.style", 2)[1]),
+      ignored(words.exists() ? archive.get<int32_t>("tokenizer.ignored", 1)[0] & ~(1 << kAlways)
+                             : (1 << kConventions) - 1),
+      abbreviations(archive, "tokenizer.abbreviations", kAbbreviationUses),
+      multiwords(archive),
+      groups(load_groups(archive, kBoundaryGroup, kClassesPerVector)) {
+  plain.fill(kAnyBreak);
+  if (words.exists()) {
+    const auto stored = archive.get<uint8_t>("tokenizer.plain", kPlainPlaces);
+    std::copy(stored.begin(), stored.end(), plain.begin());
+  } else {
+    classes.emplace(archive);
+  }
+  for (const Group& group : groups) {
+    for (const Template& one : group.templates()) {
+      for (const auto& [role, offset, atom] : one.words) {
+        reach_back = std::max(reach_back, -offset), reach_ahead = std::max(reach_ahead, offset);
+        reads_chunks |= atom == kAtomChunk;
+        reads_matches |= atom >= kAtomMatch;
+      }
+    }
+  }
+}
+
+SegmentTypes::Type SegmentTypes::describe(std::string_view text) const {
+  Type type{};
+  uint32_t* atoms = type.atoms.data();
+  if (model_.classes) {
+    model_.classes->encode(text, atoms);
+    const bool listed = model_.abbreviations.find(TokenizerModel::abbreviation_key(atoms)) == 0;
+    type.abbreviation = listed || model_.classes->is_abbreviation(atoms) ? kAnywhere : 0;
+    return type;
+  }
+  // Treebanks have few of these signs, and what they teach of one holds for the others.
+  if (is_doubled_quote(text)) text = "\"";
+  size_t second = 0;
+  const CharInfo first = next_char(text, second);
+  const Sort sort = sort_of(first);
+  const bool hyphen = sort == Sort::kHyphen || sort == Sort::kDash;
+  encode_form(sort == Sort::kUnit ? "$" : hyphen ? (sort == Sort::kDash ? "—" : "-") : text, atoms);
+
+  const WordFacts facts = type.facts = model_.words[atoms[kAtomForm]];
+  type.letters = static_cast<uint8_t>(std::min<size_t>(count_chars(text), UINT8_MAX));
+  type.all_capitals = sort == Sort::kCapital && second < text.size() &&
+                      next_char(text, second).kind == CharClass::kUpper;
+  if (sort <= Sort::kCaseless) {
+    type.abbreviation = static_cast<uint8_t>(
+        std::max(model_.abbreviations.find(TokenizerModel::abbreviation_key(atoms)), 0));
+  }
+  const uint32_t tag = facts[WordFacts::kTag];
+  atoms[kAtomClass] =
+      small_atom(tag << 4 | facts[WordFacts::kNeverLast] << 3 | facts[WordFacts::kUses]);
+  atoms[kAtomCoarseClass] = small_atom(tag);
+  atoms[kAtomHabits] =
+      small_atom(facts[WordFacts::kCapitals] << 1 | (type.abbreviation >= kBeforeName));
+  return type;
+}
+
+}  // namespace pydfs

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "features/chooser.h"
+#include "features/word_classes.h"
+#include "morphology/word_facts.h"
+#include "tokenize/multiwords.h"
+#include "tokenize/segments.h"
+
+namespace pydfs {
+
+// The breaks that may follow a segment, as a bit for each class of the classifier.
+using Breaks = uint8_t;
+constexpr Breaks kTokenBreak = 1, kSentenceBreak = 2, kNoBreak = 4;
+constexpr Breaks kAnyBreak = 7, kApart = kTokenBreak | kSentenceBreak,
+                 kGoesOn = kTokenBreak | kNoBreak;
+
+// Ways of writing that hold in most languages, and that a treebank has too few of to teach. A
+// model follows each unless its treebank does otherwise. Models store these numbers.
+enum Convention : uint8_t {
+  kHashtag,
+  kUnderscore,
+  kFileName,
+  kPlusPlus,
+  kCurrency,
+  kLongDash,
+  kStackedClitics,
+  kAbbreviationKeepsStop,
+  kAbbreviationGoesOn,
+  kNewAbbreviation,
+  kInitial,
+  kLastLetter,
+  kListMarker,
+  kClosingSign,
+  kSpeechTag,
+  kCitation,
+  kConventions,
+  kAlways = kConventions
+};
+
+// When a full stop after a word makes an abbreviation of it.
+enum AbbreviationUse : uint8_t {
+  kBeforeNumber = 1,
+  kBeforeLowerCase = 2,
+  kBeforeName = 4,
+  kAnywhere = 8,
+  kAbbreviationUses = 16
+};
+
+struct TokenizerModel {
+  // Throws ModelError.
+  explicit TokenizerModel(const Archive& archive);
+  static uint32_t abbreviation_key(const uint32_t* atoms) {
+    return atoms[kAtomForm] + atoms[kAtomShape];
+  }
+  // In `plain`. The gap must be none or one space.
+  static size_t plain_place(const Segment& segment, Sort next) {
+    return (size_t(segment.sort) * 2 + size_t(segment.gap)) * kSorts + size_t(next);
+  }
+  static constexpr size_t kPlainPlaces = 2 * kSorts * kSorts;
+
+  bool follows(Convention convention) const { return !(ignored >> convention & 1); }
+
+  // A model of the first release has `classes` in place of `words`, and none of what those serve.
+  Vocabulary words;
+  std::optional<WordClasses> classes;
+  Splits splits;
+  bool spaces_in_tokens;  // whether the treebank has more than the odd one
+  uint32_t ignored;       // a bit for each convention
+  // The one break that the treebank has between two sorts of segment, or else any.
+  std::array<Breaks, kPlainPlaces> plain;
+  HashTable abbreviations;  // to their uses; without their full stops
+  MultiwordModel multiwords;
+  std::vector<Group> groups;
+  int reach_back = 0, reach_ahead = 0;  // of the templates
+  bool reads_chunks = false, reads_matches = false;
+};
+
+// What the model knows of each kind of segment, remembered for one thread.
+class SegmentTypes {
+ public:
+  struct Type {
+    std::array<uint32_t, kAtomHabits + 1> atoms;
+    WordFacts facts;
+    uint8_t abbreviation;  // its uses
+    uint8_t letters;
+    bool all_capitals;
+  };
+
+  explicit SegmentTypes(const TokenizerModel& model) : model_(model) {}
+  // Valid until the next call.
+  const Type& operator[](std::string_view text) {
+    return memo_.get(fingerprint(text), [&] { return describe(text); });
+  }
+  void prefetch(std::string_view text) const { memo_.prefetch(fingerprint(text)); }
+
+ private:
+  Type describe(std::string_view text) const;
+
+  const TokenizerModel& model_;
+  Memo<Type, 8192> memo_;
+};
+
+}  // namespace pydfs

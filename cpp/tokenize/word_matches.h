@@ -1,0 +1,30 @@
+// For scripts without spaces: the known words that lie around each letter.
+#pragma once
+
+#include <vector>
+
+#include "tokenize/passage.h"
+
+namespace pydfs {
+
+class WordMatches {
+ public:
+  // The atoms `match`, `pair` and `triple` of a segment.
+  using Atoms = std::array<uint32_t, 3>;
+
+  void find(const Passage& passage);
+  Atoms operator[](int at) const;
+
+ private:
+  struct Place {
+    uint32_t letter;                     // 0 where no word can reach
+    uint32_t pair, triple;               // the facts of so many letters from here
+    uint8_t ending, spanning, starting;  // the longest word that ends here, goes on or starts here
+    uint8_t best_length;                 // of the last word on the cheapest way to the end of this
+    int32_t best_cost;
+    uint8_t on_best_way;  // the length of its word that ends here
+  };
+  std::vector<Place> places_;
+};
+
+}  // namespace pydfs

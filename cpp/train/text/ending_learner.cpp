@@ -1,0 +1,148 @@
+#include "train/text/ending_learner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "text/unicode.h"
+
+namespace pydfs {
+namespace {
+
+constexpr size_t kMostChoices = 8, kLongestFront = 3, kShortestStem = 3;
+constexpr double kNegligible = 0.004, kUninflected = 0.9;
+constexpr char32_t kAny = Rewriting::kAnyLetter;
+
+std::u32string letters_of(std::string_view text) {
+  std::u32string letters;
+  for (size_t at = 0; at < text.size();) letters += LemmaGuesser::letter(next_char(text, at));
+  return letters;
+}
+
+size_t shared_start(std::u32string_view a, std::u32string_view b) {
+  return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
+}
+
+// Turns the letters of a longest common subsequence into wildcards.
+void blank_shared_letters(std::u32string& a, std::u32string& b) {
+  std::vector<std::vector<int>> shared(a.size() + 1, std::vector<int>(b.size() + 1));
+  for (size_t i = a.size(); i-- > 0;) {
+    for (size_t j = b.size(); j-- > 0;) {
+      shared[i][j] =
+          a[i] == b[j] ? shared[i + 1][j + 1] + 1 : std::max(shared[i + 1][j], shared[i][j + 1]);
+    }
+  }
+  for (size_t i = 0, j = 0; i < a.size() && j < b.size();) {
+    if (a[i] == b[j]) {
+      a[i++] = b[j++] = kAny;
+    } else {
+      ++(shared[i + 1][j] >= shared[i][j + 1] ? i : j);
+    }
+  }
+}
+
+// As a line of "lemmas.rewritings"; none for a change too large to say anything about other words.
+std::optional<std::string> rewriting_between(std::u32string_view form, std::u32string_view lemma) {
+  size_t front = 0, stem = shared_start(form, lemma);
+  for (size_t cut = 1; cut <= kLongestFront && cut < form.size(); ++cut) {
+    const size_t longer = shared_start(form.substr(cut), lemma);
+    if (longer >= kShortestStem && longer > stem + 1) front = cut, stem = longer;
+  }
+  std::u32string strip(form.substr(front + stem)), append(lemma.substr(stem));
+  if (strip.size() > Rewriting::kMostLetters || append.size() > 3 * Rewriting::kMostLetters)
+    return std::nullopt;
+  blank_shared_letters(strip, append);
+  std::string line;
+  for (const char32_t letter :
+       std::u32string(form.substr(0, front)) + U'\t' + strip + U'\t' + append)
+    append_char(letter, line);
+  if (line.find_first_of("0123456789\r") != line.npos) return std::nullopt;
+  return line;
+}
+
+bool may_fit(const std::u32string& strip, const std::u32string& ending) {
+  const auto [in_strip, in_ending] = std::mismatch(
+      strip.rbegin(), strip.rend(), ending.rbegin(), ending.rend(),
+      [](char32_t wanted, char32_t found) { return wanted == kAny || wanted == found; });
+  return in_strip == strip.rend() || in_ending == ending.rend();
+}
+
+}  // namespace
+
+void EndingLearner::add(std::string_view form, std::string_view lemma, const TagCode& tag) {
+  auto& [unchanged, all] = unchanged_[LemmaGuesser::uninflected_key(tag)];
+  unchanged += form == lemma, ++all;
+  const std::u32string letters = letters_of(form);
+  const std::optional<std::string> line = rewriting_between(letters, letters_of(lemma));
+  if (!line) return;
+  const int number = rewritings_.add(*line);
+  if (strips_.size() < rewritings_.size())
+    strips_.push_back(letters_of(Rewriting::read(*line).strip));
+  const Type* type = &types_.emplace_back(Type{letters, number});
+  by_tag_[LemmaGuesser::full_tag_key(tag)].push_back(type);
+  by_tag_[LemmaGuesser::coarse_tag_key(tag)].push_back(type);
+}
+
+uint32_t EndingLearner::place_of(const Odds& odds) {
+  std::vector<int32_t> list;
+  for (size_t at = 0, last = false; !last; ++at) {
+    last = at + 1 == std::min(odds.size(), kMostChoices) || odds[at + 1].first < kNegligible;
+    // Coarse steps let many endings share one list.
+    const double cost = 2 * std::round(-std::log(odds[at].first) * LemmaGuesser::kCostUnit / 2);
+    list.push_back(LemmaGuesser::Choice{static_cast<uint32_t>(odds[at].second),
+                                        static_cast<uint32_t>(std::min(cost, 127.0)), last != 0}
+                       .pack());
+  }
+  const auto [place, is_new] = places_.try_emplace(list, choices_.size());
+  if (is_new) choices_.insert(choices_.end(), list.begin(), list.end());
+  return place->second >> CompactTable::kValueBits ? 0 : place->second;
+}
+
+// An ending's counts are smoothed with the odds of the ending one letter shorter (Witten and Bell).
+void EndingLearner::grow(uint32_t key, const std::u32string& ending,
+                         const std::vector<const Type*>& types, const Odds& shorter) {
+  std::map<int, double> weights;
+  for (const Type* type : types) ++weights[type->rewriting];
+  const double kinds = static_cast<double>(weights.size());
+  double fitting = 0, total = 0;
+  for (const auto& [share, number] : shorter) fitting += share * may_fit(strips_[number], ending);
+  for (const auto& [share, number] : shorter) {
+    if (may_fit(strips_[number], ending)) weights[number] += 2 * kinds * share / fitting;
+  }
+  for (const auto& entry : weights) total += entry.second;
+  Odds odds;
+  for (const auto& [number, weight] : weights) odds.emplace_back(weight / total, number);
+  std::sort(odds.rbegin(), odds.rend());
+  endings_.insert({types.size(), {key, place_of(odds)}});
+
+  // Longer endings would only agree, unless a rewriting from a shorter one still competes.
+  const bool settled = kinds == 1 && odds[0].first > 0.85;
+  if (settled || types.size() == 1 || ending.size() == LemmaGuesser::kLongestEnding) return;
+  std::map<char32_t, std::vector<const Type*>> by_letter;
+  for (const Type* type : types) {
+    if (type->form.size() > ending.size())
+      by_letter[type->form[type->form.size() - ending.size() - 1]].push_back(type);
+  }
+  for (const auto& [letter, some] : by_letter) {
+    if (some.size() > 1 || some[0]->rewriting != odds[0].second || ending.empty())
+      grow(LemmaGuesser::longer_key(key, letter), letter + ending, some, odds);
+  }
+}
+
+void EndingLearner::store(Archive& archive) {
+  const auto none = static_cast<uint32_t>(rewritings_.add("\t\t"));
+  choices_ = {LemmaGuesser::Choice{none, 0, true}.pack()};  // so that no list is at 0
+  for (const auto& [key, types] : by_tag_) grow(key, {}, types, {});
+  for (const auto& [key, counts] : unchanged_) {
+    if (counts.first >= kUninflected * counts.second) endings_.insert({counts.second, {key, 1}});
+  }
+  CompactTable::Entries entries;
+  for (const auto& ending : endings_) entries.push_back(ending.second);
+  std::string lines;
+  for (const std::string& line : rewritings_.all()) lines += line + '\n';
+  archive.put("lemmas.endings", CompactTable::build(entries));
+  archive.put("lemmas.choices", choices_);
+  archive.put("lemmas.rewritings", std::move(lines));
+}
+
+}  // namespace pydfs

@@ -1,0 +1,358 @@
+#include "train/text/word_counts.h"
+
+#include <algorithm>
+#include <map>
+
+#include "morphology/lemma_guesser.h"
+#include "tokenize/sorts.h"
+#include "train/common/tables.h"
+
+namespace pydfs {
+namespace {
+
+constexpr size_t kLongestAbbreviation = 7;     // letters
+constexpr size_t kMostNeighbours = 8'000'000;  // on each side
+// These keep the table under 0.7 MB, or under 1 MB for a large lexicon in a spaced script.
+constexpr size_t kMostWords = 120'000, kMostUnspacedWords = 130'000, kMostListedWords = 100'000;
+
+std::string_view text_of(std::string_view text, const Token& token) {
+  return text.substr(token.start, token.end - token.start);
+}
+
+Sort first_sort(std::string_view word) {
+  size_t at = 0;
+  return sort_of(next_char(word, at));
+}
+
+bool has_only_capitals(std::string_view word) {
+  for (size_t at = 0; at < word.size();) {
+    if (next_char(word, at).kind == CharClass::kLower) return false;
+  }
+  return count_chars(word) > 1;
+}
+
+// How many different neighbours each sequence of letters has on one side.
+std::unordered_map<uint32_t, uint32_t> count_varieties(std::vector<uint64_t> pairs) {
+  std::sort(pairs.begin(), pairs.end());
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+  std::unordered_map<uint32_t, uint32_t> counts;
+  for (size_t first = 0, end = 0; first < pairs.size(); first = end) {
+    while (end < pairs.size() && pairs[end] >> 32 == pairs[first] >> 32) ++end;
+    if (end - first > 1)
+      counts[static_cast<uint32_t>(pairs[first] >> 32)] = static_cast<uint32_t>(end - first);
+  }
+  return counts;
+}
+
+}  // namespace
+
+WordCounts::WordCounts(const Sample& treebank, Lexicon lexicon)
+    : paragraphs_(write_paragraphs(treebank)),
+      style_(find_style(paragraphs_)),
+      lexicon_(std::move(lexicon)) {
+  uint32_t number = 0;
+  for (const Paragraph& paragraph : paragraphs_) {
+    if (paragraph.words == 0) continue;
+    count_tokens(paragraph.text, paragraph.tokens, kTreebank, ++number);
+    count_stops(paragraph.text);
+    for (const Token& token : paragraph.tokens) {
+      const std::string_view form = text_of(paragraph.text, token);
+      const bool dotted = ends_with(form, ".");
+      if (Stem* stem = stem_of(form.substr(0, form.size() - dotted)))
+        stem->treebank_lead += dotted ? 1 : -1;
+    }
+  }
+
+  std::map<uint32_t, size_t> tag_counts;
+  for (const int32_t sentence : treebank.sentences()) {
+    for (const Corpus::Ids& ids : treebank.corpus().ids(sentence)) {
+      const Analysis word = treebank.corpus().analysis(ids);
+      const TagCode tag = encode_tags(word);
+      ++tag_counts[tag.upos];
+      auto& [own, all] = own_lemmas_[LemmaGuesser::full_tag_key(tag)];
+      own += form_atom(word.form) == form_atom(word.lemma), ++all;
+      for (std::string_view rest = word.lemma; !rest.empty();)
+        words_[form_atom(take_morpheme(rest))].lemma_of |= WordFacts::lemma_bit(tag.upos);
+    }
+  }
+  tags_ = most_frequent_first(tag_counts);
+  tags_.resize(std::min(tags_.size(), kTags));
+  count_tags(treebank, false);
+  for (const auto& [form, lemma, upos] : lexicon_) {
+    words_[form_atom(form)].listed = true;
+    for (std::string_view rest = lemma; !rest.empty();)
+      words_[form_atom(take_morpheme(rest))].lemma_of |= WordFacts::lemma_bit(hash_text(upos));
+  }
+}
+
+void WordCounts::add_model_labelled(const Sample& sample) {
+  count_tags(sample, true);
+  if (style_.splits == Splits::kNoLetters || sample.sentences().empty()) return;
+  // Its words are better cut than those of the raw text, so their counts take over.
+  labelled_paragraphs_ = write_paragraphs(sample);
+  tokens_ = sentences_ = 0;
+  for (auto& entry : words_) entry.second.uses = entry.second.last = 0;
+  auto number = static_cast<uint32_t>(paragraphs_.size());
+  for (const Paragraph& paragraph : labelled_paragraphs_) {
+    if (paragraph.words > 0) count_tokens(paragraph.text, paragraph.tokens, kLabelled, ++number);
+  }
+}
+
+void WordCounts::count_tags(const Sample& sample, bool labelled) {
+  const Corpus& corpus = sample.corpus();
+  std::vector<std::pair<int8_t, uint8_t>> tags;  // rank, and lemma bit if uninflected
+  for (int id = 0; id < static_cast<int>(corpus.tags().size()); ++id) {
+    const TagCode tag = encode_tags(corpus.analysis({0, 0, id}));
+    const size_t rank = std::find(tags_.begin(), tags_.end(), tag.upos) - tags_.begin();
+    const auto [own, all] = own_lemmas_[LemmaGuesser::full_tag_key(tag)];
+    const bool uninflected = labelled && all >= 10 && 20 * own >= 19 * all;
+    tags.emplace_back(rank < tags_.size() ? rank + 1 : 0,
+                      uninflected ? WordFacts::lemma_bit(tag.upos) : 0);
+  }
+  std::vector<Word*> by_form(corpus.forms().size());
+  for (const int32_t sentence : sample.sentences()) {
+    for (const Corpus::Ids& ids : corpus.ids(sentence)) {
+      Word*& word = by_form[ids.form];
+      if (!word) word = &words_[form_atom(corpus.forms()[ids.form])];
+      const auto [rank, lemma_bit] = tags[ids.tag];
+      if (word->tag_lead == 0) word->tag = rank;
+      word->tag_lead += word->tag == rank ? 1 : -1;
+      word->labelled |= labelled;
+      if (word->tag == rank && word->tag_lead > 1) word->lemma_of |= lemma_bit;
+    }
+  }
+}
+
+void WordCounts::add_raw_text(std::string_view text, Span<const Token> tokens) {
+  count_tokens(text, tokens, kRaw, 0);
+  count_stops(text);
+  if (style_.splits != Splits::kNoLetters && neighbours_[0].size() < kMostNeighbours)
+    collect_neighbours(text);
+}
+
+void WordCounts::count_tokens(std::string_view text, Span<const Token> tokens, Source source,
+                              uint32_t paragraph) {
+  // Without spaces, the treebank's own words would give their breaks away in training.
+  const bool counts_uses = source != kTreebank || style_.splits == Splits::kNoLetters;
+  bool first = true;
+  Word* previous = nullptr;
+  for (const Token& token : tokens) {
+    const std::string_view form = text_of(text, token);
+    const Sort sort = first_sort(form);
+    if (sort <= Sort::kCaseless) {
+      Word& word = *(previous = &words_[form_atom(form)]);
+      word.uses += counts_uses, tokens_ += counts_uses;
+      word.lower += sort == Sort::kLower;
+      if (sort == Sort::kCapital)
+        ++(has_only_capitals(form) ? word.all_capitals
+           : first                 ? word.capital_first
+                                   : word.capital_inside);
+      if (source != kRaw && std::exchange(word.latest_paragraph, paragraph) != paragraph)
+        ++(source == kTreebank ? word.paragraphs : word.labelled_paragraphs);
+    } else if (sort < Sort::kComma) {
+      previous = nullptr;
+    }
+    // A quotation starts as a sentence does.
+    first = form == ":" ||
+            ((sort == Sort::kQuote || sort == Sort::kApostrophe) && !token.space_after) ||
+            (first && sort > Sort::kWhole) || token.after != Break::kToken;
+    if (token.after == Break::kToken) continue;
+    ++sentences_;
+    if (previous) ++std::exchange(previous, nullptr)->last;
+  }
+  count_speech(text, tokens);
+}
+
+// The verbs in `," Marta said` and `," said Marta`.
+void WordCounts::count_speech(std::string_view text, Span<const Token> tokens) {
+  const auto sort = [&](size_t at) {
+    return at < tokens.size() ? first_sort(text_of(text, tokens[at])) : Sort::kNothing;
+  };
+  const auto is_pause = [&](size_t at) {
+    return sort(at) == Sort::kComma || sort(at) == Sort::kFinal;
+  };
+  for (size_t at = 1; at + 3 < tokens.size(); ++at) {
+    if (tokens[at - 1].space_after || !tokens[at].space_after) continue;
+    if (!(is_pause(at - 1) && sort(at) == Sort::kQuote) &&
+        !(sort(at - 1) == Sort::kQuote && is_pause(at)))
+      continue;
+    size_t verb = at + 1;
+    while (sort(verb) == Sort::kCapital) ++verb;
+    const auto ends_clause = [&](size_t word) {
+      return sort(word + 1) == Sort::kStop || sort(word + 1) == Sort::kComma;
+    };
+    if (verb == at + 1 && sort(verb) == Sort::kLower) {
+      // After a pronoun, or before a name.
+      if (sort(verb + 1) == Sort::kLower && ends_clause(verb + 1))
+        ++verb;
+      else if (sort(verb + 1) != Sort::kCapital)
+        continue;
+    }
+    if (sort(verb) == Sort::kLower) ++words_[form_atom(text_of(text, tokens[verb]))].after_speech;
+  }
+}
+
+WordCounts::Stem* WordCounts::stem_of(std::string_view word) {
+  if (word.empty() || first_sort(word) > Sort::kCaseless ||
+      count_chars(word) > kLongestAbbreviation)
+    return nullptr;
+  WordCode code;
+  encode_form(word, code.atoms);
+  Stem& stem = stems_[TokenizerModel::abbreviation_key(code.atoms)];
+  if (stem.form != 0) return &stem;
+  stem.form = code.atoms[kAtomForm];
+  stem.capital = first_sort(word) == Sort::kCapital && !has_only_capitals(word);
+  stem.cased = first_sort(word) <= Sort::kCapital;
+  stem.single = count_chars(word) == 1;
+  encode_form(in_capitals(word), code.atoms);
+  stem.in_capitals = TokenizerModel::abbreviation_key(code.atoms);
+  return &stem;
+}
+
+void WordCounts::count_stops(std::string_view text) {
+  find_segments(text, Splits::kNoLetters, segments_);
+  segments_.resize(segments_.size() + 4, {0, 0, Segment::kPlain, Gap::kParagraph, Sort::kNothing});
+  const auto word = [&](const Segment& s) { return text.substr(s.start, s.end - s.start); };
+  for (const Segment* at = segments_.data(); at->sort != Sort::kNothing; ++at) {
+    if (at->sort > Sort::kCapital ||
+        (at > segments_.data() && at[-1].gap == Gap::kNone && at[-1].sort != Sort::kOpener))
+      continue;
+    Stem* stem = stem_of(word(*at));
+    if (!stem) continue;
+    ++stem->uses;
+    if (at->gap != Gap::kNone || at[1].sort != Sort::kStop || at[2].sort == Sort::kStop) continue;
+    ++stem->stops;
+    if (at[1].gap >= Gap::kLine || (at[1].gap == Gap::kNone && at[2].sort <= Sort::kCaseless))
+      continue;
+    const Segment* next = at + 2 + (word(at[2]) == "(");
+    stem->before_number += next->sort == Sort::kDigits;
+    stem->before_lower += next->sort == Sort::kLower || next->sort == Sort::kComma;
+    if (next->sort == Sort::kCapital) stem->next_capitals.push_back(form_atom(word(*next)));
+  }
+}
+
+// Accessor variety (Feng and others, 2004): a word is seen between many different letters.
+void WordCounts::collect_neighbours(std::string_view text) {
+  find_segments(text, style_.splits, segments_);
+  const auto word = [&](size_t at) {
+    return text.substr(segments_[at].start, segments_[at].end - segments_[at].start);
+  };
+  const auto is_letter = [&](size_t at) {
+    return at < segments_.size() && segments_[at].sort <= Sort::kCaseless;
+  };
+  // Every edge of a run of letters counts as a new neighbour.
+  const auto neighbour = [&](size_t at, size_t gap) {
+    return is_letter(at) && segments_[gap].gap == Gap::kNone
+               ? hash_text(word(at))
+               : static_cast<uint32_t>(neighbours_[0].size());
+  };
+  for (size_t first = 0; first < segments_.size(); ++first) {
+    FormHash hash;
+    for (size_t last = first; last < first + 3 && is_letter(last); ++last) {
+      hash.add(word(last));
+      if (last > first) {
+        neighbours_[1].push_back(uint64_t{hash.atom()} << 32 | neighbour(last + 1, last));
+        neighbours_[0].push_back(uint64_t{hash.atom()} << 32 | neighbour(first - 1, first - 1));
+      }
+      if (segments_[last].gap != Gap::kNone) break;
+    }
+  }
+}
+
+WordFacts::Capitals WordCounts::capitals_of(const Word& word) const {
+  if (word.all_capitals > word.lower + word.capital_inside + word.capital_first)
+    return WordFacts::kAcronym;
+  if (word.capital_first >= 2 * word.capital_inside + 2 && word.lower > word.capital_inside)
+    return WordFacts::kOpensSentences;
+  if (word.lower > 2 * word.capital_inside) return WordFacts::kUsuallyLower;
+  return word.capital_inside > 0 ? WordFacts::kName : WordFacts::kUnknown;
+}
+
+WordFacts WordCounts::facts_of(const Word& word, bool for_training) const {
+  WordFacts facts;
+  const uint32_t hidden = for_training && word.labelled_paragraphs > 0;
+  const uint32_t uses = word.uses - (hidden ? word.uses / word.labelled_paragraphs : 0);
+  const double share = uses / std::max(tokens_, 1.0);
+  const uint32_t by_count = (uses >= 1) + (uses >= 2) + (uses >= 4) + (uses >= 16);
+  const uint32_t by_share = (share > 2e-5) + (share > 2e-4) + (share > 2e-3);
+  facts.set(WordFacts::kUses, by_count + (uses >= 16 ? by_share : 0));
+  const bool in_treebank = word.paragraphs > (for_training ? 1u : 0u);
+  facts.set(WordFacts::kInTreebank, in_treebank);
+  if (in_treebank || word.labelled_paragraphs > hidden || (word.labelled && !hidden))
+    facts.set(WordFacts::kTag, word.tag);
+  facts.set(WordFacts::kCapitals, capitals_of(word));
+  facts.set(WordFacts::kVariety, word.variety);
+  facts.set(WordFacts::kLemmaOf, word.lemma_of);
+  facts.set(WordFacts::kListed, word.listed || word.labelled_paragraphs > hidden);
+  const double expected_last = word.uses * sentences_ / std::max(tokens_, 1.0);
+  facts.set(WordFacts::kNeverLast, 8 * (word.last + 1) < expected_last);
+  facts.set(WordFacts::kReportsSpeech,
+            word.after_speech > 0 && 1000 * word.after_speech > word.uses && share < 2e-3);
+  return facts;
+}
+
+std::vector<int32_t> WordCounts::vocabulary(bool for_training) const {
+  std::unordered_map<uint32_t, Word> words = words_;
+  const auto on_right = count_varieties(neighbours_[1]);
+  for (const auto& [key, left] : count_varieties(neighbours_[0])) {
+    if (const auto right = on_right.find(key); right != on_right.end())
+      words[key].variety =
+          static_cast<uint8_t>(std::min(bit_width(std::min(left, right->second) - 1), 7));
+  }
+  std::vector<std::tuple<int64_t, uint32_t, uint32_t>> ranked;
+  size_t listed = 0;
+  for (const auto& [key, word] : words) {
+    const int64_t worth = 2 * int64_t{word.uses} + 100 * word.paragraphs + 3 * word.listed +
+                          4 * (word.lemma_of != 0) + (word.variety ? 1 << (word.variety - 1) : 0);
+    ranked.emplace_back(-worth, key, facts_of(word, for_training).bits);
+    listed += word.listed;
+  }
+  std::sort(ranked.begin(), ranked.end());
+  const size_t most = style_.splits == Splits::kNoLetters
+                          ? kMostWords + std::min(listed, kMostListedWords)
+                          : kMostUnspacedWords;
+  ranked.resize(std::min(ranked.size(), most));
+  CompactTable::Entries entries;
+  for (const auto& [worth, key, bits] : ranked) entries.emplace_back(key, bits);
+  return CompactTable::build(entries);
+}
+
+// A full stop is an abbreviation's if the sentence so often goes on after it (after Kiss and
+// Strunk, 2006).
+std::vector<int32_t> WordCounts::abbreviations() const {
+  std::map<uint32_t, int32_t> found, in_capitals;
+  for (const auto& [key, stem] : stems_) {
+    size_t names = 0;
+    for (const uint32_t next : stem.next_capitals) {
+      const auto word = words_.find(next);
+      names += word == words_.end() || capitals_of(word->second) != WordFacts::kOpensSentences;
+    }
+    const bool mostly = stem.stops >= 0.7 * (stem.uses + 1);
+    const auto often = [mostly, stops = stem.stops](size_t count) {
+      return count >= (mostly ? 1u : 2u) && 4 * count >= stops;
+    };
+    const bool goes_on = often(stem.before_number + stem.before_lower);
+    // Titles need a stop only half the time, since British spelling leaves it out.
+    const bool title = stem.capital && !stem.single && names >= (mostly ? 2u : 4u) &&
+                       names >= 0.7 * stem.stops && 5 * stem.stops >= stem.uses;
+    int32_t uses = title * kBeforeName;
+    // Where sentences start in lower case, every word seems to go on.
+    if (goes_on &&
+        (stem.single || 20 * stem.stops >= stem.uses || stem.before_number > stem.before_lower))
+      uses |= (stem.before_number > 0) * kBeforeNumber |
+              (stem.before_lower > 0 && 10 * stem.before_lower >= stem.stops) * kBeforeLowerCase;
+    if (!stem.single && ((mostly && uses != 0) ||
+                         (stem.treebank_lead > 0 && (2 * stem.stops >= stem.uses || !stem.cased))))
+      uses |= kAnywhere;
+    if (uses == 0 || (stem.single && stem.capital)) continue;
+    found[key] = uses;
+    if (uses >= kBeforeName && mostly) in_capitals[stem.in_capitals] |= uses;
+  }
+  for (const auto& [key, uses] : in_capitals) {
+    const auto own = stems_.find(key);
+    if (own == stems_.end() || 2 * own->second.stops >= own->second.uses) found[key] |= uses;
+  }
+  return HashTable::build(found);
+}
+
+}  // namespace pydfs

@@ -1,0 +1,1 @@
+"""What is done with trees: search, arrays and tables."""

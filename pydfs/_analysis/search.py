@@ -1,0 +1,87 @@
+"""Find the words of parsed sentences that fit a pattern."""
+
+import functools
+from collections.abc import Iterable, Iterator
+
+from pydfs import _core
+from pydfs._analysis.expressions import compile_expression
+from pydfs._base.document import Document
+from pydfs._base.sentence import Sentence
+from pydfs._base.word import Word
+
+
+class Match:
+    """One way in which a sentence fits a pattern. Get them from `search`."""
+
+    __slots__ = ("_ids", "_nodes", "_sentence")
+
+    def __init__(self, _sentence: Sentence, _nodes: list[str], _ids: list[int]) -> None:
+        self._sentence = _sentence
+        self._nodes = _nodes
+        self._ids = _ids
+
+    @property
+    def sentence(self) -> Sentence:
+        return self._sentence
+
+    @property
+    def names(self) -> dict[str, Word | None]:
+        """The word for each name; None where an optional part of the pattern found none."""
+        named = zip(self._nodes, self._ids, strict=True)
+        return {name: self._sentence[at - 1] if at else None for name, at in named if name}
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        """All the matched words, named or not, in the order of the sentence."""
+        return tuple(self._sentence[at - 1] for at in sorted({*self._ids}) if at)
+
+    def __getitem__(self, name: str) -> Word | None:
+        return self.names[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.names
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Match) and all(
+            getattr(self, slot) == getattr(other, slot) for slot in self.__slots__
+        )
+
+    def __hash__(self) -> int:
+        return hash((self._sentence, *self._ids))
+
+    def __repr__(self) -> str:
+        named = zip(self._nodes, self._ids, strict=True)
+        shown = (f"{name}{name and '='}{self._sentence[at - 1].form!r}" for name, at in named if at)
+        return f"<Match {' '.join(shown)}>"
+
+
+@functools.lru_cache(maxsize=8)
+def compile_pattern(pattern: str) -> _core.Query:
+    return _core.Query(pattern.encode(errors="surrogatepass"), compile_expression)
+
+
+def search(
+    pattern: str, docs: Document | Sentence | Iterable[Document | Sentence]
+) -> Iterator[Match]:
+    """The matches of a pattern in Semgrex's syntax, lazily and in order.
+
+    A bad pattern raises InputError at once; one that takes too much work raises it later.
+    """
+    if not isinstance(pattern, str):
+        raise TypeError(f"the pattern comes first, and is a string, not {type(pattern).__name__}")
+    alone = isinstance(docs, Document | Sentence | str)
+    return _matches(compile_pattern(pattern), iter([docs] if alone else docs))
+
+
+def _matches(query: _core.Query, docs: Iterator[object]) -> Iterator[Match]:
+    nodes = query.nodes
+    for item in docs:
+        if not isinstance(item, Document | Sentence):
+            raise TypeError(
+                f"search takes Documents or Sentences, not {type(item).__name__}; "
+                "get them from a Parser or from read_conllu"
+            )
+        for sentence in item if isinstance(item, Document) else [item]:
+            ids = query.find(sentence._columns, sentence._index, sentence._source)
+            for start in range(0, len(ids), len(nodes)):
+                yield Match(sentence, nodes, ids[start : start + len(nodes)])

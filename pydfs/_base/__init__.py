@@ -1,0 +1,1 @@
+"""Errors, words, sentences and documents."""

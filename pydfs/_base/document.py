@@ -1,0 +1,90 @@
+"""A parsed text."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pydfs import _core
+from pydfs._base.sentence import Sentence, sentence_at
+
+
+class Document:
+    """The sentences of one text. Get one by calling a `Parser`; the constructor is private."""
+
+    def __init__(self, _text: str, _columns: _core.Columns) -> None:
+        self._text = _text
+        self._columns = _columns
+        self._sentences: list[Sentence] | None = None
+
+    @property
+    def text(self) -> str:
+        """The text as it was given, which the words' ``start_char`` and ``end_char`` index."""
+        return self._text
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        if self._sentences is None:
+            columns = self._columns
+            self._sentences = [sentence_at(columns, at, "<text>") for at in range(len(columns))]
+        return self._sentences
+
+    def to_conllu(self) -> str:
+        return self._columns.conllu(None)
+
+    def to_spacy(self, vocab: Any = None) -> Any:
+        """A spaCy ``Doc`` with exactly this text. ``nlp.vocab`` gives it a language."""
+        from pydfs._base.spacy_doc import to_spacy
+
+        return to_spacy(self._text, self.sentences, vocab)
+
+    def __iter__(self) -> Iterator[Sentence]:
+        return iter(self.sentences)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Document)
+            and self.text == other.text
+            and self.to_conllu() == other.to_conllu()
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+    # A pickle holds CoNLL-U, which will outlast any layout of the columns.
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "_text": self._text,
+            "_conllu": self.to_conllu(),
+            "_spans": self._columns.spans(None),
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        columns = _core.Columns.from_conllu(state["_conllu"], "<text>", 1, state["_spans"])
+        Document.__init__(self, state["_text"], columns)
+
+    def __repr__(self) -> str:
+        return f"<Document {self._text[:60]!r}, {len(self)} sentences>"
+
+    def _repr_html_(self) -> str:
+        pictures = (sentence._repr_svg_() for sentence in self.sentences[:20])
+        more = f"<p>and {len(self) - 20} more sentences</p>" if len(self) > 20 else ""
+        return "".join(f'<div style="overflow-x: auto">{svg}</div>' for svg in pictures) + more
+
+
+def word_tables(batch: Iterable[Sentence | Document], words: float = math.inf) -> Iterator[bytes]:
+    """The buffers of one or more tables, each of about that many words."""
+    table = _core.WordTable()
+    for place, item in enumerate([batch] if isinstance(batch, Sentence | Document) else batch):
+        if isinstance(item, Document):
+            table.add(item._columns, None, str(place))
+        elif isinstance(item, Sentence):
+            table.add(item._columns, item._index, "")
+        else:
+            raise TypeError(f"expected Documents or Sentences, not {type(item).__name__}")
+        if len(table) >= words:
+            yield table.buffers()
+            table = _core.WordTable()
+    yield table.buffers()

@@ -1,0 +1,88 @@
+"""Notice text that is plainly not in the model's language, by the commonest words of each."""
+
+import functools
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+
+from pydfs._models.registry import MODELS, NAMES, shipped_path
+
+PROFILES = MODELS / "common-words.tsv"  # made by tools/make_language_profiles.py
+SAMPLE = 1500  # characters
+
+_MOST_SAMPLES = 20
+_LEAST_LEAD = 14.0  # about five common words that the model's language lacks
+_LEAST_RATIO = 2.0
+_LEAST_DENSITY = 0.35  # for each word; lists of names and figures have less
+_CONLLU_FORM = re.compile(r"^\d+\t([^\t\n]*)", re.MULTILINE)
+_JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\n")
+
+
+def units(text: str) -> Iterator[str]:
+    """Words, but single characters in Thai, Chinese, Japanese and Korean."""
+    for word in re.findall(r"[^\W\d_]+", unicodedata.normalize("NFC", text).lower()):
+        if (last := max(word)) >= "\u3040" or "\u0e00" <= last < "\u0e80":
+            yield from (letter for letter in word if not letter.isascii())
+        elif len(word) > 1 or word in "aeioyàéå" or not word.isascii():  # not an initial
+            yield word
+
+
+@functools.cache
+def _profiles() -> dict[str, dict[str, float]]:
+    """By Zipf's law, a word's weight is how much likelier it is than one just off the list."""
+    rows = [line.split("\t") for line in PROFILES.read_text("utf-8").splitlines()]
+    size = max(map(len, rows))
+    weights = [1 + math.log(size / (rank + 5)) for rank in range(size)]
+    return {code: dict(zip(words, weights, strict=False)) for code, *words in rows}
+
+
+def other_language(code: str, text: str) -> str | None:
+    """The language of ``text``, if it is plainly not ``code``."""
+    profiles = _profiles()
+    if code not in profiles:
+        return None
+    words = list(units(text[:SAMPLE]))
+    # A word counts once, so that no name or refrain decides alone.
+    distinct = set(words)
+    scores = {
+        language: sum(weights[word] for word in distinct.intersection(weights))
+        for language, weights in profiles.items()
+    }
+    best = max(scores, key=scores.__getitem__)
+    own = scores[code]
+    enough = max(own + _LEAST_LEAD, own * _LEAST_RATIO, _LEAST_DENSITY * len(distinct))
+    return best if scores[best] >= enough else None
+
+
+def running_text(block: bytes, kind: str) -> str:
+    """A sample of the words at the start of a file in this format."""
+    text = block[: 20 * SAMPLE].decode(errors="ignore")
+    if kind == "conllu":
+        return " ".join(_CONLLU_FORM.findall(text))
+    if kind == "jsonl":
+        return _JSON_ESCAPE.sub(lambda found: chr(int(found[1] or "20", 16)), text)
+    return text
+
+
+class LanguageCheck:
+    """Looks at the first few texts that a model is given, and speaks once at most."""
+
+    def __init__(self, language: str) -> None:
+        self._code = re.split("[-_]", language)[0].lower()
+        self._left = _MOST_SAMPLES if self._code else 0
+
+    @property
+    def is_open(self) -> bool:
+        return self._left > 0
+
+    def look(self, text: str, say: Callable[[str], object], advice: str) -> None:
+        """``advice`` has {} where the code of the right model goes."""
+        self._left -= 1
+        if (found := other_language(self._code, text)) and self._left >= 0:
+            self._left = 0
+            model = f"the model is for {NAMES.get(self._code, self._code)}"
+            if found in NAMES and shipped_path(found).is_file():
+                say(f"the text looks like {NAMES[found]}, but {model}; try {advice.format(found)}")
+            else:
+                say(f"the text seems to be in another language: {model}, and no shipped one fits")

@@ -1,0 +1,120 @@
+import json
+import logging
+import shutil
+
+import pytest
+from helpers import ROOT, run
+
+import pydfs
+from pydfs._base.sentence import sentence_from_columns
+from pydfs._models import registry
+from pydfs._parse.language_check import other_language
+from pydfs.cli import main
+
+ROWS = (ROOT / "tests/data/one-sentence-each.tsv").read_text("utf-8").splitlines()
+TEXTS = dict(row.split("\t") for row in ROWS)
+ALL = sorted(TEXTS)
+
+
+@pytest.fixture(scope="module")
+def swedish_file(folder, train_file):
+    """It only claims to be Swedish."""
+    assert main(["train", str(train_file), "--language", "sv-FI", "-o", str(folder / "sv")]) == 0
+    return folder / "sv"
+
+
+@pytest.fixture
+def shipped(tmp_path, monkeypatch, swedish_file):
+    (tmp_path / "models").mkdir()
+    for code in ("de", "sv"):
+        shutil.copy(swedish_file, tmp_path / "models" / f"{code}.pydfs")
+    monkeypatch.setattr(registry, "MODELS", tmp_path / "models")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_a_code_loads_its_model_unless_a_file_has_that_name(shipped, model_file):
+    (shipped / "sv").mkdir()
+    assert pydfs.load("sv").info()["language"] == "sv-FI"
+    shutil.copy(model_file, shipped / "de")
+    assert not pydfs.load("de").info().get("language")
+
+
+@pytest.mark.usefixtures("shipped")
+@pytest.mark.parametrize("name", ["xx", "DE", "pt-BR", "German"])
+def test_an_unknown_code_lists_the_known_ones(name):
+    with pytest.raises(pydfs.ModelError, match=rf"^{name}: .* de \(German\), sv \(Swedish\)$"):
+        pydfs.load(name)
+
+
+def test_a_bad_language_is_refused_before_training(tmp_path, train_file):
+    result = run("train", train_file, "--language", "Low German", "-o", tmp_path / "m", status=2)
+    assert b"not a language code" in result.stderr
+    with pytest.raises(ValueError, match="not a language code"):
+        pydfs.train(train_file, language="")
+
+
+def test_the_list_describes_each_shipped_model():
+    listed = json.loads(run("languages", "--json").stdout)
+    assert listed == list(pydfs.languages().values()) and "en" in pydfs.languages()
+    rows = run("languages").stdout.decode().splitlines()[1:]
+    for model, row in zip(listed, rows, strict=False):
+        assert model["bytes"] == registry.shipped_path(model["code"]).stat().st_size
+        assert model["licence"].startswith("CC BY-SA 4.0") and row.endswith(model["licence"])
+        assert row.startswith(model["code"]) and model["name"] in row
+
+
+@pytest.mark.parametrize("code", ALL)
+def test_one_sentence_tells_a_language_from_its_distant_relatives(code):
+    assert other_language(code, TEXTS[code]) is None
+    assert other_language("en" if code == "ko" else "ko", TEXTS[code]) == code
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "12 34 %% :-)",
+        "Ludwig van der Rohe met Juan de la Cruz in Los Angeles.",
+        TEXTS["en"] + " He said: das ist nicht so.",
+    ],
+)
+def test_names_figures_and_quotations_are_no_other_language(text):
+    assert other_language("en", text) is None
+
+
+@pytest.mark.parametrize("kind", ["txt", "conllu"])
+def test_the_command_says_it_once_and_parses_all_the_same(shipped, capsys, kind):
+    for code in ("sv", "de", "fr"):
+        rows = sentence_from_columns(TEXTS[code].split()).to_conllu()
+        (shipped / f"{code}.{kind}").write_text(TEXTS[code] if kind == "txt" else rows, "utf-8")
+
+    def notes(*codes):
+        assert main(["parse", "-m", "sv", *(f"{code}.{kind}" for code in codes), "-o", "out"]) == 0
+        return capsys.readouterr().err
+
+    assert notes("sv") == ""
+    assert notes("sv", "de", "de", "fr") == (
+        "pydfs: the text looks like German, but the model is for Swedish; try -m de\n"
+    )
+    assert "\tAbend\t" in (shipped / "out").read_text("utf-8")
+    assert "no shipped one fits" in notes("fr")
+
+
+@pytest.mark.usefixtures("shipped")
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda parser, text: parser(text),
+        lambda parser, text: list(parser.pipe([text] * 3)),
+        lambda parser, text: parser.parse(text.split()),
+        lambda parser, text: list(parser.parse_all([sentence_from_columns(text.split())])),
+    ],
+)
+def test_python_logs_it_once(caplog, use):
+    parser = pydfs.load("sv")
+    with caplog.at_level(logging.WARNING, "pydfs"):
+        for code in ("sv", "de", "de"):
+            use(parser, TEXTS[code])
+    (message,) = caplog.messages
+    assert message.endswith('try pydfs.load("de")')
