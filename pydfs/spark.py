@@ -3,6 +3,11 @@
 import functools
 import pickle
 
+from pydfs._base.extras import require_extra
+
+# ruff: noqa: E402
+require_extra("spark", "pydfs.spark")
+
 import pyarrow as pa
 from pyspark.sql import DataFrame, types
 from pyspark.sql.pandas.types import from_arrow_type

@@ -4,6 +4,11 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from pydfs._base.extras import require_extra
+
+# ruff: noqa: E402
+require_extra("spacy", "conversion to spaCy")
+
 import numpy as np
 import spacy
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS

@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from typing import IO, Any
 
 from pydfs import _core
+from pydfs._base.extras import require_extra
 from pydfs._io.word_table import Column, read_columns
 
-try:
-    import pyarrow as pa
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        "Arrow and Parquet need the arrow extra: pip install 'pydfs[arrow]'", name=error.name
-    ) from None
+# ruff: noqa: E402
+require_extra("arrow", "Arrow and Parquet support")
+
+import pyarrow as pa
 
 SCHEMA = pa.schema(_core.WORD_COLUMNS.items())
 _GROUP_WORDS = 200_000

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 
 import pydfs
+from pydfs._base.extras import MissingExtraError
 from pydfs._base.platform import BROKEN_PIPE_STATUS
 from pydfs.cli._overwrites import refuse_overwrites
 
@@ -70,6 +71,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except (pydfs.InputError, pydfs.ModelError) as error:
         return _fail(str(error))
+    except MissingExtraError as error:
+        print(f"{command.prog}: {error}", file=sys.stderr)
+        return 2
     except BrokenPipeError:
         _discard_output()
         return BROKEN_PIPE_STATUS

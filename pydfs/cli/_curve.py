@@ -1,11 +1,11 @@
 import argparse
 import contextlib
-import importlib.util
 import json
 from pathlib import PurePath
 from typing import Any
 
 import pydfs
+from pydfs._base.extras import require_extra
 from pydfs._io.output import open_atomically
 from pydfs._training.curve import measure_curves
 from pydfs.cli import _options
@@ -14,8 +14,6 @@ from pydfs.cli import _options
 def _plot_path(text: str) -> PurePath:
     if PurePath(text).suffix.lower() not in (".png", ".svg", ".pdf"):
         raise argparse.ArgumentTypeError(f"{text!r} must end in .png, .svg or .pdf")
-    if importlib.util.find_spec("matplotlib") is None:
-        raise argparse.ArgumentTypeError("a plot needs matplotlib; install the plot extra of pydfs")
     return PurePath(text)
 
 
@@ -28,6 +26,8 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    if options.output:
+        require_extra("plot", "drawing a plot")
     with open_atomically(options.output) if options.output else contextlib.nullcontext() as image:
         report = measure_curves(pydfs.load(options.model), options.gold, options.encoding)
         if image:

@@ -1,10 +1,10 @@
 """Flags that several commands share."""
 
 import argparse
-import importlib.util
 import math
 from typing import Any
 
+from pydfs._base.extras import require_extra
 from pydfs._base.threads import thread_count
 from pydfs._io.input import check_encoding
 from pydfs._models.registry import check_code
@@ -84,8 +84,7 @@ def show_progress() -> None:
 
 def start_torch(options: argparse.Namespace) -> Any:
     """Set PyTorch up as the flags say, and return its device."""
-    if not all(map(importlib.util.find_spec, ("torch", "safetensors", "transformers"))):
-        options.refuse("this needs PyTorch and Transformers; install the neural extra of pydfs")
+    require_extra("neural", "this command")
     import torch
 
     from pydfs._neural.parsing import choose_device

@@ -1,7 +1,6 @@
 import argparse
 import contextlib
 import errno
-import importlib.util
 import json
 import os
 import sys
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import IO
 
 import pydfs
+from pydfs._base.extras import require_extra
 from pydfs._base.threads import thread_count
 from pydfs._io.abbreviations import read_abbreviations
 from pydfs._io.formats import FORMATS, format_by_suffix, resolve_format
@@ -94,8 +94,8 @@ def add_run_arguments(cli: argparse.ArgumentParser) -> None:
 
 
 def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
-    if options.to == "parquet" and not importlib.util.find_spec("pyarrow"):
-        options.refuse("Parquet needs the arrow extra: pip install 'pydfs[arrow]'")
+    if options.to == "parquet":
+        require_extra("arrow", "Parquet output")
     if options.to == "parquet" and options.output in (None, "-") and sys.stdout.isatty():
         options.refuse("Parquet is not for a terminal; add -o FILE.parquet")
     return plan_run(options, may_replace_input=options.to in (None, "conllu"))

@@ -1,7 +1,7 @@
 import argparse
-import importlib.util
 import sys
 
+from pydfs._base.extras import require_extra
 from pydfs._base.threads import thread_count
 from pydfs._serve.models import Models
 from pydfs.cli import _options
@@ -28,8 +28,7 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if not all(map(importlib.util.find_spec, ("starlette", "uvicorn", "python_multipart"))):
-        options.refuse("this needs Starlette and Uvicorn; install the serve extra of pydfs")
+    require_extra("serve", "the server")
     from pydfs._serve.app import build_app, listen, serve
 
     models = Models(options.model or ())
