@@ -14,14 +14,14 @@ from tables import print_table
 
 import pydfs
 from pydfs import _core
-from pydfs._training import priorities
-from pydfs._training.data import read_treebank
-from pydfs._training.dense_tuning import BASELINES
-from pydfs._training.measurement import Trial, measure, thresholds
-from pydfs._training.priorities import Outcome
-from pydfs._training.progress import Progress
-from pydfs._training.scorers import with_arrays
-from pydfs._training.winners import train_winners
+from pydfs._methods import priorities
+from pydfs._methods.priorities import Outcome
+from pydfs._models.archives import with_arrays
+from pydfs._train.calibration.dense import BASELINES
+from pydfs._train.calibration.measurement import Trial, measure, thresholds
+from pydfs._train.calibration.winners import train_winners
+from pydfs._train.progress import Progress
+from pydfs._train.treebank import read_treebank
 
 PRICES = (0.003, 0.01, 0.1)  # of a pop, in right heads
 BEAMS = (6, 4, 2, 1)  # in nats

@@ -13,16 +13,16 @@ import numpy as np
 from tables import print_table
 
 from pydfs import _core
+from pydfs._methods.wang import boosting, lexical, local_margin, semi_convex
+from pydfs._methods.wang.learners import groups_for, make_tasks
+from pydfs._methods.wang.task import Task
 from pydfs._models.templates import Group, format_groups, load_groups
-from pydfs._training.data import read_treebank
-from pydfs._training.front_end import train_front_end
-from pydfs._training.job import Job
-from pydfs._training.measurement import measure, thresholds
-from pydfs._training.progress import Progress
-from pydfs._training.scorers import train_scorers
-from pydfs._training.wang import boosting, lexical, local_margin, semi_convex
-from pydfs._training.wang.recipe import groups_for, make_tasks
-from pydfs._training.wang.task import Task
+from pydfs._train.calibration.measurement import measure, thresholds
+from pydfs._train.job import Job
+from pydfs._train.progress import Progress
+from pydfs._train.sparse.front_end import train_front_end
+from pydfs._train.sparse.scorers import train_scorers
+from pydfs._train.treebank import read_treebank
 
 PUBLISHED = {
     "lexical": "79.9, against 71.1 from tags alone",

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from pydfs._analysis.arrays import Arrays, to_arrays
     from pydfs._analysis.search import Match, search
     from pydfs._eval.scores import Scores, evaluate
-    from pydfs._training.recipe import train
+    from pydfs.training import train
 
 __version__ = "0.1.0"
 __all__ = [
@@ -57,7 +57,7 @@ _HOMES = {
     "evaluate": "_eval.scores",
     "Match": "_analysis.search",
     "search": "_analysis.search",
-    "train": "_training.recipe",
+    "train": "training",
 }
 
 

@@ -8,7 +8,7 @@ from pydfs._base.errors import InputError
 from pydfs._io.input import StrPath, open_input, source_name
 
 BUILT_IN = ("default", "mst")
-_FOLDER = Path(__file__).parent.parent / "templates"
+TEMPLATE_FOLDER = Path(__file__).parent.parent / "templates"
 _MAX_BYTES = 1 << 20
 
 
@@ -34,7 +34,7 @@ def of_kind(groups: list[Group], kind: str) -> list[Group]:
 
 
 def read_built_in(name: str) -> list[Group]:
-    return _read(_FOLDER / f"{name}.txt")
+    return _read(TEMPLATE_FOLDER / f"{name}.txt")
 
 
 def _read(path: StrPath) -> list[Group]:

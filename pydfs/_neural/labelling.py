@@ -15,8 +15,8 @@ from pydfs._base.sentence import Sentence, sentence_from_columns
 from pydfs._io.output import open_atomically
 from pydfs._neural import folder, layout, parsing
 from pydfs._neural.network import Network
-from pydfs._training.data import Ids
-from pydfs._training.progress import Progress
+from pydfs._train.progress import Progress
+from pydfs._train.treebank import Ids
 
 _SENTENCES_IN_PART = 8000
 

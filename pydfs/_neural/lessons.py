@@ -9,7 +9,7 @@ from pydfs._base.sentence import Sentence, Word
 from pydfs._io.input import StrPath
 from pydfs._io.iob2 import entity_tag, read_iob2
 from pydfs._neural.data import Vocabulary, Words
-from pydfs._training.data import read_sentences
+from pydfs._train.treebank import read_sentences
 
 # In one pass, related languages give at most this many words, and this many for each of our own.
 _MOST_RELATED_WORDS, _MOST_RELATED_SHARE = 30_000, 3

@@ -19,7 +19,7 @@ from pydfs._neural.lessons import Lessons
 from pydfs._neural.network import Network
 from pydfs._neural.parsing import fast_arithmetic, predict
 from pydfs._neural.pretrained import PretrainedEncoder
-from pydfs._training.progress import Progress
+from pydfs._train.progress import Progress
 
 _GPU_BATCH_SIZE = 3000
 _RATE, _PRETRAINED_RATE, _SMALL_NETWORK_RATE = 2e-3, 2e-4, 5e-3

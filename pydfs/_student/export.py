@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from pydfs import _core
+from pydfs._models.archives import as_archive
 from pydfs._student.layers import HIDDEN, STREAM, Linear, Weights
 from pydfs._student.lessons import Inventory, Numbers
 from pydfs._student.network import Shape, Student
-from pydfs._training.scorers import as_archive
 
 PROJECTION_ONE = 4096
 

@@ -11,18 +11,18 @@ from pydfs import _core
 from pydfs._base.sentence import Sentence
 from pydfs._io.conllu import read_stream
 from pydfs._io.input import StrPath
+from pydfs._models.archives import as_archive
 from pydfs._neural.parsing import choose_device
 from pydfs._parse.parser import Parser
 from pydfs._student.teaching import ModelLabelled, Plan, teach
 from pydfs._student.word_vectors import count_forms
-from pydfs._training.data import Treebank, assign_folds, read_sentences
-from pydfs._training.dense_tuning import tune_dense
-from pydfs._training.job import Job
-from pydfs._training.progress import Progress
-from pydfs._training.raw_text import read_raw_text, spread_evenly, untagged_rows
-from pydfs._training.scorers import as_archive
-from pydfs._training.settings import TREES, file_names, listed
-from pydfs._training.text_model import train_text_model
+from pydfs._train.calibration.dense import tune_dense
+from pydfs._train.job import Job
+from pydfs._train.options import TREES, file_names, listed
+from pydfs._train.progress import Progress
+from pydfs._train.raw_text import read_raw_text, spread_evenly, untagged_rows
+from pydfs._train.text.model import train_text_model
+from pydfs._train.treebank import Treebank, assign_folds, read_sentences
 
 _FOLDS = 12  # Without a dev file, one is held out.
 _OWN_WORDS = 40_000

@@ -18,7 +18,7 @@ from pydfs._student.course import Course
 from pydfs._student.layers import Weights
 from pydfs._student.muon import Muon
 from pydfs._student.network import Student
-from pydfs._training.progress import Progress
+from pydfs._train.progress import Progress
 
 _WARM_UP = 0.03
 _CHECKPOINT_SECONDS = 120

@@ -11,7 +11,7 @@ from pydfs import _core
 from pydfs._io.input import StrPath
 from pydfs._neural.pretrained import open_encoder, split_words
 from pydfs._student.lessons import Numbers
-from pydfs._training.raw_text import tokenized
+from pydfs._train.raw_text import tokenized
 
 _FORM = re.compile(rb"^\d+\t([^\t]*)", re.MULTILINE)
 _LENGTH = 2  # of every vector

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pydfs import _core
-from pydfs._training.data import Ids, Treebank
+from pydfs._train.treebank import Ids, Treebank
 
 _LONGEST = 80  # Longer ones are mostly lists, or sentences that were not split.
 _PREFERENCE = 3.0

@@ -2,6 +2,7 @@ import argparse
 from pathlib import Path
 
 from pydfs.cli import _options, _train
+from pydfs.training import train_model
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
@@ -20,14 +21,14 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    _train.choose_scorer(options, "dense")
-    device = options.device = _options.start_torch(options)
+    training = _train.training_options(options, "dense")
+    device = _options.start_torch(options)
     from pydfs._neural.compiling import compile_teacher
 
     cache = options.cache or Path(f"{options.output}.labels")
     _train.write_model(
-        options,
-        lambda settings: compile_teacher(
-            options.files, options.teacher, options.words, cache, device, settings
+        options.output,
+        lambda: compile_teacher(
+            options.teacher, options.words, cache, device, training, train_model
         ),
     )

@@ -7,7 +7,7 @@ from typing import Any
 import pydfs
 from pydfs._base.extras import require_extra
 from pydfs._io.output import open_atomically
-from pydfs._training.curve import measure_curves
+from pydfs._train.calibration.trade_offs import measure_curves
 from pydfs.cli import _options
 
 

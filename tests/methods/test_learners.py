@@ -9,11 +9,11 @@ from scipy import optimize
 
 import pydfs
 from pydfs import _core
-from pydfs._training import priorities
-from pydfs._training.data import read_treebank
-from pydfs._training.measurement import measure, thresholds
-from pydfs._training.wang.semi_convex import nearest_adjacency
-from pydfs._training.winners import coach
+from pydfs._methods import priorities
+from pydfs._methods.wang.semi_convex import nearest_adjacency
+from pydfs._train.calibration.measurement import measure, thresholds
+from pydfs._train.calibration.winners import coach
+from pydfs._train.treebank import read_treebank
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import safetensors.numpy
 from helpers import DATA, SELECTIONS, is_tree
 
 import pydfs
-from pydfs._training.scorers import as_archive
+from pydfs._models.archives import as_archive
 
 RELEASED = DATA / "format-1.pydfs"
 

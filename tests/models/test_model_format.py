@@ -12,7 +12,7 @@ from helpers import DATA, EXAMPLE
 
 import pydfs
 from pydfs import _core
-from pydfs._training.scorers import as_archive
+from pydfs._models.archives import as_archive
 
 RELEASED = DATA / "format-1.pydfs"
 

@@ -18,11 +18,11 @@ import pydfs
 from pydfs._eval.conditions import raw_text_of as raw_text
 from pydfs._models.templates import load_groups
 from pydfs._parse.language_check import other_language
-from pydfs._training.data import read_treebank
-from pydfs._training.job import Job
-from pydfs._training.measurement import measure, thresholds
-from pydfs._training.progress import Progress
-from pydfs._training.scorers import train_scorers
+from pydfs._train.calibration.measurement import measure, thresholds
+from pydfs._train.job import Job
+from pydfs._train.progress import Progress
+from pydfs._train.sparse.scorers import train_scorers
+from pydfs._train.treebank import read_treebank
 
 pytestmark = pytest.mark.treebank
 

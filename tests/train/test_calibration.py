@@ -5,10 +5,10 @@ import pytest
 
 import pydfs
 from pydfs import _core
-from pydfs._training.data import read_treebank
-from pydfs._training.measurement import measure, thresholds
-from pydfs._training.scorers import with_arrays
-from pydfs._training.search import dynamic_knobs, search, winner_knobs
+from pydfs._models.archives import with_arrays
+from pydfs._train.calibration.measurement import measure, thresholds
+from pydfs._train.calibration.search import dynamic_knobs, search, winner_knobs
+from pydfs._train.treebank import read_treebank
 
 
 @pytest.fixture

@@ -40,7 +40,7 @@ def test_the_core_scores_arcs_as_pytorch_does_at_each_layer(torch, lesson, train
     from pydfs._student.batches import Batches
     from pydfs._student.export import export
     from pydfs._student.network import fixed_margins
-    from pydfs._training.text_model import train_text_model
+    from pydfs._train.text.model import train_text_model
 
     course, inventory = lesson
     student = trained(torch, course)

@@ -6,8 +6,8 @@ from helpers import SELECTIONS, invent_treebank, is_projective, is_tree, run, to
 
 import pydfs
 from pydfs._models.templates import load_groups, of_kind
-from pydfs._training.data import read_treebank
-from pydfs._training.ranking import cut_into_groups
+from pydfs._train.sparse.ranking import cut_into_groups
+from pydfs._train.treebank import read_treebank
 
 SMALL_TEMPLATES = "[arcs]\nhead.upos mod.upos distance\n[arcs]\nhead.upos mod.marker_before\n"
 

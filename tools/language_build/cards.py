@@ -7,9 +7,9 @@ import pydfs
 from language_build.recipes import RECIPES, Recipe
 from language_build.treebanks import TREEBANKS
 from pydfs._eval.conditions import raw_text_of
+from pydfs._models.archives import as_archive
 from pydfs._models.info import read_card
 from pydfs._models.registry import NAMES
-from pydfs._training.scorers import as_archive
 
 _BY_SA = "CC BY-SA 4.0"
 _ENCODERS = {"FacebookAI/xlm-roberta-base": "XLM-RoBERTa base (MIT), by Conneau and others"}

@@ -11,6 +11,7 @@ import pydfs
 from pydfs import _core
 from pydfs._base.sentence import Sentence, with_words
 from pydfs._io.iob2 import read_iob2, well_formed
+from pydfs._models.archives import as_archive
 from pydfs._models.info import read_card
 from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.parsing import in_batches
@@ -19,7 +20,6 @@ from pydfs._student.inheriting import inherit
 from pydfs._student.network import Student
 from pydfs._student.teaching import ModelLabelled, Plan, gather_course
 from pydfs._student.training import Regime, train_student
-from pydfs._training.scorers import as_archive
 
 _NAMED_AT_ONCE = 8000
 _DROPOUT = 0.03

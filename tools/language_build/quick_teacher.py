@@ -18,7 +18,7 @@ from pydfs._neural.parsing import fast_arithmetic
 from pydfs._student.arithmetic import linear
 from pydfs._student.layers import BiLstm, Dropout
 from pydfs._student.muon import Muon
-from pydfs._training.progress import Progress
+from pydfs._train.progress import Progress
 
 _WIDTH, _LAYERS, _DROPOUT = 320, 2, 0.25
 _WARM_UP, _DECAY = 0.04, 0.1

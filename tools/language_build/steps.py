@@ -20,7 +20,7 @@ from pydfs._neural.lessons import Lessons, read_lessons
 from pydfs._student.recipe import compile_student
 from pydfs._student.teaching import Plan
 from pydfs._student.word_vectors import count_forms
-from pydfs._training.text_model import train_text_model
+from pydfs._train.text.model import train_text_model
 
 _log = logging.getLogger("pydfs")
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pydfs import Sentence, _core
 from pydfs._io.conllu import read_stream
-from pydfs._training.raw_text import spread_evenly, tokenized
+from pydfs._train.raw_text import spread_evenly, tokenized
 
 _LONGEST = 80  # Longer ones are mostly lists, or sentences that were not split.
 _COMMENT = re.compile(r"^#.*\n", re.MULTILINE)

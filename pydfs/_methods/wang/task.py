@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from pydfs import _core
-from pydfs._training.data import Ids
-from pydfs._training.job import Job
-from pydfs._training.wang.similarity import WordSpace
+from pydfs._methods.wang.similarity import WordSpace
+from pydfs._train.job import Job
+from pydfs._train.treebank import Ids
 
 
 class Task(NamedTuple):

@@ -8,15 +8,16 @@ import numpy as np
 from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._io.input import StrPath, source_name
+from pydfs._methods.wang import boosting, lexical, local_margin, semi_convex
+from pydfs._methods.wang.similarity import WordSpace
+from pydfs._methods.wang.task import Task
 from pydfs._models.templates import Group, load_groups, of_kind, read_built_in
-from pydfs._training.data import Ids
-from pydfs._training.front_end import FrontEnd
-from pydfs._training.job import Job
-from pydfs._training.raw_text import spread_evenly, untagged_rows
-from pydfs._training.scorers import train_scorers
-from pydfs._training.wang import boosting, lexical, local_margin, semi_convex
-from pydfs._training.wang.similarity import WordSpace
-from pydfs._training.wang.task import Task
+from pydfs._train.job import Job
+from pydfs._train.raw_text import spread_evenly, untagged_rows
+from pydfs._train.sparse.front_end import FrontEnd
+from pydfs._train.sparse.pipeline import ArcLearner
+from pydfs._train.sparse.scorers import train_scorers
+from pydfs._train.treebank import Ids
 
 LEARNERS: dict[str, Callable[[Task], _core.Archive]] = {
     "local-margin": local_margin.learn,
@@ -27,6 +28,15 @@ LEARNERS: dict[str, Callable[[Task], _core.Archive]] = {
 _WORD_PAIRS = Group("arcs", ["head.form mod.form direction"])
 _PAIR_TABLE_BITS = 22  # Raw text has far more pairs than the treebank that a table is sized by.
 _RAW_WORDS = 100_000
+
+
+def arc_learner(name: str) -> ArcLearner:
+    """Adapt one of `LEARNERS` to the training pipeline of sparse models."""
+    return ArcLearner(
+        groups=lambda options: groups_for(name, options.templates),
+        train=lambda *inputs: train_arcs(name, make_tasks(*inputs)),
+        always_scores_siblings=name == "lexical",
+    )
 
 
 def groups_for(learner: str, templates: StrPath) -> list[Group]:

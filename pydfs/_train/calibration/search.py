@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pydfs import _core
-from pydfs._training.measurement import Outcome, Trial, measure, thresholds
+from pydfs._train.calibration.measurement import Outcome, Trial, measure, thresholds
 
 _MARGINS = [8 * 0.87**step for step in range(20)]  # in nats
 _WINNER_LOG_ODDS = (6, 4.5, 3.75, 3.25, 2.75, 2.5, 2.25, 2, 1.75, 1.5, 1, 0.5, 0, -1, -2)

@@ -1,20 +1,25 @@
 """Train all that a model needs besides its tagger and parser: tokens, sentences and lemmas."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._io.input import StrPath, open_input, source_name
-from pydfs._models.templates import format_groups, load_groups, of_kind, parse_groups
-from pydfs._training.data import Ids, read_treebank
-from pydfs._training.job import Job
-from pydfs._training.lexicon import read_lexicon
-from pydfs._training.progress import Progress
+from pydfs._models.templates import (
+    TEMPLATE_FOLDER,
+    format_groups,
+    load_groups,
+    of_kind,
+    parse_groups,
+)
+from pydfs._train.job import Job
+from pydfs._train.progress import Progress
+from pydfs._train.text.lexicon import read_lexicon
+from pydfs._train.treebank import Ids, read_treebank
 
-_UNSPACED_TEMPLATES = Path(__file__).parent.parent / "templates" / "unspaced.txt"
+_UNSPACED_TEMPLATES = TEMPLATE_FOLDER / "unspaced.txt"
 
 
 class TextModel:

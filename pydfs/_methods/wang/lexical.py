@@ -6,8 +6,8 @@ cpp/lexical/word_statistics.h has its probabilities.
 import numpy as np
 
 from pydfs import _core
-from pydfs._training.scorers import as_archive
-from pydfs._training.wang.task import Task
+from pydfs._methods.wang.task import Task
+from pydfs._models.archives import as_archive
 
 
 def learn(task: Task, smoothed: bool = True) -> _core.Archive:

@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from pydfs import _core
-from pydfs._training.classes import Numbers
-from pydfs._training.scorers import as_archive
+from pydfs._models.archives import as_archive
+from pydfs._train.sparse.word_classes import Numbers
 
 _LEAST_USES = 4  # of a feature that no gold arc has
 _LARGEST_WEIGHT = 127

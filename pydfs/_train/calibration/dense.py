@@ -9,12 +9,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from pydfs import _core
-from pydfs._training import calibration
-from pydfs._training.job import Job
-from pydfs._training.measurement import Outcome, Trial, measure, thresholds
-from pydfs._training.search import Knobs, search, winner_knobs
-from pydfs._training.tuner import Tuner
-from pydfs._training.winners import train_winners
+from pydfs._train.calibration import loss_curves
+from pydfs._train.calibration.measurement import Outcome, Trial, measure, thresholds
+from pydfs._train.calibration.search import Knobs, search, winner_knobs
+from pydfs._train.calibration.tuner import Tuner
+from pydfs._train.calibration.winners import train_winners
+from pydfs._train.job import Job
 
 _MARGINS = (7, 6, 5, 4.5, 4, 3.6, 3.3, 3, 2.6, 2.2, 1.8, 1.4, 1, 0.7, 0.4, 0)  # in nats
 _TAG_SHARE = 0.6  # of the first margin, within which a second tag keeps a word in doubt
@@ -46,15 +46,15 @@ def tune_dense(
     tuner.apply(train_winners(lessons, False, job.progress, coached, **BASELINES))
     gold = tuner.trials(guessed=True)
     scale = min(max(gain(gold) / max(gain(trials()), 1e-9), _LEAST_SCALE), _GREATEST_SCALE)
-    curves = {"none": [calibration.Point(0, thresholds(stages), measure(gold, thresholds(stages)))]}
+    curves = {"none": [loss_curves.Point(0, thresholds(stages), measure(gold, thresholds(stages)))]}
     parts = {"dynamic": slice(None), "winners": slice(1, None, 3), "vine": slice(1, None, 3)}
     with job.progress.phase("Calibrating", len(parts), "selections"):
         for name, part in parts.items():
             baseline = measure(trials(part), thresholds(stages))
             measured = _try_settings(name, trials(part), baseline)
             curves[name] = [
-                calibration.Point(scale * loss, settings, measure(gold, settings))
-                for loss, settings, _ in calibration.loss_curve(
+                loss_curves.Point(scale * loss, settings, measure(gold, settings))
+                for loss, settings, _ in loss_curves.loss_curve(
                     measured, baseline, stages, job.progress
                 )
             ]
@@ -63,7 +63,7 @@ def tune_dense(
     return tuner.models[0].archive, figures
 
 
-def _try_settings(selection: str, trials: list[Trial], baseline: Outcome) -> calibration.Measured:
+def _try_settings(selection: str, trials: list[Trial], baseline: Outcome) -> loss_curves.Measured:
     stages = trials[0][0].stages
 
     def dynamic(steps: list[int]) -> _core.Thresholds:

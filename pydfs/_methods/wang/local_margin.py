@@ -9,9 +9,9 @@ import numpy as np
 from scipy import optimize, sparse
 
 from pydfs import _core
-from pydfs._training.classes import Numbers
-from pydfs._training.wang.arc_matrix import ArcMatrix, as_tables
-from pydfs._training.wang.task import Task
+from pydfs._methods.wang.arc_matrix import ArcMatrix, as_tables
+from pydfs._methods.wang.task import Task
+from pydfs._train.sparse.word_classes import Numbers
 
 _DECAY, _UNSEEN, LAPLACIAN = 10.0, 0.1, 3.0
 _FROM_HEAD = 0.1  # the weight of a constraint that compares arcs into different words

@@ -3,14 +3,11 @@
 import functools
 import operator
 from collections.abc import Sequence
-from typing import Any
-
-import numpy as np
 
 from pydfs import _core
 from pydfs._models.templates import Group, format_groups
-from pydfs._training.data import Ids
-from pydfs._training.job import Job
+from pydfs._train.job import Job
+from pydfs._train.treebank import Ids
 
 _TRAINERS = {
     "arcs": _core.train_arcs,
@@ -20,17 +17,6 @@ _TRAINERS = {
 }
 # Siblings learn on top of the arcs; the two chains are independent.
 _CHAINS = (("arcs", "siblings"), ("labels", "vine"))
-
-
-def as_archive(arrays: dict[str, Any]) -> _core.Archive:
-    """From arrays or bytes."""
-    return _core.Archive(
-        {k: np.frombuffer(v, np.uint8) if isinstance(v, bytes) else v for k, v in arrays.items()}
-    )
-
-
-def with_arrays(model: _core.Model, arrays: dict[str, Any]) -> _core.Model:
-    return _core.open_model(model.archive | as_archive(arrays))
 
 
 def train_scorers(

@@ -10,9 +10,9 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from pydfs import _core
-from pydfs._training.measurement import Trial, thresholds
-from pydfs._training.progress import Progress
-from pydfs._training.scorers import with_arrays
+from pydfs._models.archives import with_arrays
+from pydfs._train.calibration.measurement import Trial, thresholds
+from pydfs._train.progress import Progress
 
 _ROUNDS = 3
 _ROLL_OUT_THRESHOLD = 3.0  # log-odds; near where calibration ends up

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from pydfs import _core
-from pydfs._training.classes import Numbers
-from pydfs._training.wang.arc_matrix import ArcMatrix, as_tables
-from pydfs._training.wang.task import Task
+from pydfs._methods.wang.arc_matrix import ArcMatrix, as_tables
+from pydfs._methods.wang.task import Task
+from pydfs._train.sparse.word_classes import Numbers
 
 RAW_WEIGHT = 0.002
 _PASSES, _RATE = 8, 0.1

@@ -9,12 +9,12 @@ import numpy as np
 
 from pydfs import _core
 from pydfs._io.input import StrPath
-from pydfs._training.classes import learn_classes, no_classes
-from pydfs._training.crf import Crf, coarse_tags
-from pydfs._training.data import Ids, assign_folds
-from pydfs._training.job import Job
-from pydfs._training.raw_text import add_crf_labelled, read_raw_text
-from pydfs._training.text_model import TextModel
+from pydfs._train.job import Job
+from pydfs._train.raw_text import read_raw_text
+from pydfs._train.sparse.crf import Crf, add_crf_labelled, coarse_tags
+from pydfs._train.sparse.word_classes import learn_classes, no_classes
+from pydfs._train.text.model import TextModel
+from pydfs._train.treebank import Ids, assign_folds
 
 _CRF_LABELLED_WORDS = 2_000_000
 _MOST_CRF_TAGS = 100  # Its time grows with their square.

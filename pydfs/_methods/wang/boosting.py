@@ -10,8 +10,8 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from pydfs import _core
-from pydfs._training.wang.arc_matrix import ArcMatrix, as_tables
-from pydfs._training.wang.task import Task
+from pydfs._methods.wang.arc_matrix import ArcMatrix, as_tables
+from pydfs._methods.wang.task import Task
 
 _ROUNDS = 6
 _COST = 0.05

@@ -4,9 +4,9 @@ import math
 
 from pydfs import _core
 from pydfs._models.templates import Group, format_groups, of_kind, parse_groups
-from pydfs._training.data import Split
-from pydfs._training.job import Job
-from pydfs._training.scorers import train_scorers
+from pydfs._train.job import Job
+from pydfs._train.sparse.scorers import train_scorers
+from pydfs._train.treebank import Split
 
 _LANES = 8  # Templates are scored eight at a time, so groups come in eights.
 _MAX_HELD_OUT_WORDS = 30_000  # The cache holds every template's score on each of their arcs.

@@ -6,8 +6,8 @@ import math
 import numpy as np
 
 from pydfs import _core
-from pydfs._training.data import Ids, Treebank
-from pydfs._training.progress import Progress
+from pydfs._train.progress import Progress
+from pydfs._train.treebank import Ids, Treebank
 
 _PASSES = {"tokenizer": 8, "tagger": 8, "arcs": 8, "siblings": 4, "labels": 6, "vine": 3}
 _PLENTY = 500_000  # Past this many words, passes and dropout shrink.

@@ -10,10 +10,10 @@ from scipy import optimize
 
 from pydfs import _core
 from pydfs._parse.parser import DEFAULT_MAX_LOSS
-from pydfs._training.measurement import Outcome, Trial, loss_bound, measure, thresholds
-from pydfs._training.progress import Progress
-from pydfs._training.search import dynamic_knobs, search, winner_knobs
-from pydfs._training.winners import winner_stages
+from pydfs._train.calibration.measurement import Outcome, Trial, loss_bound, measure, thresholds
+from pydfs._train.calibration.search import dynamic_knobs, search, winner_knobs
+from pydfs._train.calibration.winners import winner_stages
+from pydfs._train.progress import Progress
 
 # Each runs from careful to eager.
 _VINE_ALPHAS = (-0.5, -0.1, 0.1, 0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.75)

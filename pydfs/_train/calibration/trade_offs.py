@@ -8,8 +8,8 @@ from typing import Any
 from pydfs import _core
 from pydfs._io.input import StrPath
 from pydfs._parse.parser import DEFAULT_MAX_LOSS, Parser
-from pydfs._training.data import read_treebank
-from pydfs._training.measurement import Outcome, measure, thresholds
+from pydfs._train.calibration.measurement import Outcome, measure, thresholds
+from pydfs._train.treebank import read_treebank
 
 _MAX_LOSSES = (0.05, 0.1, 0.2, 0.3, 0.5, 1, 2, 4, 8)
 _REPEATS = 3

@@ -1,4 +1,4 @@
-"""Unlabelled text: its tokens, and the CRF's tags for them."""
+"""Tokenize unlabelled text, and take samples of it."""
 
 import itertools
 import logging
@@ -9,12 +9,9 @@ import numpy as np
 from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._io.input import StrPath, open_input, source_name
-from pydfs._training.crf import Crf
-from pydfs._training.data import Ids
-from pydfs._training.job import Job
+from pydfs._train.treebank import Ids
 
 _MOST_BYTES = 1 << 30  # of tokens as CoNLL-U: about 35 million words
-_SENTENCES_AT_ONCE = 5000
 _log = logging.getLogger("pydfs")
 
 
@@ -54,10 +51,10 @@ def spread_evenly(lengths: Ids, words: int) -> Ids:
 
 
 def untagged_rows(raw: _core.Corpus, sentences: Ids) -> bytes:
-    return _rows(raw, raw.forms(), sentences, itertools.repeat("_\t_\t_"))
+    return conllu_rows(raw, raw.forms(), sentences, itertools.repeat("_\t_\t_"))
 
 
-def _rows(raw: _core.Corpus, forms: list[str], sentences: Ids, tags: Iterator[str]) -> bytes:
+def conllu_rows(raw: _core.Corpus, forms: list[str], sentences: Ids, tags: Iterator[str]) -> bytes:
     """CoNLL-U. ``tags`` has each word's UPOS, XPOS and FEATS."""
     ids = iter(_core.Sample(raw, sentences.tolist(), False).form_ids().tolist())
     return "".join(
@@ -65,21 +62,3 @@ def _rows(raw: _core.Corpus, forms: list[str], sentences: Ids, tags: Iterator[st
         for length in raw.counts()[sentences, 0].tolist()
         for number in range(1, length + 1)
     ).encode()
-
-
-def add_crf_labelled(job: Job, crf: Crf, raw: _core.Corpus, words: int) -> Ids:
-    """Label some of the raw text, add it to the treebank's corpus, and return its sentences."""
-    chosen, forms = spread_evenly(raw.counts()[:, 0], words), raw.forms()
-
-    def label(sentences: Ids) -> bytes:
-        tags = (tag for features in crf.features(raw, sentences) for tag in crf.tag(features))
-        # No treebank has these FEATS, so the sentence teaches coarse tags alone.
-        rows = _rows(raw, forms, sentences, (f"{tag}\t_\t?" for tag in tags))
-        job.progress.advance(len(sentences))
-        return rows
-
-    parts = (
-        chosen[at : at + _SENTENCES_AT_ONCE] for at in range(0, len(chosen), _SENTENCES_AT_ONCE)
-    )
-    with job.progress.phase("Tagging raw text", len(chosen), "sentences"):
-        return job.treebank.add(itertools.chain(map(label, parts), [b""]).__next__, "<raw text>")

@@ -1,5 +1,6 @@
 """The linear-chain CRF that the tagger is compiled from (Liang, Daumé and Klein 2008)."""
 
+import itertools
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,9 +9,13 @@ from typing import Any
 import pycrfsuite
 
 from pydfs import _core
-from pydfs._training.data import Ids
+from pydfs._models.templates import TEMPLATE_FOLDER
+from pydfs._train.job import Job
+from pydfs._train.raw_text import conllu_rows, spread_evenly
+from pydfs._train.treebank import Ids
 
-TEMPLATES = Path(__file__).parent.parent / "templates" / "crf.txt"
+TEMPLATES = TEMPLATE_FOLDER / "crf.txt"
+_SENTENCES_AT_ONCE = 5000
 _SETTINGS = {"c2": 0.1, "max_iterations": 80, "feature.possible_transitions": True}
 
 
@@ -50,3 +55,21 @@ def coarse_tags(corpus: _core.Corpus, sentences: Ids) -> list[str]:
     """Word by word: UPOS, or else XPOS."""
     names = [tag.lstrip("\t").partition("\t")[0] * (tag[:2] != "\t\t") for tag in corpus.tags()]
     return [names[tag] for tag in _core.Sample(corpus, sentences.tolist(), False).tag_ids()]
+
+
+def add_crf_labelled(job: Job, crf: Crf, raw: _core.Corpus, words: int) -> Ids:
+    """Label some of the raw text, add it to the treebank's corpus, and return its sentences."""
+    chosen, forms = spread_evenly(raw.counts()[:, 0], words), raw.forms()
+
+    def label(sentences: Ids) -> bytes:
+        tags = (tag for features in crf.features(raw, sentences) for tag in crf.tag(features))
+        # No treebank has these FEATS, so the sentence teaches coarse tags alone.
+        rows = conllu_rows(raw, forms, sentences, (f"{tag}\t_\t?" for tag in tags))
+        job.progress.advance(len(sentences))
+        return rows
+
+    parts = (
+        chosen[at : at + _SENTENCES_AT_ONCE] for at in range(0, len(chosen), _SENTENCES_AT_ONCE)
+    )
+    with job.progress.phase("Tagging raw text", len(chosen), "sentences"):
+        return job.treebank.add(itertools.chain(map(label, parts), [b""]).__next__, "<raw text>")

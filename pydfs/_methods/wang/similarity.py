@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pydfs import _core
-from pydfs._training.classes import Numbers, by_frequency, context_vectors
+from pydfs._train.sparse.word_classes import Numbers, by_frequency, context_vectors
 
 _LEAST_COUNT, _MOST_WORDS = 2, 60_000
 _SHARPNESS = 8  # Even unlike words have a high cosine.

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from pydfs import _core
+from pydfs._models.archives import with_arrays
 from pydfs._parse.parser import SELECTIONS
-from pydfs._training import calibration
-from pydfs._training.data import Ids
-from pydfs._training.job import Job
-from pydfs._training.measurement import Trial, measure, thresholds
-from pydfs._training.scorers import with_arrays
+from pydfs._train.calibration import loss_curves
+from pydfs._train.calibration.measurement import Trial, measure, thresholds
+from pydfs._train.job import Job
+from pydfs._train.treebank import Ids
 
 
 class Tuner:
@@ -57,37 +57,37 @@ class Tuner:
                 [functools.partial(run_unpruned, t) for t in (everything, unseen_by_classifier)]
             )
 
-            def find_curve(name: str) -> list[calibration.Point]:
+            def find_curve(name: str) -> list[loss_curves.Point]:
                 trials, unpruned = (
                     (unseen_by_classifier, half_baseline)
                     if name == "winners"
                     else (everything, baseline)
                 )
-                measured = calibration.try_settings(name, trials, unpruned, second_order)
-                curve = calibration.loss_curve(measured, unpruned, self._stages, self._progress)
+                measured = loss_curves.try_settings(name, trials, unpruned, second_order)
+                curve = loss_curves.loss_curve(measured, unpruned, self._stages, self._progress)
                 self._progress.advance()
                 return curve
 
             found = self._progress.run([functools.partial(find_curve, s) for s in SELECTIONS])
             curves = dict(zip(SELECTIONS, found, strict=True))
-            calibration.add_label_margins(everything, curves["dynamic"], self._progress)
+            loss_curves.add_label_margins(everything, curves["dynamic"], self._progress)
         return self.store(curves)
 
-    def store(self, curves: dict[str, list[calibration.Point]]) -> dict[str, Any]:
+    def store(self, curves: dict[str, list[loss_curves.Point]]) -> dict[str, Any]:
         """Keep the curves, and fit confidences at their default points."""
         knots = len(self.models[0].archive.array("confidence.none")) // 2
         outcomes = {}
         for name, curve in curves.items():
-            settings = calibration.default_point(curve).settings
+            settings = loss_curves.default_point(curve).settings
             outcomes[name] = [
                 measure(self.trials(guessed=guessed), settings, labels=True)
                 for guessed in (False, True)
             ]
             confidences = np.concatenate(
-                [calibration.confidence_knots(outcome, knots) for outcome in outcomes[name]]
+                [loss_curves.confidence_knots(outcome, knots) for outcome in outcomes[name]]
             )
             self.apply(
-                {f"curve.{name}": calibration.curve_array(curve), f"confidence.{name}": confidences}
+                {f"curve.{name}": loss_curves.curve_array(curve), f"confidence.{name}": confidences}
             )
         baseline, guessed = outcomes["none"]
         return {
@@ -98,5 +98,5 @@ class Tuner:
                 "tags": round(100 * int(guessed.right_tags.sum()) / max(len(baseline.leads), 1), 2),
                 "las_predicted_tags": round(guessed.las, 2),
             },
-            "calibration": {name: calibration.describe_curve(c) for name, c in curves.items()},
+            "calibration": {name: loss_curves.describe_curve(c) for name, c in curves.items()},
         }

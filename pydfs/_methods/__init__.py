@@ -1,0 +1,1 @@
+"""Methods from the literature that are kept for comparison; see docs/methods.md."""

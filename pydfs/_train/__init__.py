@@ -1,0 +1,1 @@
+"""Training and calibration of every kind of model."""

@@ -1,0 +1,1 @@
+"""Choosing a trained model's thresholds and confidences on held-out sentences."""

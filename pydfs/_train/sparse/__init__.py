@@ -1,0 +1,1 @@
+"""Training of sparse models, which add up the weights of hashed features."""

@@ -1,0 +1,1 @@
+"""Training of the tokenizer and the lemmatizer, which both kinds of model have."""
