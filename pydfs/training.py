@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pydfs._base.extras import require_extra
 from pydfs._io.input import StrPath
 from pydfs._parse.parser import Parser
 from pydfs._train.options import Files, TrainOptions, listed
@@ -92,10 +93,12 @@ def train(
 def train_model(options: TrainOptions) -> Parser:
     """Each trainer is imported only when it is chosen, because each needs optional libraries."""
     if options.model_kind("sparse") == "dense":
+        require_extra("neural", "training a dense model")
         from pydfs._student.recipe import train_dense
 
         return train_dense(options.files, vars(options))
 
+    require_extra("train", "training")
     from pydfs._train.sparse.pipeline import train_sparse
 
     if options.learner == "softmax":

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydfs import _core
 from pydfs._base.errors import ModelError
+from pydfs._models.identity import model_id
 from pydfs._models.templates import of_kind, parse_groups
 
 
@@ -27,6 +28,7 @@ def describe(model: _core.Archive) -> dict[str, Any]:
     entity_tags = _lines(model, "entities.tags") if "entities.tags" in model else []
     projective, single_root = model.text("style")
     return read_card(model) | {
+        "id": model_id(model),
         "format_version": model.version,
         "language": model.language.decode(errors="replace") or None,
         "scorer": "dense" if dense else "lexical" if "lexical" in model.sections() else "sparse",

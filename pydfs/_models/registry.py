@@ -45,14 +45,18 @@ def find_model(name: StrPath | None) -> StrPath:
     if text in NAMES:
         return shipped_path(text)
     names = {full.split()[0].lower() for full in NAMES.values()}
-    if isinstance(text, str) and (re.fullmatch(_CODE, text) or text.lower() in names):
+    if isinstance(text, str) and (is_language_code(text) or text.lower() in names):
         known = ", ".join(f"{code} ({NAMES[code]})" for code in shipped_codes())
         raise ModelError(f"{source_name(name)}: no such file or language; the codes are {known}")
     return name
 
 
+def is_language_code(text: str) -> bool:
+    return re.fullmatch(_CODE, text) is not None
+
+
 def check_code(code: str) -> str:
     """For a model of one's own, which may be in any language."""
-    if not re.fullmatch(_CODE, code):
+    if not is_language_code(code):
         raise ValueError(f"{code!r} is not a language code, such as de or pt-BR")
     return code

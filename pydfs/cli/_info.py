@@ -36,6 +36,7 @@ def _summarise(info: dict[str, Any]) -> dict[str, str]:
     templates = "; ".join(f"{kind} {' + '.join(counts)}" for kind, counts in sizes.items())
     roots = "one root" if info["single_root"] else "any number of roots"
     return {
+        "Model": info["id"],
         **({"Language": info["language"]} if info.get("language") else {}),
         "Trained on": "{}: {sentences:,} sentences, {words:,} words".format(
             ", ".join(info["trained_on"]), **info
