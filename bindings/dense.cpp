@@ -16,22 +16,6 @@ py::array keys_of(const std::vector<std::array<std::string, 4>>& words) {
   return to_array(keys).reshape({py::ssize_t(words.size()), py::ssize_t{kWordKeys}});
 }
 
-Lines lines_of(const py::array_t<float>& matrix, int axis) {
-  if (matrix.strides(0) < 0 || matrix.strides(1) < 0) throw py::value_error("a reversed matrix");
-  return {matrix.data(), size_t(matrix.shape(axis)), size_t(matrix.shape(1 - axis)),
-          matrix.strides(axis) / sizeof(float), matrix.strides(1 - axis) / sizeof(float)};
-}
-
-// Its rows and columns are rounded up to whole tiles.
-Floats product(const py::array_t<float>& left, const py::array_t<float>& right) {
-  if (left.shape(1) != right.shape(0)) throw py::value_error("the matrices do not fit");
-  thread_local Factor first, second;
-  first.pack(lines_of(left, 0), Factor::kLeft), second.pack(lines_of(right, 1), Factor::kRight);
-  Floats out({round_up(left.shape(0), kProductRows), round_up(right.shape(1), kProductColumns)});
-  first.times(second, out.mutable_data());
-  return out;
-}
-
 void check_sizes(const Recurrence& self, const Floats& weights, const Floats& gates) {
   const size_t size = 6 * self.width();
   if (self.width() % kProductColumns != 0 || size_t(weights.size()) != size * self.width() ||
@@ -44,7 +28,6 @@ void check_sizes(const Recurrence& self, const Floats& weights, const Floats& ga
 
 void register_dense(py::module_& module) {
   module.def("word_keys", keys_of);
-  module.def("product", product);
   py::class_<Recurrence>(module, "Recurrence")
       .def(py::init([](const std::vector<int64_t>& lengths, size_t width) {
         return Recurrence({lengths.data(), lengths.size()}, width);

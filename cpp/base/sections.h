@@ -19,12 +19,12 @@ constexpr Section kSections[] = {
     {"dense"},      {"entities", IfUnknown::kIgnore},
     {"labels"},     {"language", IfUnknown::kIgnore},
     {"lemmas"},     {"lengths"},
-    {"lexical"},    {"multiwords"},
-    {"style"},      {"table_bits"},
-    {"tagger"},     {"tags"},
-    {"templates"},  {"tokenizer"},
-    {"weights"},    {"winners"},
-    {"words"},
+    {"lexical"},    {"morphology"},
+    {"multiwords"}, {"style"},
+    {"table_bits"}, {"tagger"},
+    {"tags"},       {"templates"},
+    {"tokenizer"},  {"weights"},
+    {"winners"},    {"words"},
 };
 
 constexpr std::string_view section_of(std::string_view array) {

@@ -1,6 +1,9 @@
 #include "dense/dense_tagger.h"
 
 #include <algorithm>
+#include <limits>
+
+#include "base/simd.h"
 
 namespace pydfs {
 
@@ -64,36 +67,80 @@ void DenseTagger::choose_full_tags(const WordVectors& vectors) {
   constexpr size_t kAtOnce = WordVectors::kAtOnce;
   for (int coarse = 0; coarse < static_cast<int>(by_coarse_tag_.size()); ++coarse) {
     std::vector<uint16_t>& words = by_coarse_tag_[coarse];
-    const int first_tag = inventory_.first(coarse),
-              size = static_cast<int>(inventory_.size(coarse));
-    if (size == 1 || words.empty()) {
-      for (const int word : words) full_[word] = first_tag;
+    if (inventory_.size(coarse) == 1 || words.empty()) {
+      for (const int word : words) full_[word] = inventory_.first(coarse);
       words.clear();
       continue;
     }
-    const Matrix matrix = model_.network.full_tags[coarse].matrix();
-    any_full_tag_.assign(matrix.outputs, kLowestScore);
-    std::fill_n(any_full_tag_.begin(), size, kHighestScore);
+    const MorphologyLayer& layer = model_.network.morphology[coarse];
+    const Matrix matrix = layer.output.matrix();
     int16_t* sums = room_for(sums_, kAtOnce * matrix.outputs);
     for (size_t first = 0; first < words.size(); first += kAtOnce) {
-      const int count = static_cast<int>(std::min(kAtOnce, words.size() - first));
+      const Span<const uint16_t> some(&words[first], std::min(kAtOnce, words.size() - first));
       const uint8_t* inputs[kAtOnce];
-      for (int row = 0; row < count; ++row) inputs[row] = vectors.vector(words[first + row]);
-      kernels_.multiply(matrix, {inputs, matrix.inputs}, {}, count, sums);
-      for (int row = 0; row < count; ++row) {
-        const Analysis& given = *words_[words[first + row]];
-        const auto fits = [&](int at) {
-          return inventory_.tags()[first_tag + at].agrees_with(given);
-        };
-        const int16_t* ceilings = given.xpos.empty() && given.feats.empty()
-                                      ? any_full_tag_.data()
-                                      : allowing(0, size, fits);
-        full_[words[first + row]] =
-            first_tag +
-            kernels_.find_best(sums + row * matrix.outputs, ceilings, matrix.outputs, 0).choice;
+      for (size_t row = 0; row < some.size(); ++row) inputs[row] = vectors.vector(some[row]);
+      kernels_.multiply(matrix, {inputs, matrix.inputs}, {}, static_cast<int>(some.size()), sums);
+      if (layer.has_attributes()) {
+        choose_by_attributes(coarse, some, sums);
+      } else {
+        choose_whole_tags(coarse, some, sums);
       }
     }
     words.clear();
+  }
+}
+
+void DenseTagger::choose_whole_tags(int coarse, Span<const uint16_t> words,
+                                    const int16_t* outputs) {
+  const int first_tag = inventory_.first(coarse), size = static_cast<int>(inventory_.size(coarse));
+  const int stride = in_panels(size);
+  any_full_tag_.assign(stride, kLowestScore);
+  std::fill_n(any_full_tag_.begin(), size, kHighestScore);
+  for (const int word : words) {
+    const Analysis& given = *words_[word];
+    const auto fits = [&](int at) { return inventory_.tags()[first_tag + at].agrees_with(given); };
+    const int16_t* ceilings =
+        given.xpos.empty() && given.feats.empty() ? any_full_tag_.data() : allowing(0, size, fits);
+    full_[word] = first_tag + kernels_.find_best(outputs, ceilings, stride, 0).choice;
+    outputs += stride;
+  }
+}
+
+// Each SIMD lane holds one word, so that one addition gives an attribute's score to several words.
+void DenseTagger::choose_by_attributes(int coarse, Span<const uint16_t> words,
+                                       const int16_t* outputs) {
+  using Scores = int32_t __attribute__((vector_size(kLanes * sizeof(int32_t))));
+  constexpr int32_t kDisagreementPenalty = 1 << 30;
+  const MorphologyLayer& layer = model_.network.morphology[coarse];
+  const int first_tag = inventory_.first(coarse), size = static_cast<int>(inventory_.size(coarse));
+  const size_t stride = layer.output.outputs();
+  by_attribute_.assign(stride * kLanes, 0);
+  for (size_t first = 0; first < words.size(); first += kLanes) {
+    const int count = static_cast<int>(std::min<size_t>(kLanes, words.size() - first));
+    bool has_given_tags = false;
+    for (int lane = 0; lane < count; ++lane, outputs += stride) {
+      for (size_t at = 0; at < stride; ++at) by_attribute_[at * kLanes + lane] = outputs[at];
+      const Analysis& given = *words_[words[first + lane]];
+      has_given_tags |= !given.xpos.empty() || !given.feats.empty();
+    }
+    vectorised([&] {
+      Scores best = Scores{} + std::numeric_limits<int32_t>::min(), choice = {};
+      for (int tag = 0; tag < size; ++tag) {
+        int32_t penalties[kLanes] = {};
+        for (int lane = 0; has_given_tags && lane < count; ++lane) {
+          if (!inventory_.tags()[first_tag + tag].agrees_with(*words_[words[first + lane]]))
+            penalties[lane] = kDisagreementPenalty;
+        }
+        Scores total = -load<Scores>(penalties);
+        for (int at = layer.starts[tag]; at < layer.starts[tag + 1]; ++at)
+          total += load<Scores>(&by_attribute_[layer.attributes[at] * kLanes]);
+        const Scores is_better = total > best;
+        best = (total & is_better) | (best & ~is_better);
+        choice = (tag & is_better) | (choice & ~is_better);
+      }
+      for (int lane = 0; lane < count; ++lane)
+        full_[words[first + lane]] = first_tag + choice[lane];
+    });
   }
 }
 

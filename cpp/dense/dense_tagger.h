@@ -1,4 +1,4 @@
-// Reads tags off the network's vectors, and finds lemmas by them.
+// Predicts tags from the network's word vectors, and lemmas from those tags.
 #pragma once
 
 #include <vector>
@@ -10,21 +10,21 @@
 
 namespace pydfs {
 
-// One thread's workspace. Words go by their positions in a batch.
+// One thread's workspace. Words are indexed by their positions in a batch.
 class DenseTagger {
  public:
   explicit DenseTagger(const DenseModel& model);
 
   void forget_lemmas() { lemmatizer_.forget(); }
-  // The words must last until the next call.
+  // The words must stay valid until the next call.
   void start(Span<const Analysis* const> words);
 
-  // After each layer, for the words that it ran on.
+  // Call this after each layer, with the words that the layer ran on.
   void choose_coarse_tags(const WordVectors& vectors, Span<const uint16_t> words, int32_t margin);
   int coarse_tag(int word) const { return coarse_[word]; }
   bool in_doubt(int word) const { return in_doubt_[word]; }
 
-  // After the last: list the sentences that lack some tags, choose for them all, and fill each.
+  // After the last layer, list the sentences that lack tags, choose for them all, and fill each.
   void list_for_full_tags(Extent sentence);
   void choose_full_tags(const WordVectors& vectors);
   void fill(Span<Analysis> words, int first_position, Gaps gaps);
@@ -39,6 +39,10 @@ class DenseTagger {
   template <class Passes>
   const int16_t* allowing(int first, int end, Passes passes);
 
+  // Each of these chooses among the tags of `coarse`, from the layer's outputs for some words.
+  void choose_whole_tags(int coarse, Span<const uint16_t> words, const int16_t* outputs);
+  void choose_by_attributes(int coarse, Span<const uint16_t> words, const int16_t* outputs);
+
   const TagInventory& inventory_;
   const DenseModel& model_;
   const Kernels& kernels_ = kernels_for(instructions());
@@ -50,6 +54,7 @@ class DenseTagger {
   std::vector<uint8_t> in_doubt_;
   std::vector<std::vector<uint16_t>> by_coarse_tag_;
   Buffer<int16_t> any_coarse_tag_, any_full_tag_, ceilings_, sums_;
+  Buffer<int32_t> by_attribute_;
 };
 
 }  // namespace pydfs

@@ -15,7 +15,7 @@ bool is_width(int width, int unit) { return width > 0 && width <= kWidest && wid
 Network::Shape read_shape(const Archive& archive) {
   const Span<const int32_t> widths = archive.get<int32_t>("dense.shape", 5);
   const Network::Shape shape{widths[0], widths[1], widths[2], widths[3], widths[4]};
-  check_model(is_width(shape.row, kPanel) && is_width(shape.vector, kPanel) &&
+  check_model(is_width(shape.embedding, kPanel) && is_width(shape.vector, kPanel) &&
                   is_width(shape.key, kQuad) && shape.key < shape.vector &&
                   is_width(shape.label, kPanel) && is_width(shape.entity, kPanel),
               "its network has an impossible shape");
@@ -44,8 +44,8 @@ Lstm::Lstm(const Archive& archive, const std::string& name, int inputs, int widt
   }
 }
 
-RowIndex::RowIndex(Span<const uint32_t> keys) {
-  check_model(keys.size() < 1 << 24, "it has too many rows");
+EmbeddingIndex::EmbeddingIndex(Span<const uint32_t> keys) {
+  check_model(keys.size() < 1 << 24, "it has too many embeddings");
   while (size_t{1} << (32 - shift_) < keys.size() + keys.size() / 2) --shift_;
   // A search never wraps around, so one that starts near the end needs room to run on.
   constexpr size_t kOverrun = 1024;
@@ -63,8 +63,9 @@ Network::Network(const Archive& archive, int label_count)
     : shape(read_shape(archive)),
       inventory(archive.text("dense.tags")),
       index(archive.get<uint32_t>("dense.keys")),
-      rows(archive.get<int8_t>("dense.rows.weights",
-                               (archive.get<uint32_t>("dense.keys").size() + 1) * shape.row)) {
+      embeddings(
+          archive.get<int8_t>("dense.rows.weights",
+                              (archive.get<uint32_t>("dense.keys").size() + 1) * shape.embedding)) {
   const auto stored = [&](const std::string& name, size_t outputs, int inputs) {
     return StoredMatrix(archive, name, static_cast<int>(outputs), inputs);
   };
@@ -77,16 +78,12 @@ Network::Network(const Archive& archive, int label_count)
         {Lstm(archive, "dense.layers." + number, layers.empty() ? 0 : shape.vector, width),
          Linear({stored("dense.exits." + number, shape.vector, 2 * width)}, kExitShift)});
   }
-  start = Linear({stored("dense.start", shape.vector, shape.row)}, kStartShift);
+  start = Linear({stored("dense.start", shape.vector, shape.embedding)}, kStartShift);
   first_gates =
-      Linear({stored("dense.layers.0.inputs", 6 * widths[0], shape.row)}, kGateByteSumShift);
+      Linear({stored("dense.layers.0.inputs", 6 * widths[0], shape.embedding)}, kGateByteSumShift);
   word =
       Linear({stored("dense.word", kArcBins + inventory.coarse_tags(), shape.vector)}, kWordShift);
-  const StoredMatrix all_tags = stored("dense.full_tags", inventory.tags().size(), shape.vector);
-  for (int coarse = 0; coarse < static_cast<int>(inventory.coarse_tags()); ++coarse) {
-    const int size = static_cast<int>(inventory.size(coarse));
-    full_tags.push_back(Linear({all_tags.rows(inventory.first(coarse), size)}, kWordShift));
-  }
+  morphology = read_morphology_layers(archive, inventory, shape.vector, kWordShift);
 
   root = read_bytes(archive, "dense.root", shape.vector);
   pair_bins = read_bytes(archive, "dense.pair_bins", kArcBins * shape.label);

@@ -1,20 +1,22 @@
-// The weights of a dense model. pydfs/_student/network.py is the same network in PyTorch.
+// The int8-quantized weights of a dense model. pydfs/_train/student/network.py is the same network
+// in PyTorch.
 //
-// A word is the sum of some rows. That gives it a vector, to which each layer, a bidirectional
-// LSTM, adds. The vector's first bytes are the word's query as a modifier, and its last its key as
-// a head.
+// A word starts as the sum of some embeddings. That gives it a vector, to which each layer, a
+// bidirectional LSTM, adds. The vector's first values are the word's query as a dependent, and its
+// last values are its key as a head.
 #pragma once
 
 #include <string_view>
 #include <vector>
 
 #include "dense/linear.h"
+#include "dense/morphology_layer.h"
 #include "morphology/tag_inventory.h"
 
 namespace pydfs {
 
-// A sum's bits, less those of what it becomes. Vectors are in 32nds, an LSTM's outputs in 128ths,
-// its gates in 1024ths or, as bytes, 16ths, and scores in 256ths of a nat.
+// Right shifts that requantize each layer's int32 accumulator. Vectors are in units of 1/32, an
+// LSTM's outputs of 1/128, its gates of 1/1024 (1/16 when stored as int8), and scores of 1/256 nat.
 constexpr int kStartShift = 6, kGateByteSumShift = 7, kGateShift = 2, kExitShift = 7;
 constexpr int kWordShift = 3, kProductShift = 2, kPairShift = 7, kChoiceShift = 2;
 
@@ -27,13 +29,13 @@ struct Lstm {
   Linear gates[2];  // going forwards, and backwards
 };
 
-// Finds a key's row. It is made when a model is loaded, since a list of keys is far smaller.
-class RowIndex {
+// Finds a key's embedding. It is built at load time, since a plain list of keys is far smaller.
+class EmbeddingIndex {
  public:
-  explicit RowIndex(Span<const uint32_t> keys);
+  explicit EmbeddingIndex(Span<const uint32_t> keys);
 
   void prefetch(uint32_t key) const { __builtin_prefetch(&slots_[key >> shift_]); }
-  // From 1; 0 if it has none.
+  // Returns the embedding's number, from 1, or 0 if the key has none.
   uint32_t find(uint32_t key) const {
     const uint64_t* slot = &slots_[key >> shift_];
     while (*slot != 0 && uint32_t(*slot) != key) ++slot;
@@ -47,7 +49,7 @@ class RowIndex {
 
 struct Network {
   struct Shape {
-    int row, vector, key, label, entity;
+    int embedding, vector, key, label, entity;
   };
   struct Layer {
     Lstm lstm;
@@ -57,17 +59,17 @@ struct Network {
   // Throws ModelError.
   Network(const Archive& archive, int label_count);
 
-  // For each word that it runs on.
+  // The multiplications that a layer spends on each word that it runs on.
   size_t multiplications(size_t layer) const;
 
   Shape shape;
   TagInventory inventory;
-  RowIndex index;
-  Span<const int8_t> rows;
-  Linear start, first_gates;  // from a sum of rows to a vector, and to the first layer's gates
+  EmbeddingIndex index;
+  Span<const int8_t> embeddings;
+  Linear start, first_gates;  // from a word's embedding to its vector and first gates
   std::vector<Layer> layers;
-  Linear word;                    // from a vector to its arc bins, then its coarse tags
-  std::vector<Linear> full_tags;  // for each coarse tag
+  Linear word;                              // from a vector to its arc bins, then its coarse tags
+  std::vector<MorphologyLayer> morphology;  // one for each coarse tag
 
   Buffer<uint8_t> root, pair_bins;  // the root's vector, and what each arc bin adds to a pair
   Linear pair, labels;

@@ -25,8 +25,8 @@ TypeCache::TypeCache(const Network& network)
       entry_size_(network.start.outputs() + network.first_gates.outputs()),
       sets_(kSets),
       entries_(allocate_pages(kSets * kWays * entry_size_)),
-      sums_(kAtOnce * std::max<size_t>(entry_size_, network.shape.row)),
-      inputs_(kAtOnce * network.shape.row) {}
+      sums_(kAtOnce * std::max<size_t>(entry_size_, network.shape.embedding)),
+      inputs_(kAtOnce * network.shape.embedding) {}
 
 void TypeCache::find(Span<const Analysis* const> words, const uint8_t** entries) {
   if (++call_ == 0) sets_.assign(kSets, {}), entry_count_ = 0, call_ = 1;
@@ -60,7 +60,7 @@ void TypeCache::find(Span<const Analysis* const> words, const uint8_t** entries)
     compute(first, static_cast<int>(std::min<size_t>(kAtOnce, missed_.size() - first)));
 }
 
-// The entry of the way that has gone unused for longest; null if this call needs them all.
+// Returns the least recently used entry of the set, or null if this call needs them all.
 uint8_t* TypeCache::replace(Set& set, uint64_t key) {
   const size_t way = std::min_element(set.last_used, set.last_used + kWays) - set.last_used;
   if (set.last_used[way] == call_) return nullptr;
@@ -70,9 +70,9 @@ uint8_t* TypeCache::replace(Set& set, uint64_t key) {
   return reinterpret_cast<uint8_t*>(entries_.get()) + set.entries[way] * entry_size_;
 }
 
-// Each step runs over all the words, so that their misses in the cache overlap.
+// Each step runs over all the words, so that their CPU cache misses overlap.
 void TypeCache::compute(size_t first, int count) {
-  const int width = network_.shape.row;
+  const int width = network_.shape.embedding;
   std::array<uint32_t, kWordKeys> keys[kAtOnce];
   for (int at = 0; at < count; ++at) {
     for (const uint32_t key : keys[at] = word_keys(*missed_[first + at]))
@@ -81,7 +81,7 @@ void TypeCache::compute(size_t first, int count) {
   for (int at = 0; at < count; ++at) {
     for (uint32_t& key : keys[at]) {
       key = network_.index.find(key);
-      __builtin_prefetch(&network_.rows[size_t{key} * width]);
+      __builtin_prefetch(&network_.embeddings[size_t{key} * width]);
     }
   }
   uint8_t *inputs[kAtOnce], *gates[kAtOnce];
@@ -90,7 +90,8 @@ void TypeCache::compute(size_t first, int count) {
     for (int at = 0; at < count; ++at) {
       for (int part = 0; part < width; part += 16) {
         U16x16 sum = {};
-        for (const size_t row : keys[at]) sum += load_widened(&network_.rows[row * width + part]);
+        for (const size_t row : keys[at])
+          sum += load_widened(&network_.embeddings[row * width + part]);
         store(&sums_[at * width + part], sum);
       }
       inputs[at] = &inputs_[at * width], gates[at] = entries[at] + network_.start.outputs();

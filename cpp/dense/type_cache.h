@@ -1,5 +1,5 @@
-// What the network makes of a word before it looks at any other: its first vector, then its part
-// in the first layer's gates. Words repeat, so most of that is remembered.
+// Caches what the network computes from a word alone: its first vector, and its contribution to the
+// first layer's gates. Words repeat, so most lookups hit.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@ class TypeCache {
  public:
   explicit TypeCache(const Network& network);
 
-  // Sets `entries[i]` for each word. They last until the next call.
+  // Sets `entries[i]` for each word. The entries stay valid until the next call.
   void find(Span<const Analysis* const> words, const uint8_t** entries);
 
  private:

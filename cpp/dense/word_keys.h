@@ -1,4 +1,4 @@
-// The facts about a word that the network has rows for. These hashes are part of the model format.
+// The features of a word that have embeddings. These hashes are part of the model format.
 #pragma once
 
 #include <array>
@@ -20,8 +20,8 @@ enum WordKey {
   kWordKeys
 };
 
-// 0 stands for a fact that the word lacks, such as a tag that is not given. Only the shape tells
-// capitals from small letters, and all digits are alike.
+// 0 stands for a feature that the word lacks, such as a tag that is not given. Only the shape tells
+// upper case from lower case, and all digits are alike.
 std::array<uint32_t, kWordKeys> word_keys(const Analysis& word);
 
 }  // namespace pydfs

@@ -54,7 +54,7 @@ KERNEL void multiply_tiles(const Matrix& matrix, Rows first, Rows second, int co
       if (output < outputs) tiles.start(matrix.bias + output, is_tall);
       for (int block = 0; output < outputs && block < blocks; ++block) {
         const size_t place = Matrix::place(inputs, output, block_start(block, inputs));
-        tiles.add<Tiles::kBytes>(left[block], matrix.weights + place, kPanel * kQuad, is_tall);
+        tiles.add(left[block], matrix.weights + place, kPanel * kQuad, is_tall);
       }
       int16_t* to = out + size_t(top) * outputs;
       for (int row = 0; output > 0 && row < rows; ++row, to += outputs) {

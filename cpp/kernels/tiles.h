@@ -16,7 +16,6 @@ constexpr int kTileHeight = 16, kTileBytes = 64;
 // shape the tiles their own way, so they are claimed for one product and then given back.
 class Tiles {
  public:
-  enum Values { kBytes, kBfloats };
   static constexpr int kRows = 2 * kTileHeight, kSumsInRow = 2 * kTileBytes / sizeof(int32_t);
 
   Tiles() { asm volatile("ldtilecfg %0" ::"m"(kShapes)); }
@@ -30,13 +29,12 @@ class Tiles {
   }
 
   // `left` has its rows end to end. A row of `right` has four bytes of each column.
-  template <Values kValues>
   void add(const void* left, const void* right, size_t stride, bool is_tall) {
-    load<4>(left, kTileBytes), load<6>(right, stride), multiply<kValues, 0, 4, 6>();
-    load<7>(beside(right), stride), multiply<kValues, 1, 4, 7>();
+    load<4>(left, kTileBytes), load<6>(right, stride), multiply<0, 4, 6>();
+    load<7>(beside(right), stride), multiply<1, 4, 7>();
     if (!is_tall) return;
     load<5>(static_cast<const char*>(left) + kTileHeight * kTileBytes, kTileBytes);
-    multiply<kValues, 2, 5, 6>(), multiply<kValues, 3, 5, 7>();
+    multiply<2, 5, 6>(), multiply<3, 5, 7>();
   }
 
   template <class Sum>
@@ -66,12 +64,9 @@ class Tiles {
     asm volatile("tilestored %%tmm%c2, (%0,%1,1)" ::"r"(to), "r"(size_t{2 * kTileBytes}), "i"(kTile)
                  : "memory");
   }
-  template <Values kValues, int kSums, int kLeft, int kRight>
+  template <int kSums, int kLeft, int kRight>
   static void multiply() {
-    if constexpr (kValues == kBytes)
-      asm volatile("tdpbusd %%tmm%c2, %%tmm%c1, %%tmm%c0" ::"i"(kSums), "i"(kLeft), "i"(kRight));
-    else
-      asm volatile("tdpbf16ps %%tmm%c2, %%tmm%c1, %%tmm%c0" ::"i"(kSums), "i"(kLeft), "i"(kRight));
+    asm volatile("tdpbusd %%tmm%c2, %%tmm%c1, %%tmm%c0" ::"i"(kSums), "i"(kLeft), "i"(kRight));
   }
 };
 

@@ -21,7 +21,7 @@ TagInventory::TagInventory(std::string_view lines) {
     has_feats_ |= !columns.feats.empty();
   }
   starts_.push_back(static_cast<int>(tags_.size()));
-  check_model(coarse_tags() <= kMaxClasses && most_ <= kMaxClasses, "it has too many tags");
+  check_model(coarse_tags() <= kMaxClasses, "it has too many tags");
 }
 
 bool TagInventory::has_xpos(int coarse, std::string_view xpos) const {

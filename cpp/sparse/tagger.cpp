@@ -19,7 +19,9 @@ TaggerModel::TaggerModel(const Archive& archive)
       lemmas(archive),
       tag_groups(load_groups(archive, kTagGroup, inventory.row_size(kTagGroup))),
       morphology_groups(
-          load_groups(archive, kMorphologyGroup, inventory.row_size(kMorphologyGroup))) {}
+          load_groups(archive, kMorphologyGroup, inventory.row_size(kMorphologyGroup))) {
+  check_model(inventory.row_size(kMorphologyGroup) <= kMaxClasses, "it has too many tags");
+}
 
 Gaps Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool retag) {
   const TagInventory& inventory = model_.inventory;

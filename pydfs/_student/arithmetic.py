@@ -33,10 +33,7 @@ def recurrence(gates: torch.Tensor, weights: torch.Tensor, lengths: torch.Tensor
 
 def product(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
     """Of two matrices, with no gradient."""
-    if not left.is_cpu:
-        return left @ right
-    tiles = _core.product(left.detach().numpy(), right.detach().numpy())
-    return torch.from_numpy(tiles[: len(left), : right.shape[1]]).contiguous()
+    return left.detach() @ right.detach()
 
 
 class _Linear(torch.autograd.Function):

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/tiles.h"
-
 #ifdef PYDFS_X86
 #include <immintrin.h>
 #endif
@@ -13,24 +11,18 @@ namespace pydfs {
 namespace {
 
 constexpr size_t kPairsAtOnce = 96;  // so that a panel of the right factor stays in the cache
-constexpr size_t kPairsInTile = 16;
-constexpr uint32_t kHighHalf = 0xFFFF0000, kRounding = 0x8000;
+constexpr uint32_t kHighHalf = 0xFFFF0000;
 
-constexpr float kLargestWhole = 3300;   // The products of so many pairs of them fit 32 bits.
-constexpr float kWholeMaker = 3 << 22;  // Adding it leaves a whole number in a float's low bits.
+constexpr float kLargestInteger = 3300;  // The products of so many pairs of them fit 32 bits.
+constexpr float kRounder = 3 << 22;      // Adding it leaves an integer in a float's low bits.
 
-[[maybe_unused]] uint32_t as_bfloats(float first, float second) {
-  return (load<uint32_t>(&first) + kRounding) >> 16 |
-         ((load<uint32_t>(&second) + kRounding) & kHighHalf);
-}
-
-uint32_t as_wholes(float first, float second) {
-  first += kWholeMaker, second += kWholeMaker;
+uint32_t as_integer_pair(float first, float second) {
+  first += kRounder, second += kRounder;
   return (load<uint32_t>(&first) & ~kHighHalf) | load<uint32_t>(&second) << 16;
 }
 
 // The greatest power of two that keeps all the values within bounds.
-float scale_for(const Lines& lines) {
+float scale_for(const MatrixLines& lines) {
   const bool by_line = lines.value_step == 1;
   const size_t runs = by_line ? lines.count : lines.length,
                size = by_line ? lines.length : lines.count;
@@ -47,7 +39,7 @@ float scale_for(const Lines& lines) {
     }
     return most >> 1;
   });
-  return std::ldexp(1.0f, std::ilogb(kLargestWhole / std::max(load<float>(&bits), 1e-12f)));
+  return std::ldexp(1.0f, std::ilogb(kLargestInteger / std::max(load<float>(&bits), 1e-12f)));
 }
 
 struct PlainArithmetic {
@@ -67,17 +59,6 @@ struct Avx2Arithmetic : PlainArithmetic {
   PYDFS_AVX2 static void add(Sums& sums, const uint32_t* left, const uint32_t* right) {
     const __m256i many = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(right));
     sums += Sums(_mm256_madd_epi16(_mm256_set1_epi32(int(*left)), many));
-  }
-};
-
-struct BfloatArithmetic {
-  using Sums = float __attribute__((vector_size(64)));
-  using Floats = Sums;
-  static constexpr size_t kRows = 8;
-
-  PYDFS_BFLOAT static void add(Sums& sums, const uint32_t* left, const uint32_t* right) {
-    sums = _mm512_dpbf16_ps(sums, __m512bh(_mm512_set1_epi32(int(*left))),
-                            __m512bh(_mm512_loadu_si512(right)));
   }
 };
 #endif
@@ -111,28 +92,19 @@ struct Tile<Arithmetic, 0> {
 
 }  // namespace
 
-void Factor::pack(const Lines& lines, Side side) {
-#ifdef PYDFS_X86
-  if (multiplies_bfloats())
-    return pack(lines, side, [](float first, float second) { return as_bfloats(first, second); });
-#endif
+void Factor::pack(const MatrixLines& lines, Side side) {
   const float scale = scale_ = scale_for(lines);
-  pack(lines, side,
-       [scale](float first, float second) { return as_wholes(first * scale, second * scale); });
-}
-
-template <class Paired>
-void Factor::pack(const Lines& lines, Side side, Paired paired) {
+  const auto paired = [scale](float first, float second) {
+    return as_integer_pair(first * scale, second * scale);
+  };
   const auto [values, count, length, line_step, value_step] = lines;
   count_ = round_up(count, side == kLeft ? kProductRows : kProductColumns);
   length_ = (length + 1) / 2;
   const bool by_line = side == kLeft && value_step == 1;
   // The odd stride keeps a panel from falling into a few sets of the cache.
   line_step_ = by_line ? length_ : 1, pair_step_ = by_line ? 1 : count_ | kProductColumns / 2;
-  const size_t step = by_line ? count_ : pair_step_, padded = round_up(length_, kPairsInTile);
-  uint32_t* pairs = room_for(pairs_, padded * step);
-  if (side == kRight) std::fill(pairs + length_ * step, pairs + padded * step, 0);
-  on_widest_floats([&, lines, paired] {
+  uint32_t* pairs = room_for(pairs_, length_ * (by_line ? count_ : pair_step_));
+  vectorised([&, lines, paired] {
     const size_t whole = lines.length / 2, step = lines.value_step, pair_step = pair_step_;
     if (by_line) {
       for (size_t line = 0; line < lines.count; ++line) {
@@ -185,57 +157,8 @@ void Factor::multiply(const Factor& right, float* out) const {
   }
 }
 
-#ifdef PYDFS_X86
-PYDFS_BFLOAT void Factor::multiply_tiles(const Factor& right, float* out) const {
-  constexpr size_t kBlocks = 12, kRows = Tiles::kRows;
-  static constexpr float kZeros[kProductColumns] = {};
-  alignas(64) uint32_t left[kBlocks][kRows][kPairsInTile] = {};
-  alignas(64) float sums[kRows][kProductColumns];
-  const __m512i steps =
-      _mm512_mullo_epi32(_mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0),
-                         _mm512_set1_epi32(int(pair_step_)));
-  Tiles tiles;
-  for (size_t first = 0; first < length_; first += kBlocks * kPairsInTile) {
-    const size_t blocks = std::min(kBlocks, (length_ - first + kPairsInTile - 1) / kPairsInTile);
-    for (size_t top = 0; top < count_; top += kRows) {
-      const size_t rows = std::min(kRows, count_ - top);
-      const bool is_tall = rows > kTileHeight;
-      for (size_t block = 0, at = first; block < blocks; ++block, at += kPairsInTile) {
-        const auto present = __mmask16((1u << std::min(kPairsInTile, length_ - at)) - 1);
-        for (size_t row = 0; row < rows; ++row) {
-          const uint32_t* from = pairs_.data() + (top + row) * line_step_ + at * pair_step_;
-          _mm512_store_si512(
-              left[block][row],
-              pair_step_ == 1
-                  ? _mm512_maskz_loadu_epi32(present, from)
-                  : _mm512_mask_i32gather_epi32(_mm512_setzero_si512(), present, steps, from, 4));
-        }
-      }
-      for (size_t column = 0; column < right.count_; column += kProductColumns) {
-        tiles.start(kZeros, is_tall);
-        for (size_t block = 0, at = first; block < blocks; ++block, at += kPairsInTile) {
-          tiles.add<Tiles::kBfloats>(left[block], &right.pairs_[column + at * right.pair_step_],
-                                     right.pair_step_ * sizeof(uint32_t), is_tall);
-        }
-        tiles.finish(sums, is_tall);
-        for (size_t row = 0; row < rows; ++row) {
-          float* to = out + (top + row) * right.count_ + column;
-          const float* before = first > 0 ? to : kZeros;
-          for (size_t at = 0; at < kProductColumns; at += 16)
-            _mm512_storeu_ps(to + at,
-                             _mm512_load_ps(sums[row] + at) + _mm512_loadu_ps(before + at));
-        }
-      }
-    }
-  }
-}
-#endif
-
 void Factor::times(const Factor& right, float* out) const {
 #ifdef PYDFS_X86
-  if (instructions() == kAmx && multiplies_bfloats() && length_ > 0)
-    return multiply_tiles(right, out);
-  if (multiplies_bfloats()) return run_with_bfloat([&] { multiply<BfloatArithmetic>(right, out); });
   if (instructions() >= kAvx2) return run_with_avx2([&] { multiply<Avx2Arithmetic>(right, out); });
 #endif
   multiply<PlainArithmetic>(right, out);

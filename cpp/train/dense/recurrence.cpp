@@ -7,18 +7,19 @@
 namespace pydfs {
 namespace {
 
-constexpr float kStateOne = 128, kWholeMaker = 3 << 22;  // Adding that drops a float's fraction.
+constexpr float kStateOne = 128,
+                kFractionDropper = 3 << 22;  // Adding that drops a float's fraction.
 
-// The kernels' polynomials, so that training meets the errors that parsing will.
-float squashed(float value) {
+// These are the parser's polynomials, so that training sees the same approximation errors.
+float approximate_tanh(float value) {
   float z = value * (kTanhFactor / 32.0f);
   z = 0.5f * (__builtin_fabsf(z + 1) - __builtin_fabsf(z - 1));
   const float square = z * z;
   const float odd = kTanhTerms[1] + square * (kTanhTerms[2] + square * kTanhTerms[3]);
   return z * (kTanhTerms[0] + square * odd) * (1.0f / 8192);
 }
-float gate(float value) { return 0.5f + 0.5f * squashed(0.5f * value); }
-float shown_part(float cell) {
+float gate(float value) { return 0.5f + 0.5f * approximate_tanh(0.5f * value); }
+float cell_tanh(float cell) {
   return cell * (kCellTerms[0] + kCellTerms[1] * cell * cell) * (1.0f / 32768);
 }
 
@@ -27,11 +28,11 @@ void step_forward(size_t width, const float* __restrict sums, const float* __res
                   float* __restrict cells, float* __restrict states) {
   for (size_t at = 0; at < width; ++at) {
     forgets[at] = gate(forgets[at] + sums[at]);
-    values[at] = squashed(values[at] + sums[width + at]);
+    values[at] = approximate_tanh(values[at] + sums[width + at]);
     outputs[at] = gate(outputs[at] + sums[2 * width + at]);
     cells[at] = values[at] + forgets[at] * (last_cells[at] - values[at]);
-    const float state = outputs[at] * shown_part(cells[at]) * kStateOne;
-    states[at] = (state + kWholeMaker - kWholeMaker) * (1 / kStateOne);
+    const float state = outputs[at] * cell_tanh(cells[at]) * kStateOne;
+    states[at] = (state + kFractionDropper - kFractionDropper) * (1 / kStateOne);
   }
 }
 
@@ -42,11 +43,11 @@ void step_backward(size_t width, const float* __restrict from_above,
                    float* __restrict forgets, float* __restrict values, float* __restrict outputs) {
   for (size_t at = 0; at < width; ++at) {
     const float forget = forgets[at], value = values[at], output = outputs[at];
-    const float state = from_above[at] + from_next[at], shown = shown_part(cells[at]);
-    const float cell = cell_gradient[at] + state * output * (1 - shown * shown);
+    const float state = from_above[at] + from_next[at], activated = cell_tanh(cells[at]);
+    const float cell = cell_gradient[at] + state * output * (1 - activated * activated);
     forgets[at] = cell * (last_cells[at] - value) * forget * (1 - forget);
     values[at] = cell * (1 - forget) * (1 - value * value);
-    outputs[at] = state * shown * output * (1 - output);
+    outputs[at] = state * activated * output * (1 - output);
     cell_gradient[at] = cell * forget;
   }
 }
@@ -79,7 +80,7 @@ void Recurrence::forward(const float* weights, float* gates, float* cells, float
     for (size_t step = 0, count; (count = count_reaching(step)) > 0; ++step) {
       left.pack({last.data(), count, width, width, 1}, Factor::kLeft);
       left.times(right, sums.data());
-      on_widest_floats([&] {
+      vectorised([&] {
         for (size_t row = 0; row < count; ++row) {
           const size_t at = (2 * sentences_[row].word(side, step) + side) * width;
           const float* last_cells =
@@ -106,7 +107,7 @@ void Recurrence::backward(const float* weights, const float* cells, const float*
     from_next.assign(rows * width, 0), cell_gradient.assign(rows * width, 0);
     for (size_t step = sentences_.empty() ? 0 : sentences_[0].length; step-- > 0;) {
       const size_t count = count_reaching(step);
-      on_widest_floats([&] {
+      vectorised([&] {
         for (size_t row = 0; row < count; ++row) {
           const size_t at = (2 * sentences_[row].word(side, step) + side) * width;
           const float* last_cells =

@@ -1,5 +1,5 @@
-// A student's bidirectional LSTM and its gradient, on a CPU. pydfs/_student/layers.py has the same
-// in plain PyTorch, which other devices use.
+// The forward and backward passes of a student's bidirectional LSTM on a CPU. Other devices use the
+// PyTorch version in pydfs/_train/student/lstm.py, and bench/lstm_kernel.py times the two.
 #pragma once
 
 #include <vector>
@@ -19,11 +19,12 @@ class Recurrence {
   size_t words() const { return words_; }
   size_t width() const { return width_; }
 
-  // `gates` comes with what the inputs give, and leaves squashed. The rest are written: two values
-  // for each word and cell. `before` has the states that each word read.
+  // `gates` holds the inputs' contribution, and is overwritten with the gates' activations. The
+  // other arrays are outputs, with two values for each word and cell. `before` gets the previous
+  // state that each word read.
   void forward(const float* weights, float* gates, float* cells, float* states, float* before);
 
-  // Turns the squashed `gates` into the gradient at the unsquashed ones.
+  // Overwrites the activations in `gates` with the gradient at the gates' inputs.
   void backward(const float* weights, const float* cells, const float* state_gradient,
                 float* gates);
 
