@@ -82,6 +82,7 @@ if(PYDFS_PYTHON OR SKBUILD)
   # These only convert arguments, and compile much faster this way.
   target_compile_options(_core PRIVATE -O1)
   install(TARGETS _core DESTINATION pydfs)
+  install(DIRECTORY languages DESTINATION pydfs/models)
 endif()
 
 if(NOT SKBUILD)

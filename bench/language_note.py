@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pydfs
-from pydfs._models.registry import NAMES
+from pydfs._models.registry import language_name, shipped_codes
 from pydfs._parse.language_check import other_language
 
 _WORDS = 200
@@ -38,18 +38,19 @@ def main(data: Path, part: str) -> None:
     print("| Text | Samples | Other models: note | and right name | Close relative: note", end="")
     print(" | Own model: notes | on single sentences |\n| --- |" + " ---: |" * 6)
     seconds, calls = 0.0, 0
-    for code, name in NAMES.items():
+    codes = shipped_codes()
+    for code in codes:
         sentences = list(_sentences(data, code, part))
         samples = list(_samples(sentences))
         start = time.process_time()
-        found = {model: [other_language(model, text) for text in samples] for model in NAMES}
-        seconds, calls = seconds + time.process_time() - start, calls + len(NAMES) * len(samples)
+        found = {model: [other_language(model, text) for text in samples] for model in codes}
+        seconds, calls = seconds + time.process_time() - start, calls + len(codes) * len(samples)
         own = sum(map(bool, found.pop(code)))
         near = [x for model in list(found) if {model, code} in _RELATIVES for x in found.pop(model)]
         far = [x for answers in found.values() for x in answers]
         alone = sum(bool(other_language(code, text)) for text, _ in sentences)
         cells = (
-            *(name, len(samples), f"{sum(map(bool, far)) / len(far):.1%}"),
+            *(language_name(code), len(samples), f"{sum(map(bool, far)) / len(far):.1%}"),
             f"{far.count(code) / len(far):.1%}",
             f"{sum(map(bool, near)) / len(near):.1%}" if near else "",
             *(own, f"{alone} of {len(sentences):,}"),

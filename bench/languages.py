@@ -18,10 +18,10 @@ import pydfs
 from pydfs._base.word import misc_value
 from pydfs._eval.conditions import evaluate_model
 from pydfs._io.iob2 import entity_f1, entity_tag, read_iob2
+from pydfs._models.languages import load_language
 
 sys.path.append(str(Path(__file__).parent.parent / "tools"))
 from language_build import data
-from language_build.recipes import RECIPES
 
 _BYTES = 2_500_000  # of each text
 
@@ -53,7 +53,7 @@ def main() -> None:
     cli.add_argument("--turns", type=int, default=3)
     options = cli.parse_args()
     models = pydfs.languages()
-    named = [code for code in models if RECIPES[code].entities]
+    named = [code for code in models if load_language(code).data.entities]
     runs: list[tuple[str, ...]] = [(code,) for code in models]
     runs += [(code, "--entities") for code in named]
     with tempfile.TemporaryDirectory() as name:
@@ -72,7 +72,7 @@ def main() -> None:
         return f"{statistics.median(turn[run] / turn[baseline] for turn in turns):.2f} ×"
 
     def accuracy(code: str) -> tuple[object, ...]:
-        treebank = RECIPES[code].treebank
+        treebank = load_language(code).data.treebank
         path = data.find(data.treebank_stem(options.data, f"{treebank}/{options.part}"))
         scores = evaluate_model(pydfs.load(code), list(pydfs.read_conllu(path)))
         raw, size = scores["raw_text"], models[code]["bytes"] / 1e6
@@ -89,7 +89,10 @@ def main() -> None:
     header = ("Treebank", "MB", "Speed", "Words", "Sentences", "UPOS", "Lemmas", "LAS")
     print_table((*header, "LAS, gold tokens"), map(accuracy, models))
     files = {
-        code: data.entity_files(options.data, RECIPES[code], options.part)[0] for code in named
+        code: data.find(
+            options.data / "entities" / load_language(code).data.treebank / f"{options.part}.iob2"
+        )
+        for code in named
     }
     rows = ((c, entities(c, path), ratio((c, "--entities"), (c,))) for c, path in files.items())
     print_table(("Entities", "F1", "Speed with them"), rows)

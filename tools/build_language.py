@@ -11,10 +11,11 @@ from pathlib import Path
 from language_build import cards, fetch
 from language_build.data import find, treebank_stem
 from language_build.recipes import RECIPES, Recipe, shared_treebanks
-from language_build.treebanks import TREEBANKS, Treebank
+from language_build.treebanks import TREEBANKS
 
 import pydfs
 from pydfs._io.output import open_atomically
+from pydfs._models.languages import Treebank, load_language
 from pydfs.cli import _options
 
 _PASSES = 14  # for a language without a recipe
@@ -65,7 +66,7 @@ def _shipped_recipe(options: argparse.Namespace) -> Recipe:
 def _new_recipe(options: argparse.Namespace) -> Recipe:
     name = f"{options.code}_{options.treebank.rpartition('-')[2].lower()}"
     if options.fetch:
-        treebank = Treebank(options.treebank, options.release, makers="")
+        treebank = Treebank(options.treebank, options.release, makers="", licence="")
         fetch.fetch(options.data, name, treebank, options.source)
     if any(treebank_stem(options.data, f"{name}/dev").parent.glob("dev.conllu*")):
         return Recipe(name, _PASSES)
@@ -96,10 +97,6 @@ def _build(options: argparse.Namespace) -> None:
         return
     own = f"Treebank: UD {options.treebank}, under the licence in its README."
     credit, notes = f"{own} First weights: pydfs's English model (CC BY-SA 4.0).", None
-    if not options.treebank:
-        for_teacher = recipe.related * (has_teacher or options.quick_teacher)
-        for_teacher += shared_treebanks() * options.quick_teacher
-        credit, notes = cards.credit(code, recipe, for_teacher), cards.notes(code, bool(labelled))
     output = options.output or options.work / f"{code}.pydfs"
     # Opened first, so that a wrong path fails before the work.
     with open_atomically(output) as file:
@@ -109,7 +106,7 @@ def _build(options: argparse.Namespace) -> None:
             model = build.compile(labelled, passes, credit, notes, earlier)
         if not options.treebank:
             test = find(treebank_stem(options.data, f"{recipe.treebank}/test"))
-            model = cards.with_figures(model, code, test)
+            model = cards.complete_card(model, load_language(code), test, bool(labelled))
         file.write(model._archive.to_bytes())
     print(f"wrote {output}", file=sys.stderr)
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pydfs import _core
+from pydfs._models.card import ModelCard
 
 
 def as_archive(arrays: dict[str, Any]) -> _core.Archive:
@@ -17,3 +18,11 @@ def as_archive(arrays: dict[str, Any]) -> _core.Archive:
 def with_arrays(model: _core.Model, arrays: dict[str, Any]) -> _core.Model:
     """Return a copy of the model in which these arrays are added or replaced."""
     return _core.open_model(model.archive | as_archive(arrays))
+
+
+def with_card(model: _core.Archive, card: ModelCard, language: str | None = None) -> _core.Archive:
+    """Return a copy of the model with this card, and with this language code if one is given."""
+    arrays = {"card": card.to_json()}
+    if language:
+        arrays["language"] = language.encode()
+    return model | as_archive(arrays)

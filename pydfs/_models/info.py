@@ -1,23 +1,11 @@
-"""Describe a model."""
+"""Describe a model: its card, its id, and what its arrays show about it."""
 
-import json
 from typing import Any
 
 from pydfs import _core
-from pydfs._base.errors import ModelError
+from pydfs._models.card import read_card
 from pydfs._models.identity import model_id
 from pydfs._models.templates import of_kind, parse_groups
-
-
-def read_card(model: _core.Archive) -> dict[str, Any]:
-    """What training recorded about the model."""
-    try:
-        card = json.loads(model.text("card"))
-    except (ValueError, RecursionError):
-        card = None
-    if not isinstance(card, dict):
-        raise ModelError("damaged model: its card cannot be read")
-    return card
 
 
 def describe(model: _core.Archive) -> dict[str, Any]:
@@ -27,7 +15,7 @@ def describe(model: _core.Archive) -> dict[str, Any]:
     tags = [line.split("\t") for line in _lines(model, "dense.tags" if dense else "tagger.tags")]
     entity_tags = _lines(model, "entities.tags") if "entities.tags" in model else []
     projective, single_root = model.text("style")
-    return read_card(model) | {
+    return read_card(model).to_dict() | {
         "id": model_id(model),
         "format_version": model.version,
         "language": model.language.decode(errors="replace") or None,

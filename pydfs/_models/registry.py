@@ -8,22 +8,6 @@ from pydfs._base.errors import ModelError
 from pydfs._io.input import StrPath, source_name
 
 MODELS = Path(__file__).parent.parent / "models"
-NAMES = {
-    "de": "German",
-    "en": "English",
-    "es": "Spanish",
-    "fr": "French",
-    "it": "Italian",
-    "ja": "Japanese",
-    "ko": "Korean",
-    "nb": "Norwegian Bokmål",
-    "nl": "Dutch",
-    "pt": "Portuguese",
-    "ru": "Russian",
-    "sv": "Swedish",
-    "zh": "Chinese",
-}
-
 _CODE = r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*"
 
 
@@ -32,21 +16,30 @@ def shipped_path(code: str) -> Path:
 
 
 def shipped_codes() -> list[str]:
-    return [code for code in NAMES if shipped_path(code).is_file()]
+    return sorted(path.stem for path in MODELS.glob("*.pydfs"))
+
+
+def language_name(code: str) -> str:
+    """Return the English name of a language that has a language file, or else the code."""
+    # Parsing needs a name only for a message, and starts sooner without the TOML reader.
+    from pydfs._models.languages import language_codes, load_language
+
+    return load_language(code).name if code in language_codes() else code
 
 
 def find_model(name: StrPath | None) -> StrPath:
-    """A file of that name wins over a language's code, but a folder does not."""
+    """Resolve a language code or a path. A file named like a code wins, but a folder does not."""
     if name is None:
         return shipped_path("en")
     text = os.fspath(name)
     if os.path.exists(text) and not os.path.isdir(text):  # noqa: PTH110, PTH112 (these never raise)
         return name
-    if text in NAMES:
+    if text in shipped_codes():
         return shipped_path(text)
-    names = {full.split()[0].lower() for full in NAMES.values()}
-    if isinstance(text, str) and (is_language_code(text) or text.lower() in names):
-        known = ", ".join(f"{code} ({NAMES[code]})" for code in shipped_codes())
+    names = {code: language_name(code) for code in shipped_codes()}
+    first_words = {full.split()[0].lower() for full in names.values()}
+    if isinstance(text, str) and (is_language_code(text) or text.lower() in first_words):
+        known = ", ".join(f"{code} ({full})" for code, full in names.items())
         raise ModelError(f"{source_name(name)}: no such file or language; the codes are {known}")
     return name
 
@@ -56,7 +49,7 @@ def is_language_code(text: str) -> bool:
 
 
 def check_code(code: str) -> str:
-    """For a model of one's own, which may be in any language."""
+    """Accept any well-formed code, because a user's own model may be in any language."""
     if not is_language_code(code):
         raise ValueError(f"{code!r} is not a language code, such as de or pt-BR")
     return code

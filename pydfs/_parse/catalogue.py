@@ -1,28 +1,29 @@
 """List the shipped models."""
 
-import re
 from typing import Any
 
-from pydfs._models.info import read_card
-from pydfs._models.registry import NAMES, shipped_codes, shipped_path
+from pydfs._models.identity import model_id
+from pydfs._models.registry import language_name, shipped_codes, shipped_path
 from pydfs._parse.parser import load
 
 
 def languages() -> dict[str, dict[str, Any]]:
-    """The shipped models, by the code that `load` takes.
+    """Describe the shipped models, by the language code that `load` takes.
 
-    Each has ``code``, ``name``, ``bytes``, ``licence``, ``credit``, ``notes``, and ``held_out``
-    with its figures on sentences that it did not learn from.
+    Each entry has the keys ``code``, ``name``, ``id``, ``bytes``, ``licence``, ``credit``,
+    ``notes`` and ``held_out``, which is the accuracy on sentences that were not trained on.
     """
+    from pydfs._models.card import read_card  # Parsing never reads a card, and starts sooner.
+
     found = {}
     for code in shipped_codes():
-        card = read_card(load(shipped_path(code))._archive)
-        licence = re.match(r"Licence: (.*?)\.( |$)", card.get("credit") or "")
+        model = load(shipped_path(code))._archive
+        card = read_card(model).to_dict()
         found[code] = {
             "code": code,
-            "name": NAMES[code],
+            "name": language_name(code),
+            "id": model_id(model),
             "bytes": shipped_path(code).stat().st_size,
-            "licence": licence and licence[1],
-            **{key: card.get(key) for key in ("credit", "notes", "held_out")},
+            **{key: card[key] for key in ("licence", "credit", "notes", "held_out")},
         }
     return found

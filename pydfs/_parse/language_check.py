@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 
-from pydfs._models.registry import MODELS, NAMES, shipped_path
+from pydfs._models.registry import MODELS, language_name, shipped_codes
 
 PROFILES = MODELS / "common-words.tsv"  # made by tools/make_language_profiles.py
 SAMPLE = 1500  # characters
@@ -81,8 +81,9 @@ class LanguageCheck:
         self._left -= 1
         if (found := other_language(self._code, text)) and self._left >= 0:
             self._left = 0
-            model = f"the model is for {NAMES.get(self._code, self._code)}"
-            if found in NAMES and shipped_path(found).is_file():
-                say(f"the text looks like {NAMES[found]}, but {model}; try {advice.format(found)}")
+            model = f"the model is for {language_name(self._code)}"
+            if found in shipped_codes():
+                name = language_name(found)
+                say(f"the text looks like {name}, but {model}; try {advice.format(found)}")
             else:
                 say(f"the text seems to be in another language: {model}, and no shipped one fits")

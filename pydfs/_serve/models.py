@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydfs._base.errors import InputError, ModelError
 from pydfs._io.input import source_name
-from pydfs._models.registry import NAMES, find_model, shipped_codes, shipped_path
+from pydfs._models.registry import find_model, language_name, shipped_codes, shipped_path
 from pydfs._parse.parser import Parser, load
 
 
@@ -17,7 +17,7 @@ class Model:
         is_shipped = path == shipped_path(given)
         self.parser = load(path)
         self.name = given if is_shipped else source_name(path.stem)
-        self.title = NAMES[given] if is_shipped else self.name
+        self.title = language_name(given) if is_shipped else self.name
         self.alias = self.title.split()[0].lower() if is_shipped else self.name
         self.credit: str | None = self.parser.info().get("credit")
 

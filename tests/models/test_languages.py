@@ -3,16 +3,16 @@ import logging
 import shutil
 
 import pytest
-from helpers import ROOT, run
+from helpers import run
 
 import pydfs
 from pydfs._base.sentence import sentence_from_columns
 from pydfs._models import registry
+from pydfs._models.languages import language_codes, load_language
 from pydfs._parse.language_check import other_language
 from pydfs.cli import main
 
-ROWS = (ROOT / "tests/data/one-sentence-each.tsv").read_text("utf-8").splitlines()
-TEXTS = dict(row.split("\t") for row in ROWS)
+TEXTS = {code: load_language(code).sample for code in language_codes()}
 ALL = sorted(TEXTS)
 
 

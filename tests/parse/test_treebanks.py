@@ -10,12 +10,11 @@ import sys
 import numpy as np
 import pytest
 from helpers import run
-from language_build import data
-from language_build.recipes import RECIPES
 from official import assert_agrees_with_official, validate
 
 import pydfs
 from pydfs._eval.conditions import raw_text_of as raw_text
+from pydfs._models.languages import language_codes, load_language
 from pydfs._models.templates import load_groups
 from pydfs._parse.language_check import other_language
 from pydfs._train.calibration.measurement import measure, thresholds
@@ -36,9 +35,6 @@ FLOORS = {
     "sv_talbanken": 79.1,
     "ja_gsd": 74.6,
 }
-# The same for the shipped models, from raw text.
-SHIPPED = {"de": 79.6, "es": 84.3, "fr": 90.3, "it": 81.4, "ja": 87.4, "ko": 76.9}
-SHIPPED |= {"nb": 88.5, "nl": 85.9, "pt": 86.8, "ru": 74.1, "sv": 86.9, "zh": 68.1}
 
 
 @pytest.fixture
@@ -87,9 +83,6 @@ def test_the_shipped_model_with_less_and_less_given(tmp_path, english, english_t
     assert from_tokens.upos >= 96.8 and from_tokens.las >= 89
     (tmp_path / "out").write_text(english(raw_text(gold)).to_conllu(), "utf-8")
     validate(tmp_path / "out")
-    from_text = pydfs.evaluate(gold, tmp_path / "out")
-    assert from_text.tokens >= 99.2 and from_text.lemmas >= 96.8 and from_text.upos >= 96
-    assert from_text.las >= 87.2 and from_text.sentences >= 90
 
 
 def test_capitals_cost_little(english, english_test):
@@ -119,11 +112,16 @@ def test_trees_are_valid_at_level_three(tmp_path, english, english_test):
     assert re.search("PASSED|FAILED", report) and len(faulty) <= 0.002 * len(doc)
 
 
-@pytest.mark.parametrize("code", SHIPPED)
+@pytest.mark.parametrize("code", language_codes())
 def test_each_language_keeps_its_accuracy_from_raw_text(treebanks, code):
-    path = data.find(data.treebank_stem(treebanks.parent, f"{RECIPES[code].treebank}/test"))
+    language = load_language(code)
+    name = language.data.treebank
+    (path,) = (treebanks.parent / language.treebank(name).folder / name).glob("test.conllu*")
     gold = list(pydfs.read_conllu(path))
-    assert pydfs.evaluate(gold, pydfs.load(code)(raw_text(gold))).las >= SHIPPED[code]
+    scores = pydfs.evaluate(gold, pydfs.load(code)(raw_text(gold)))
+    assert "las" in language.floors
+    for metric, floor in language.floors.items():
+        assert getattr(scores, metric) >= floor, metric
     assert other_language(code, raw_text(gold)) is None
 
 

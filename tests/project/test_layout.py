@@ -97,9 +97,7 @@ def test_a_cycle_through_a_function_would_be_found(tmp_path):
 
 def test_parsing_needs_no_training_code():
     for name, used in imports_of_each_module(ROOT / "pydfs").items():
-        if not re.match(
-            r"pydfs($|\.(__main__|cli|_?train|_methods|_neural|_student))", name
-        ):
+        if not re.match(r"pydfs($|\.(__main__|cli|_?train|_methods|_neural|_student))", name):
             assert not any(re.match(r"pydfs\.(cli|_train|_neural)", one) for one in used), name
 
 

@@ -1,64 +1,11 @@
-import functools
-import http.server
-import re
-import threading
-
 import build_language
 import pytest
 from helpers import invent_treebank, is_tree, tokens_of
-from language_build import cards, data, fetch, tokens
-from language_build.recipes import RECIPES, Recipe, shared_treebanks
-from language_build.treebanks import TREEBANKS, Treebank
+from language_build import data, tokens
+from language_build.recipes import Recipe
 
 import pydfs
 from pydfs._base.sentence import sentence_from_columns, with_words
-from pydfs._models.registry import NAMES
-
-
-class Handler(http.server.SimpleHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        if self.server.cut_short:
-            self.send_response(200)
-            self.send_header("Content-Length", "1000")
-            self.end_headers()
-            self.wfile.write(b"# sent_id")
-        else:
-            super().do_GET()
-
-    def log_message(self, *arguments):
-        pass
-
-
-@pytest.fixture
-def server(tmp_path):
-    """It has one treebank, without a dev file."""
-    release = tmp_path / "site/UD_Invented-Small/r2.18"
-    release.mkdir(parents=True)
-    invent_treebank(release / "xx_small-ud-train.conllu", 200, 1)
-    invent_treebank(release / "xx_small-ud-test.conllu", 20, 2)
-    handler = functools.partial(Handler, directory=tmp_path / "site")
-    with http.server.HTTPServer(("127.0.0.1", 0), handler) as site:
-        site.asked, site.cut_short = [], False
-        site.url = f"http://127.0.0.1:{site.server_port}"
-        threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
-        yield site
-        site.shutdown()
-
-
-def test_fetching_takes_whole_files_once(tmp_path, server):
-    get = functools.partial(fetch.fetch, tmp_path / "data", "xx_small", source=server.url)
-    treebank = Treebank("Invented-Small", "2.18", "")
-    server.cut_short = True
-    with pytest.raises(pydfs.InputError, match="cannot download"):
-        get(treebank)
-    server.cut_short = False
-    with pytest.raises(pydfs.InputError, match=r"release 2\.1 has no treebank Invented-Small"):
-        get(treebank._replace(release="2.1"))
-    assert not (tmp_path / "data").exists()
-    assert get(treebank) == get(treebank) == ["train", "test"]
-    assert server.asked.count("/UD_Invented-Small/r2.18/xx_small-ud-test.conllu") == 1
-    assert len(list(pydfs.read_conllu(tmp_path / "data/ud/xx_small/train.conllu"))) == 200
 
 
 @pytest.fixture
@@ -156,16 +103,6 @@ def test_the_timing_text_is_set_aside_evenly(tmp_path):
 def test_repeats_and_very_long_sentences_are_not_labelled():
     sentences = (sentence_from_columns(["a"] * length) for length in (2, 80, 81, 2, 1))
     assert [len(sentence) for sentence in tokens.worth_labelling(sentences)] == [2, 80, 1]
-
-
-@pytest.mark.parametrize("code", NAMES)
-def test_each_language_has_a_recipe_that_credits_free_data(code):
-    recipe = RECIPES[code]
-    credit = cards.credit(code, recipe, recipe.related + shared_treebanks())
-    for part in (recipe.treebank, *recipe.extra, *recipe.related):
-        assert TREEBANKS[part.partition("/")[0]].makers in credit and not part.endswith("test")
-    assert not re.search(r"-NC|\bGPL", credit)
-    assert ("LGPL" in credit) == ("LGPL" in cards.notes(code, True))
 
 
 @pytest.mark.neural

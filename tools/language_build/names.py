@@ -1,7 +1,6 @@
 """Teach a finished model more names, and leave its tags and trees exactly as they are."""
 
 import dataclasses
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -11,8 +10,8 @@ import pydfs
 from pydfs import _core
 from pydfs._base.sentence import Sentence, with_words
 from pydfs._io.iob2 import read_iob2, well_formed
-from pydfs._models.archives import as_archive
-from pydfs._models.info import read_card
+from pydfs._models.archives import with_card
+from pydfs._models.card import read_card
 from pydfs._neural.biaffine import BiaffineParser
 from pydfs._neural.parsing import in_batches
 from pydfs._student.export import export
@@ -69,5 +68,5 @@ def teach_names(
 
 
 def credited(model: _core.Archive, credit: str, notes: str | None) -> pydfs.Parser:
-    card = read_card(model) | {"credit": credit, "notes": notes}
-    return pydfs.Parser(model | as_archive({"card": json.dumps(card).encode()}))
+    card = dataclasses.replace(read_card(model), credit=credit, notes=notes)
+    return pydfs.Parser(with_card(model, card))

@@ -1,12 +1,12 @@
 """Train a sparse model from start to finish. docs/training.md gives the reason for each step."""
 
-import json
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pydfs import _core
 from pydfs._base.threads import thread_count
-from pydfs._models.archives import as_archive
+from pydfs._models.archives import with_card
+from pydfs._models.card import ModelCard
 from pydfs._models.templates import Group, format_groups, load_groups
 from pydfs._parse.parser import Parser
 from pydfs._train.calibration.tuner import Tuner
@@ -58,22 +58,19 @@ def train_sparse(options: TrainOptions, learner: ArcLearner = SOFTMAX) -> Parser
     tuner.choose_style(TREES[options.trees], (True,) if single_root else (True, False))
     trials = tuner.trials(slice(0, None, 2))
     tuner.apply(train_winners(trials, second_order, job.progress, options.imitation == "coaching"))
-    card = {
-        "trained_on": file_names(options.files),
-        "sentences": len(treebank.train),
-        "words": treebank.count_words(treebank.train),
-        "raw_text": file_names(options.raw_text),
-        "model_labelled": file_names(options.model_labelled),
-        "model_labelled_words": treebank.count_words(treebank.model_labelled),
-        "lexicon": file_names(options.lexicon),
-        "learner": options.learner,
-        "imitation": options.imitation,
-        "seed": options.seed,
-        "credit": options.credit,
-        "notes": options.notes,
+    card = ModelCard(
+        trained_on=file_names(options.files),
+        sentences=len(treebank.train),
+        words=treebank.count_words(treebank.train),
+        raw_text=file_names(options.raw_text),
+        model_labelled=file_names(options.model_labelled),
+        model_labelled_words=treebank.count_words(treebank.model_labelled),
+        lexicon=file_names(options.lexicon),
+        learner=options.learner,
+        imitation=options.imitation,
+        seed=options.seed,
+        credit=options.credit,
+        notes=options.notes,
         **tuner.calibrate(second_order),
-    }
-    extras = {"card": json.dumps(card).encode()}
-    if options.language:
-        extras["language"] = options.language.encode()
-    return Parser(front_end.archive | tuner.models[0].archive | as_archive(extras))
+    )
+    return Parser(with_card(front_end.archive | tuner.models[0].archive, card, options.language))

@@ -1,0 +1,150 @@
+"""Read the language files, languages/CODE.toml. docs/languages.md describes their keys."""
+
+import dataclasses
+import functools
+import sys
+import types
+import typing
+from pathlib import Path
+from typing import Any
+
+from pydfs._base.errors import InputError
+from pydfs._models.card import Credit
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel has the files beside the models, and a clone has them at its root.
+_INSTALLED = _PACKAGE / "models" / "languages"
+FOLDER = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "languages"
+
+
+@dataclasses.dataclass(frozen=True)
+class Treebank:
+    """A treebank of Universal Dependencies."""
+
+    name: str  # The name of its repository without "UD_", such as "German-GSD".
+    release: str
+    makers: str
+    licence: str
+    folder: str = "ud"  # Its parent folder within the data folder.
+
+
+@dataclasses.dataclass(frozen=True)
+class DataRecipe:
+    """What a model learns from. One file of a treebank is written "TREEBANK/PART"."""
+
+    treebank: str  # Its dev file is held out, and its test file gives the card's accuracy.
+    raw_text: str  # A glob pattern within the data folder, without a compression suffix.
+    extra: tuple[str, ...] = ()  # More gold files in the same language.
+    related: tuple[str, ...] = ()  # Files whose trees and UPOS only the teacher learns from.
+    hold_out: int = 0  # If not 0, train on `divided` too, and hold out one part in this many.
+    divided: str = "dev"
+    xpos: bool = True  # False where the gold files use different XPOS tag sets.
+    entities: bool = False
+    timing_words: int = 0  # This many words of raw text are set aside for speed benchmarks.
+    lexicons: tuple[str, ...] = ()  # Paths within the data folder.
+
+
+@dataclasses.dataclass(frozen=True)
+class TeacherRecipe:
+    encoder: str = "FacebookAI/xlm-roberta-base"
+    epochs: int = 14
+    segmenter_epochs: int = 0  # If not 0, a second teacher segments the raw text into words.
+
+
+@dataclasses.dataclass(frozen=True)
+class StudentRecipe:
+    start: str | None = None  # The language whose model gives the initial weights.
+    embeddings: int = 40_000  # The size of the table of words and subwords.
+    epochs: int = 9  # Epochs over the model-labelled text.
+    gold_epochs: int = 25  # Epochs over the gold data, if there is no teacher.
+
+
+@dataclasses.dataclass(frozen=True)
+class CardText:
+    weak_spots: str = ""
+    licence_note: str = ""  # Explains any terms that the model inherits from its data.
+    # Other parsers' published LAS on the test file, from raw text, by the parser's name.
+    published_las: dict[str, float] = dataclasses.field(default_factory=dict)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Language:
+    code: str
+    name: str
+    licence: str  # The licence of the model.
+    sample: str = ""  # One ordinary sentence, from which the language must be recognized.
+    data: DataRecipe
+    teacher: TeacherRecipe = TeacherRecipe()
+    student: StudentRecipe = StudentRecipe()
+    # The lowest scores that the model may get on its test file, by the names in `pydfs.Scores`.
+    floors: dict[str, float] = dataclasses.field(default_factory=dict)
+    card: CardText = CardText()
+    treebanks: dict[str, Treebank] = dataclasses.field(default_factory=dict)
+    credits: tuple[Credit, ...] = ()  # Every source other than treebanks and initial weights.
+
+    def treebank(self, part: str) -> Treebank:
+        """Find "TREEBANK" or "TREEBANK/PART" in this language's file or in its own language's."""
+        name = part.partition("/")[0]
+        if name in self.treebanks:
+            return self.treebanks[name]
+        code = name.partition("_")[0]
+        if code in language_codes() and name in load_language(code).treebanks:
+            return load_language(code).treebanks[name]
+        raise InputError(f"{self.code}.toml: no language file has a table [treebanks.{name}]")
+
+
+def language_codes() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob("*.toml"))
+
+
+@functools.cache
+def load_language(code: str) -> Language:
+    return read_language(FOLDER / f"{code}.toml")
+
+
+def read_language(path: Path) -> Language:
+    """The name of the file gives the language's code."""
+    try:
+        table = tomllib.loads(path.read_text("utf-8"))
+        language: Language = _convert(table | {"code": path.stem}, Language, "")
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
+    return language
+
+
+def _convert(value: Any, wanted: Any, key: str) -> Any:
+    """Check a TOML value against a type annotation, and build a value of that type."""
+    origin, arguments = typing.get_origin(wanted), typing.get_args(wanted)
+    if origin in (types.UnionType, typing.Union):  # TOML has no null, so this is "T | None".
+        return _convert(value, arguments[0], key)
+    if origin is tuple:
+        return tuple(_convert(item, arguments[0], key) for item in _checked(value, list, key))
+    if origin is dict:
+        items = _checked(value, dict, key).items()
+        return {name: _convert(item, arguments[1], f"{key}.{name}") for name, item in items}
+    if dataclasses.is_dataclass(wanted):
+        return _convert_table(_checked(value, dict, key), wanted, f"{key}." if key else "")
+    if wanted is float and type(value) is int:
+        return float(value)
+    return _checked(value, wanted, key)
+
+
+def _convert_table(table: dict[str, Any], wanted: Any, prefix: str) -> Any:
+    fields = {field.name: field for field in dataclasses.fields(wanted)}
+    if unknown := table.keys() - fields:
+        raise ValueError(f"unknown key {prefix}{min(unknown)}; the keys are {', '.join(fields)}")
+    for name, field in fields.items():
+        if name not in table and field.default is field.default_factory is dataclasses.MISSING:
+            raise ValueError(f"the key {prefix}{name} is missing")
+    return wanted(**{n: _convert(item, fields[n].type, prefix + n) for n, item in table.items()})
+
+
+def _checked(value: Any, wanted: type, key: str) -> Any:
+    if type(value) is not wanted:
+        raise ValueError(f"{key} must be of type {wanted.__name__}, but is {value!r}")
+    return value
