@@ -3,6 +3,7 @@
 #include "bindings.h"
 #include "pipeline/audit.h"
 #include "pipeline/engine.h"
+#include "pipeline/process_request.h"
 #include "pipeline/trace.h"
 
 namespace pydfs::bindings {
@@ -64,6 +65,13 @@ py::dict trace(const Engine& engine, const Document& document, size_t number) {
                   "labels"_a = trace.labels);
 }
 
+std::string process(const Engine& engine, const std::string& data, const std::string& input,
+                    const std::set<std::string>& tokenizer_options, bool tag, bool parse,
+                    const std::string& output, const std::set<std::string>& output_options) {
+  return process_request(engine, data,
+                         {input, tokenizer_options, tag, parse, output, output_options});
+}
+
 }  // namespace
 
 void register_parsing(py::module_& module) {
@@ -79,6 +87,7 @@ void register_parsing(py::module_& module) {
           "model", [](const Engine& engine) -> const Model& { return engine.model().parser; })
       .def("parse_texts", parse_texts)
       .def("parse_sentences", parse_sentences, WithoutGil())
+      .def("process", process, WithoutGil())
       .def("disputes", disputes)
       .def("trace", trace);
   module.def("count_lines", [](const py::bytes& text) { return count_lines(text); });

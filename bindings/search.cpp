@@ -7,7 +7,7 @@ namespace {
 
 using search::Query;
 
-// `compile` makes a function that says which strings fit, from an expression's three fields.
+// `compile` takes an expression's three fields, and returns a function that matches strings.
 std::shared_ptr<Query> make_query(std::string_view text, const py::function& compile) {
   search::Pattern pattern(text);
   // The query may outlive its Python object, so the last owner takes the lock to let go of these.
@@ -24,7 +24,25 @@ std::shared_ptr<Query> make_query(std::string_view text, const py::function& com
   return std::make_shared<Query>(std::move(pattern), decide);
 }
 
-// The IDs of the words of one sentence's matches, end to end.
+// Each condition is a column's name, the key of an item in that column or None, and a value.
+py::list conditions_of(const Query& query) {
+  const auto as_tuple = [](const search::Expression& one) {
+    return py::make_tuple(one.text, one.literal, one.character);
+  };
+  py::list conditions;
+  for (const auto& [field, value] : query.pattern().conditions) {
+    py::object key = py::none();
+    if (field.key_expression != search::kNone) {
+      key = as_tuple(query.pattern().expressions[field.key_expression]);
+    } else if (!field.key.empty() && !field.entity) {
+      key = as_tuple({field.key, true, value.character});
+    }
+    conditions.append(py::make_tuple(search::column_name(field), key, as_tuple(value)));
+  }
+  return conditions;
+}
+
+// Returns the word IDs of all the matches in one sentence, concatenated.
 std::vector<int> find(const Query& query, const Document& document, size_t number,
                       const std::string& source) {
   const Sentence& sentence = document.sentences.at(number);
@@ -32,8 +50,8 @@ std::vector<int> find(const Query& query, const Document& document, size_t numbe
     if (sentence.words > 0 && !document.has_heads(sentence)) {
       throw InputError(source, sentence.line, "the sentence has no tree; parse it first");
     }
-    const auto faults = tree_errors(document, sentence, source, false);
-    if (!faults.empty()) throw InputError(faults.front());
+    const auto errors = tree_errors(document, sentence, source, false);
+    if (!errors.empty()) throw InputError(errors.front());
   }
   std::vector<int> ids;
   search::find_matches(query, document, {&sentence, 1}, source, [&](auto&, search::Match match) {
@@ -48,6 +66,7 @@ void register_search(py::module_& module) {
   py::class_<Query, std::shared_ptr<Query>>(module, "Query")
       .def(py::init(&make_query))
       .def_property_readonly("nodes", [](const Query& query) { return query.pattern().nodes; })
+      .def_property_readonly("conditions", conditions_of)
       .def("find", find);
   py::class_<search::MatchWriter>(module, "MatchWriter")
       .def(py::init<std::shared_ptr<Query>, std::string_view, const std::vector<std::string>&,

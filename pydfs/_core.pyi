@@ -106,6 +106,17 @@ class Engine:
         self, texts: Sequence[str | bytes], pause: Callable[[], None] | None, /
     ) -> list[Columns]: ...
     def parse_sentences(self, sentences: list[tuple[Columns, int, str]], /) -> list[Columns]: ...
+    def process(
+        self,
+        data: str,
+        input: str,
+        tokenizer_options: set[str],
+        tag: bool,
+        parse: bool,
+        output: str,
+        output_options: set[str],
+        /,
+    ) -> str: ...
     def disputes(
         self, sentences: list[tuple[Columns, int]], /
     ) -> list[tuple[int, int, str, float, int, str]]: ...
@@ -113,6 +124,7 @@ class Engine:
 
 class Query:
     nodes: list[str]
+    conditions: list[tuple[str, tuple[str, bool, int] | None, tuple[str, bool, int]]]
     def __init__(self, pattern: str | bytes, compile: Callable[..., Any], /) -> None: ...
     def find(self, columns: Columns, sentence: int, source: str, /) -> list[int]: ...
 

@@ -38,6 +38,7 @@ class ChunkParser {
   // The same for several chunks as one document, since short texts are quicker together.
   void parse_all(Span<const Chunk> chunks, const Options& options, const Numbering& numbering,
                  Parsed& out);
+  DocumentReader& reader() { return reader_; }
   Annotator& annotator() { return annotator_; }
   Stopwatch& stopwatch() { return annotator_.stopwatch(); }
 

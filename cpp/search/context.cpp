@@ -19,7 +19,7 @@ bool spell(Span<const Analysis> words, std::string_view token) {
 
 }  // namespace
 
-// The words of "don't" are shown apart, but those of "del" are not in the text to be shown.
+// The words of "don't" can be marked separately, but "del" can only be marked as a whole.
 void Context::load(const Document& document, const Sentence& sentence) {
   tokens_.clear();
   token_of_.assign(1, 0);

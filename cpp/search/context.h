@@ -1,4 +1,4 @@
-// A match among the words around it, for people to read.
+// Shows a match in the context of its sentence.
 #pragma once
 
 #include "formats/string_writer.h"
@@ -6,7 +6,7 @@
 
 namespace pydfs::search {
 
-// Spells out one sentence, any number of times.
+// Holds the tokens of one sentence, to write each of its matches.
 class Context {
  public:
   static constexpr int kReach = 20;  // tokens shown on each side of a matched one

@@ -8,7 +8,7 @@
 namespace pydfs::search {
 namespace {
 
-// CoNLL-U's names, then those of CoreNLP and Stanza.
+// CoNLL-U's names come first, in the order of its columns, then those of CoreNLP and Stanza.
 constexpr std::pair<std::string_view, Column> kNames[] = {
     {"id", kId},       {"form", kForm}, {"lemma", kLemma},         {"upos", kUpos}, {"xpos", kXpos},
     {"feats", kFeats}, {"head", kHead}, {"deprel", kDeprel},       {"deps", kDeps}, {"misc", kMisc},
@@ -67,6 +67,10 @@ std::string unknown_field(std::string_view name) {
   return quote(name) +
          " is not a column; use id, form, lemma, upos, xpos, feats, head, deprel, deps, misc, ner "
          "or a feature such as Number";
+}
+
+std::string_view column_name(const Field& field) {
+  return field.entity ? "ner" : kNames[field.column].first;
 }
 
 std::string_view value_of(const Field& field, const Document& document, const Sentence& sentence,

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view kCsvColumns[] = {"id",   "form",  "lemma", "upos",
                                             "xpos", "feats", "head",  "deprel"};
 
-// The first node, under no name, and then those that have one.
+// Returns the first node, with no column prefix, followed by the named nodes.
 std::vector<std::pair<int, std::string>> csv_nodes(const Pattern& pattern) {
   std::vector<std::pair<int, std::string>> nodes{{0, ""}};
   for (const std::string& name : pattern.nodes) {
@@ -24,7 +24,7 @@ std::vector<std::pair<int, std::string>> csv_nodes(const Pattern& pattern) {
 
 }  // namespace
 
-// What is kept from one match of a sentence to the next.
+// Writes matches, reusing the work that all matches of one sentence share.
 class MatchWriter::Rows {
  public:
   Rows(const MatchWriter& writer, const Document& document, std::string_view source)
@@ -70,7 +70,7 @@ class MatchWriter::Rows {
     output << '\n';
   }
 
-  // The sentence's own object, with two more keys.
+  // Writes the sentence's JSON object with two more keys.
   void write_json(Match match, StringWriter& output) {
     const auto write_word = [&](int id) {
       if (id == 0) return void(output << "null");
@@ -171,7 +171,7 @@ void MatchWriter::write(const Document& document, std::string_view source, std::
     rows.write(in, match, output);
     ends.push_back(static_cast<uint32_t>(output.room(0) - out.data()));
     if (ends.back() + sizeof(uint32_t) * ends.size() > kMaxBytes) {
-      throw InputError(std::string(source) + ": the matches in one stretch of it take over " +
+      throw InputError(std::string(source) + ": the matches in one chunk of it take over " +
                        std::to_string(kMaxBytes >> 20) +
                        " MiB; narrow the pattern, or use --limit");
     }

@@ -8,10 +8,10 @@
 namespace pydfs::search {
 namespace {
 
-// Words that one call may look at: about a second's work, and far more than parsing them takes.
-constexpr int64_t kBaseEffort = 100'000'000, kEffortForEachWord = 1000;
+// One call may take this many steps, which is about a second of work.
+constexpr int64_t kBaseSteps = 100'000'000, kStepsPerWord = 1000;
 
-// Backtracking, kept out of dead ends by a table of the steps that can succeed at each word.
+// Searches by backtracking. A memo of the steps that can succeed at each word prunes dead ends.
 class Matcher {
  public:
   Matcher(const Query& query, const Document& document, Span<const Sentence> sentences,
@@ -19,10 +19,10 @@ class Matcher {
       : steps_(query.pattern().steps),
         document_(document),
         source_(source),
-        verdicts_(query.test_words(document, sentences)),
+        results_(query.test_words(document, sentences)),
         bound_(query.pattern().nodes.size()),
-        effort_(kBaseEffort +
-                kEffortForEachWord * (sentences.end()[-1].end_word() - sentences[0].first_word)) {}
+        steps_left_(kBaseSteps +
+                    kStepsPerWord * (sentences.end()[-1].end_word() - sentences[0].first_word)) {}
 
   bool visit_matches(const Sentence& sentence, const MatchVisitor& visit) {
     sentence_ = &sentence, words_ = static_cast<int>(sentence.words);
@@ -61,13 +61,13 @@ class Matcher {
     throw InputError(std::string(source_) + ": sentence " + std::string(sentence_->id) + ": " +
                      cause + advice);
   }
-  void spend() {
-    if (--effort_ < 0) give_up("the pattern takes too long to try");
+  void count_step() {
+    if (--steps_left_ < 0) give_up("the pattern takes too long to try");
   }
 
   int head(int word) const { return document_.heads[sentence_->first_word + word - 1]; }
   bool passes(int test, int word) const {
-    return test == kNone || verdicts_(test, sentence_->first_word + word - 1);
+    return test == kNone || results_(test, sentence_->first_word + word - 1);
   }
 
   void link_children() {
@@ -82,7 +82,7 @@ class Matcher {
   bool any_below(const Relation& relation, int top, Visit visit) {
     if (links_.empty()) link_children();
     for (int word = links_[top].first_child, depth = 1; word != 0;) {
-      spend();
+      count_step();
       if (depth >= relation.least && passes(relation.label, word) && visit(word)) return true;
       if (depth < relation.most && links_[word].first_child != 0) {
         word = links_[word].first_child, ++depth;
@@ -97,7 +97,7 @@ class Matcher {
   template <class Visit>
   bool any_above(const Relation& relation, int word, Visit visit) {
     for (int depth = 1; depth <= relation.most && head(word) > 0; word = head(word), ++depth) {
-      spend();
+      count_step();
       if (depth >= relation.least && passes(relation.label, word) && visit(head(word))) return true;
     }
     return false;
@@ -106,17 +106,19 @@ class Matcher {
   template <class Visit>
   bool any_beside(const Relation& relation, int from, Visit visit) {
     const int stride = relation.side == Side::kBefore ? -1 : 1;
-    const int most = relation.way == Way::kAnywhere ? words_ : relation.most;
+    const int most = relation.direction == Direction::kAnywhere ? words_ : relation.most;
     for (int word = from + stride, away = 1; word > 0 && word <= words_ && away <= most;
          word += stride, ++away) {
-      spend();
-      if (relation.way == Way::kSibling && (head(from) <= 0 || head(word) != head(from))) continue;
+      count_step();
+      if (relation.direction == Direction::kSibling &&
+          (head(from) <= 0 || head(word) != head(from)))
+        continue;
       if (visit(word)) return true;
     }
     return false;
   }
 
-  // Whether `visit` is true of some word that the link can lead to.
+  // Returns whether `visit` is true of some word that the link can lead to.
   template <class Visit>
   bool any_target(const Step& link, int from, Visit visit) {
     const Relation& relation = link.relation;
@@ -125,14 +127,14 @@ class Matcher {
              (relation.side == Side::kEither || (relation.side == Side::kAfter) == (word > from)) &&
              all_possible(link.parts, word) && visit(word);
     };
-    switch (relation.way) {
-      case Way::kSame:
+    switch (relation.direction) {
+      case Direction::kSame:
         return fitting(from);
-      case Way::kDown:
+      case Direction::kDown:
         return any_below(relation, from, fitting);
-      case Way::kUp:
+      case Direction::kUp:
         return any_above(relation, from, fitting);
-      case Way::kDownOrUp:
+      case Direction::kDownOrUp:
         return any_below(relation, from, fitting) || any_above(relation, from, fitting);
       default:
         return any_beside(relation, from, fitting);
@@ -143,14 +145,14 @@ class Matcher {
     return std::all_of(parts.begin(), parts.end(), [&](int part) { return possible(part, word); });
   }
 
-  // Exact for a step that does not refer back. For one that does, only false is sure.
+  // The result is exact unless the step has a back-reference, when only false is certain.
   bool possible(int step, int word) {
     Known& known = known_[step * (words_ + 1) + word];
-    if (known == kUnknown) known = work_out(steps_[step], word) ? kPossible : kImpossible;
+    if (known == kUnknown) known = compute_possible(steps_[step], word) ? kPossible : kImpossible;
     return known == kPossible;
   }
 
-  bool work_out(const Step& step, int word) {
+  bool compute_possible(const Step& step, int word) {
     switch (step.kind) {
       case Step::kLink:
         return any_target(step, word, [](int) { return true; });
@@ -166,15 +168,15 @@ class Matcher {
     }
   }
 
-  // Given the words that are bound so far.
+  // Returns whether the step holds, given the words that are bound so far.
   bool holds(int step, int word) {
     const Goal goal{step, word, 0, nullptr};
     return possible(step, word) && (!steps_[step].refers_back || solve(&goal, false));
   }
 
-  // Keeps every solution and returns false, or else returns whether there is one.
+  // With `keep`, stores every solution and returns false. Otherwise returns whether there is one.
   bool solve(const Goal* goal, bool keep) {
-    spend();
+    count_step();
     if (!goal) return !keep || (keep_match(), false);
     const Step& step = steps_[goal->step];
     const auto take = [&](int part, const Goal* next) {
@@ -194,13 +196,13 @@ class Matcher {
       });
     }
     if (!holds(step.parts[0], goal->word)) return solve(goal->next, keep);
-    return step.kind == Step::kMaybe && take(step.parts[0], goal->next);
+    return step.kind == Step::kOptional && take(step.parts[0], goal->next);
   }
 
   bool follow(const Goal& goal, bool keep) {
     const Step& link = steps_[goal.step];
-    int nameless = 0;
-    int& bound = link.node == kNone ? nameless : bound_[link.node];
+    int unnamed = 0;
+    int& bound = link.node == kNone ? unnamed : bound_[link.node];
     const int before = bound;
     const bool solved = any_target(link, goal.word, [&](int word) {
       if (before != 0 && before != word) return false;
@@ -223,9 +225,9 @@ class Matcher {
   const std::vector<Step>& steps_;
   const Document& document_;
   const std::string_view source_;
-  const Verdicts verdicts_;
+  const TestResults results_;
   std::vector<int> bound_, found_;
-  int64_t effort_;
+  int64_t steps_left_;
   const Sentence* sentence_ = nullptr;
   int words_ = 0;
   std::vector<Known> known_;  // by step and word

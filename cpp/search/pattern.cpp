@@ -10,31 +10,31 @@ namespace {
 
 constexpr int kMaxDepth = 50;
 constexpr std::string_view kSpaces = " \t\r\n";
-// These end a name, a label or a value that is not between slashes.
-constexpr std::string_view kMarks = " \t\r\n()[]{}<>/|@!#%&=?~,:;+.$-";
+// These characters end a name, a label or a value that is not between slashes.
+constexpr std::string_view kDelimiters = " \t\r\n()[]{}<>/|@!#%&=?~,:;+.$-";
 
-// A symbol comes before those that it starts with.
+// A longer symbol is listed before its prefixes.
 constexpr std::pair<std::string_view, Relation> kRelations[] = {
-    {">++", {Way::kDown, Side::kAfter}},
-    {">--", {Way::kDown, Side::kBefore}},
-    {"<++", {Way::kUp, Side::kAfter}},
-    {"<--", {Way::kUp, Side::kBefore}},
-    {">>", {Way::kDown, Side::kEither, 1, INT_MAX}},
-    {"<<", {Way::kUp, Side::kEither, 1, INT_MAX}},
-    {"<>", {Way::kDownOrUp}},
-    {">", {Way::kDown}},
-    {"<", {Way::kUp}},
-    {"==", {Way::kSame}},
-    {"..", {Way::kNext, Side::kAfter, 1, INT_MAX}},
-    {"--", {Way::kNext, Side::kBefore, 1, INT_MAX}},
-    {".", {Way::kNext, Side::kAfter}},
-    {"-", {Way::kNext, Side::kBefore}},
-    {"$++", {Way::kSibling, Side::kAfter, 1, INT_MAX}},
-    {"$--", {Way::kSibling, Side::kBefore, 1, INT_MAX}},
-    {"$+", {Way::kSibling, Side::kAfter}},
-    {"$-", {Way::kSibling, Side::kBefore}}};
+    {">++", {Direction::kDown, Side::kAfter}},
+    {">--", {Direction::kDown, Side::kBefore}},
+    {"<++", {Direction::kUp, Side::kAfter}},
+    {"<--", {Direction::kUp, Side::kBefore}},
+    {">>", {Direction::kDown, Side::kEither, 1, INT_MAX}},
+    {"<<", {Direction::kUp, Side::kEither, 1, INT_MAX}},
+    {"<>", {Direction::kDownOrUp}},
+    {">", {Direction::kDown}},
+    {"<", {Direction::kUp}},
+    {"==", {Direction::kSame}},
+    {"..", {Direction::kNext, Side::kAfter, 1, INT_MAX}},
+    {"--", {Direction::kNext, Side::kBefore, 1, INT_MAX}},
+    {".", {Direction::kNext, Side::kAfter}},
+    {"-", {Direction::kNext, Side::kBefore}},
+    {"$++", {Direction::kSibling, Side::kAfter, 1, INT_MAX}},
+    {"$--", {Direction::kSibling, Side::kBefore, 1, INT_MAX}},
+    {"$+", {Direction::kSibling, Side::kAfter}},
+    {"$-", {Direction::kSibling, Side::kBefore}}};
 
-// The parts of Semgrex that are left out.
+// These parts of Semgrex are refused by name.
 constexpr std::pair<std::string_view, std::string_view> kUnsupported[] = {
     {"@", "alignment"},
     {"::", "uniq or sort"},
@@ -68,10 +68,11 @@ class Reader {
 
   [[noreturn]] void unexpected(const std::string& wanted) {
     if (at_end()) fail(at_, "it ends where " + wanted + " should come");
-    for (const auto& [mark, name] : kUnsupported) {
-      if (next_is(mark)) fail(at_, quote(mark) + " (" + std::string(name) + ") is not supported");
+    for (const auto& [symbol, name] : kUnsupported) {
+      if (next_is(symbol))
+        fail(at_, quote(symbol) + " (" + std::string(name) + ") is not supported");
     }
-    const size_t size = std::max<size_t>(text_.find_first_of(kMarks, at_) - at_, 1);
+    const size_t size = std::max<size_t>(text_.find_first_of(kDelimiters, at_) - at_, 1);
     fail(at_, "found " + quote(text_.substr(at_, size)) + " where " + wanted + " should come");
   }
 
@@ -79,18 +80,20 @@ class Reader {
     at_ = std::min(text_.find_first_not_of(kSpaces, at_), text_.size());
     return at_ == text_.size();
   }
-  bool next_is(std::string_view mark) { return !at_end() && starts_with(text_.substr(at_), mark); }
-  bool accept(std::string_view mark) { return next_is(mark) && (at_ += mark.size(), true); }
-  void expect(std::string_view mark) {
-    if (!accept(mark)) unexpected(quote(mark));
+  bool next_is(std::string_view symbol) {
+    return !at_end() && starts_with(text_.substr(at_), symbol);
+  }
+  bool accept(std::string_view symbol) { return next_is(symbol) && (at_ += symbol.size(), true); }
+  void expect(std::string_view symbol) {
+    if (!accept(symbol)) unexpected(quote(symbol));
   }
 
-  // Up to the next mark that is not one of `also`.
+  // Reads up to the next delimiter that is not listed in `also`.
   std::string_view word(std::string_view also = {}) {
     at_end();
     const size_t start = at_;
-    while (at_ < text_.size() &&
-           (kMarks.find(text_[at_]) == kMarks.npos || also.find(text_[at_]) != also.npos)) {
+    while (at_ < text_.size() && (kDelimiters.find(text_[at_]) == kDelimiters.npos ||
+                                  also.find(text_[at_]) != also.npos)) {
       ++at_;
     }
     return text_.substr(start, at_ - start);
@@ -121,47 +124,73 @@ class Reader {
     return inside;
   }
 
-  int fits(const Field& field, std::string_view text, bool literal, size_t start) {
-    pattern_.expressions.push_back({std::string(text), literal, character(start)});
-    return add(Test{Test::kFits, {}, field, {}, static_cast<int>(pattern_.expressions.size()) - 1});
+  int add(Expression expression) {
+    pattern_.expressions.push_back(std::move(expression));
+    return static_cast<int>(pattern_.expressions.size()) - 1;
   }
 
-  int regular_expression(const Field& field) {
+  // Reads the text between slashes.
+  Expression regular_expression() {
     const size_t start = at_++;
     while (at_ < text_.size() && text_[at_] != '/') at_ += text_[at_] == '\\' ? 2 : 1;
     if (at_ >= text_.size()) fail(start, "the regular expression has no closing '/'");
-    const std::string_view inside = text_.substr(start + 1, at_++ - start - 1);
-    if (inside.empty()) return add(Test{Test::kNot, {add(Test{Test::kPresent, {}, field})}});
-    return fits(field, inside, false, start);
+    return {std::string(text_.substr(start + 1, at_++ - start - 1)), false, character(start)};
   }
+
+  Expression any_value(size_t character) const { return {".*", false, character}; }
+
+  int matches(const Field& field, Expression value) {
+    return add(Test{Test::kMatches, {}, field, {}, add(std::move(value))});
+  }
+
+  int present(const Field& field) {
+    if (field.key_expression != kNone) return matches(field, any_value(character(at_)));
+    return add(Test{Test::kPresent, {}, field});
+  }
+
+  int absent(const Field& field) { return add(Test{Test::kNot, {present(field)}}); }
 
   int value(const Field& field) {
-    if (next_is("/")) return regular_expression(field);
-    const size_t start = at_;
-    const std::string_view text = word(field.column == kDeprel ? ":-$" : "-$");
+    if (next_is("/")) {
+      const Expression found = regular_expression();
+      const bool is_empty = found.text.empty();
+      pattern_.conditions.push_back({field, is_empty ? any_value(found.character) : found});
+      return is_empty ? absent(field) : matches(field, found);
+    }
+    const size_t start = character(at_);
+    const std::string text(word(field.column == kDeprel ? ":-$" : "-$"));
     if (text.empty()) unexpected("a value or a /regular expression/");
-    if (text == "__") return add(Test{Test::kPresent, {}, field});
-    if (count_chars(text) < text.size()) return fits(field, text, true, start);
-    return add(Test{Test::kEquals, {}, field, std::string(text)});
+    const Expression literal{text, true, start};
+    pattern_.conditions.push_back({field, text == "__" ? any_value(start) : literal});
+    if (text == "__") return present(field);
+    const bool is_ascii = count_chars(text) == text.size();
+    if (!is_ascii || field.key_expression != kNone) return matches(field, literal);
+    return add(Test{Test::kEquals, {}, field, text});
   }
 
-  // Such as `:sell`, `!:/be|have/` or `:{Tense:Past}`.
+  // Reads what follows a field's name, such as `:sell`, `!:/be|have/` or `:{Tense:Past}`.
   int comparison(const Field& field) {
     if (accept("!:")) return add(Test{Test::kNot, {value(field)}});
-    if (accept("?:")) {
-      const int absent = add(Test{Test::kNot, {add(Test{Test::kPresent, {}, field})}});
-      return add(Test{Test::kAny, {absent, value(field)}});
-    }
+    if (accept("?:")) return add(Test{Test::kAny, {absent(field), value(field)}});
     expect(":");
-    const bool has_items = (field.column == kFeats || field.column == kMisc) && field.key.empty();
-    if (!has_items || !accept("{")) return value(field);
-    return attributes([&] { return comparison({field.column, std::string(key())}); });
+    const bool has_items = field.column == kFeats || field.column == kMisc;
+    if (!has_items || !field.is_whole_column() || !accept("{")) return value(field);
+    return attributes([&] { return comparison(item_of(field.column)); });
   }
 
   std::string_view key() {
     const std::string_view name = word("[]");
     if (name.empty()) unexpected("the name of a column or a feature");
     return name;
+  }
+
+  // The key of an item is a name, a regular expression, or `__` for any key.
+  Field item_of(Column column) {
+    if (next_is("/")) return {column, "", false, add(regular_expression())};
+    const size_t start = character(at_);
+    const std::string_view name = key();
+    if (name == "__") return {column, "", false, add(any_value(start))};
+    return {column, std::string(name)};
   }
 
   int attribute() {
@@ -176,7 +205,7 @@ class Reader {
     return comparison(*field);
   }
 
-  // What follows `{`.
+  // Reads the attributes after `{`, and the closing brace.
   template <class Read>
   int attributes(Read read) {
     std::vector<int> parts;
@@ -186,7 +215,7 @@ class Reader {
       if (accept(";") || next_is("}") || at_end()) continue;
       if (next_is("#")) unexpected("'}'");
       fail(at_, "found " + quote(text_.substr(at_)) +
-                    " where ';' or '}' should come; a value with such marks or with spaces must be "
+                    " where ';' or '}' should come; a value with punctuation or spaces must be "
                     "a /regular expression/");
     }
     return joined<Test>(Test::kAll, parts);
@@ -238,7 +267,7 @@ class Reader {
     return static_cast<int>(pattern_.nodes.size()) - 1;
   }
 
-  // A description, or one with relations of its own in round brackets.
+  // Reads a node description, which may have relations of its own in parentheses.
   Step target(const Relation& relation) {
     if (next_is("(?")) unexpected("a word");
     if (accept("(")) return bracketed(")", [&] { return with_relations(relation); });
@@ -248,11 +277,11 @@ class Reader {
 
   Step with_relations(const Relation& relation) {
     Step link = target(relation);
-    if (relation_comes()) link.parts.push_back(any_relations());
+    if (relation_follows()) link.parts.push_back(any_relations());
     return link;
   }
 
-  bool relation_comes() {
+  bool relation_follows() {
     return !at_end() && std::string_view("!?[<>=.-$0123456789").find(text_[at_]) != text_.npos;
   }
 
@@ -261,7 +290,7 @@ class Reader {
     do {
       std::vector<int> parts;
       do parts.push_back(modified_relation());
-      while (accept("&") || relation_comes());
+      while (accept("&") || relation_follows());
       choices.push_back(joined<Step>(Step::kAll, parts));
     } while (accept("|"));
     return joined<Step>(Step::kAny, choices);
@@ -273,7 +302,7 @@ class Reader {
     const int step =
         accept("[") ? bracketed("]", [&] { return any_relations(); }) : add(target(relation()));
     negations_ -= negated;
-    return negated || optional ? add(Step{negated ? Step::kNot : Step::kMaybe, {step}}) : step;
+    return negated || optional ? add(Step{negated ? Step::kNot : Step::kOptional, {step}}) : step;
   }
 
   int number() {
@@ -298,11 +327,12 @@ class Reader {
   Relation labelled_symbol() {
     for (auto [symbol, found] : kRelations) {
       if (!accept(symbol)) continue;
-      const bool has_arcs =
-          found.way == Way::kDown || found.way == Way::kUp || found.way == Way::kDownOrUp;
-      pattern_.needs_trees |= has_arcs || found.way == Way::kSibling;
+      const bool has_arcs = found.direction == Direction::kDown ||
+                            found.direction == Direction::kUp ||
+                            found.direction == Direction::kDownOrUp;
+      pattern_.needs_trees |= has_arcs || found.direction == Direction::kSibling;
       if (accept("%") || at_end()) return found;
-      if (next_is("/") || kMarks.find(text_[at_]) == kMarks.npos) {
+      if (next_is("/") || kDelimiters.find(text_[at_]) == kDelimiters.npos) {
         if (!has_arcs) fail(at_, quote(symbol) + " follows no arc, so it takes no label");
         found.label = value({kDeprel});
       }

@@ -1,4 +1,5 @@
-// A pattern in Semgrex's syntax, such as `{lemma:sell}=v >obj {}=what`, once it has been read.
+// A pattern in Semgrex's syntax, such as `{lemma:sell}=v >obj {}=what`, parsed into tests and
+// steps.
 #pragma once
 
 #include <climits>
@@ -10,20 +11,25 @@
 
 namespace pydfs::search {
 
-constexpr int kNone = -1;
 constexpr size_t kMaxPatternBytes = 100'000, kMaxPatternParts = 300;
 
-// A regular expression, or a value that Unicode can spell in several ways. Whoever runs the
-// pattern decides which strings fit.
+// A regular expression, or a literal that needs Unicode normalization. The caller supplies the
+// function that matches strings against it.
 struct Expression {
   std::string text;
   bool literal;
   size_t character;  // where it starts in the pattern, from 1
 };
 
-// Something that is true or false of one word.
+// A value that the pattern compares a field with, so that a caller can check it against a tagset.
+struct Condition {
+  Field field;
+  Expression value;
+};
+
+// A predicate on one word.
 struct Test {
-  enum Kind { kAll, kAny, kNot, kPresent, kEquals, kFits };
+  enum Kind { kAll, kAny, kNot, kPresent, kEquals, kMatches };
 
   Kind kind;
   std::vector<int> parts = {};  // earlier tests, for the first three kinds
@@ -32,26 +38,26 @@ struct Test {
   int expression = kNone;
 };
 
-// Where to look for the next word, seen from this one.
-enum class Way { kAnywhere, kDown, kUp, kDownOrUp, kSame, kNext, kSibling };
+// The direction in which a relation leads from a word.
+enum class Direction { kAnywhere, kDown, kUp, kDownOrUp, kSame, kNext, kSibling };
 enum class Side { kEither, kBefore, kAfter };
 
 struct Relation {
-  Way way = Way::kAnywhere;
+  Direction direction = Direction::kAnywhere;
   Side side = Side::kEither;
   int least = 1, most = 1;  // arcs away for kDown and kUp; words away for kNext and kSibling
   int label = kNone;        // a test of the lower word of the last arc
 };
 
-// Something to find around a word.
+// A relation to another word, or a logical combination of relations.
 struct Step {
-  enum Kind { kLink, kAll, kAny, kNot, kMaybe };
+  enum Kind { kLink, kAll, kAny, kNot, kOptional };
 
   Kind kind;
   std::vector<int> parts = {};  // earlier steps; those of a link start from the word that it finds
   Relation relation = {};
   int test = kNone, node = kNone;
-  bool refers_back = false;  // Some word in it has a name that another has too.
+  bool refers_back = false;  // It uses a node name that occurs more than once.
 };
 
 struct Pattern {
@@ -59,12 +65,13 @@ struct Pattern {
   explicit Pattern(std::string_view text);
 
   std::vector<Expression> expressions;
+  std::vector<Condition> conditions;
   std::vector<Test> tests;
   std::vector<Step> steps;         // The last is the whole pattern.
   std::vector<std::string> nodes;  // The name of each word of a match, which may be empty.
   bool needs_trees = false;
 
-  // kNone if there is no such name.
+  // Returns kNone if there is no such name.
   int node_named(std::string_view name) const;
 };
 

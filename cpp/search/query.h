@@ -9,13 +9,13 @@
 
 namespace pydfs::search {
 
-// Whether each string fits the pattern's expression with that number. Any thread may call it.
-using Decide = std::function<std::vector<bool>(int, const std::vector<std::string_view>&)>;
+// Returns whether each string matches the expression with that index. Any thread may call it.
+using MatchStrings = std::function<std::vector<bool>(int, const std::vector<std::string_view>&)>;
 
 // The result of each of a pattern's tests for each word of some sentences.
-class Verdicts {
+class TestResults {
  public:
-  Verdicts(size_t tests, Span<const Sentence> sentences)
+  TestResults(size_t tests, Span<const Sentence> sentences)
       : first_word_(sentences[0].first_word),
         words_(sentences.end()[-1].end_word() - first_word_),
         values_(tests * words_) {}
@@ -30,23 +30,25 @@ class Verdicts {
   std::vector<uint8_t> values_;
 };
 
-// Threads may share one. It remembers which strings fit, so `decide` hears of few of them twice.
+// Threads may share a query. It caches the results of `match_strings`, which is slow.
 class Query {
  public:
-  Query(Pattern pattern, Decide decide);
+  Query(Pattern pattern, MatchStrings match_strings);
 
   const Pattern& pattern() const { return pattern_; }
-  // For one or more sentences that follow each other in the document.
-  Verdicts test_words(const Document& document, Span<const Sentence> sentences) const;
+  // The sentences must be consecutive in the document.
+  TestResults test_words(const Document& document, Span<const Sentence> sentences) const;
 
  private:
+  std::vector<bool> match_values(const Test& test,
+                                 const std::vector<std::string_view>& values) const;
   void test_expression(const Test& test, const Document& document, Span<const Sentence> sentences,
                        Span<uint8_t> out) const;
 
   const Pattern pattern_;
-  const Decide decide_;
-  // The fingerprints of strings, with the answer in the lowest bit.
-  mutable std::vector<std::atomic<uint64_t>> answers_;
+  const MatchStrings match_strings_;
+  // Each slot holds the fingerprint of a string, with its result in the lowest bit.
+  mutable std::vector<std::atomic<uint64_t>> cache_;
 };
 
 }  // namespace pydfs::search
