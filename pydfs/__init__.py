@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 # Run from a clone, this source folder comes first and has no compiled core: add the installed one.
 __path__ = pkgutil.extend_path(__path__, __name__)
 
+from pydfs import _old_pickles  # noqa: F401 (Importing it registers the old module names.)
 from pydfs._analysis.arrow import to_arrow
 from pydfs._base.document import Document
 from pydfs._base.errors import InputError, ModelError
@@ -49,7 +50,11 @@ __all__ = [
     "train",
 ]
 
-# Imported on first use, which keeps numpy and the training libraries out of start-up.
+# Pickles refer to a class or function by its module. Each public class sets that itself.
+for _function in (languages, load, read_conllu, to_arrow):
+    _function.__module__ = __name__
+
+# These are imported on first use, which keeps NumPy and the training libraries out of start-up.
 _HOMES = {
     "Arrays": "_analysis.arrays",
     "to_arrays": "_analysis.arrays",
@@ -62,10 +67,12 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("decode", "spark"):
+    if name in ("decode", "spacy", "spark"):
         return importlib.import_module(f"pydfs.{name}")
     if name in _HOMES:
-        return getattr(importlib.import_module(f"pydfs.{_HOMES[name]}"), name)
+        found = getattr(importlib.import_module(f"pydfs.{_HOMES[name]}"), name)
+        found.__module__ = __name__
+        return found
     raise AttributeError(f"module 'pydfs' has no attribute {name!r}")
 
 

@@ -24,17 +24,19 @@ class Arrays:
     Heads count from 1 within their sentence. Sentence i is ``starts[i]:starts[i + 1]``.
     """
 
+    __module__ = "pydfs"
+
     heads: NDArray[np.int32]
     deprels: NDArray[np.str_]
     upos: NDArray[np.str_]
     xpos: NDArray[np.str_]
     starts: NDArray[np.int64]
-    # Python's strings, since numpy's own would each take the room of the longest.
+    # These hold Python strings, since NumPy pads each of its own to the length of the longest.
     forms: NDArray[np.object_] = dataclasses.field(default_factory=_no_strings)
     lemmas: NDArray[np.object_] = dataclasses.field(default_factory=_no_strings)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """Pickles of the first release lack the last two."""
+        """Pickles of the first release lack the forms and lemmas."""
         vars(self).update({"forms": _no_strings(), "lemmas": _no_strings()} | state)
 
 

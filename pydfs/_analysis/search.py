@@ -1,18 +1,20 @@
-"""Find the words of parsed sentences that fit a pattern."""
+"""Find the words of parsed sentences that match a pattern."""
 
 import functools
 from collections.abc import Iterable, Iterator
 
 from pydfs import _core
 from pydfs._analysis.expressions import compile_expression
+from pydfs._analysis.tagset_check import check_tagsets, tests_entities
 from pydfs._base.document import Document
 from pydfs._base.sentence import Sentence
 from pydfs._base.word import Word
 
 
 class Match:
-    """One way in which a sentence fits a pattern. Get them from `search`."""
+    """One way in which a sentence matches a pattern. Get them from `search`."""
 
+    __module__ = "pydfs"
     __slots__ = ("_ids", "_nodes", "_sentence")
 
     def __init__(self, _sentence: Sentence, _nodes: list[str], _ids: list[int]) -> None:
@@ -65,7 +67,8 @@ def search(
 ) -> Iterator[Match]:
     """The matches of a pattern in Semgrex's syntax, lazily and in order.
 
-    A bad pattern raises InputError at once; one that takes too much work raises it later.
+    A syntax error raises InputError at once. It is raised later if the pattern takes too much work,
+    or asks for a label, tag or entity that the sentences' parser cannot have given.
     """
     if not isinstance(pattern, str):
         raise TypeError(f"the pattern comes first, and is a string, not {type(pattern).__name__}")
@@ -75,6 +78,8 @@ def search(
 
 def _matches(query: _core.Query, docs: Iterator[object]) -> Iterator[Match]:
     nodes = query.nodes
+    needs_entities = tests_entities(query)
+    checked = None
     for item in docs:
         if not isinstance(item, Document | Sentence):
             raise TypeError(
@@ -82,6 +87,10 @@ def _matches(query: _core.Query, docs: Iterator[object]) -> Iterator[Match]:
                 "get them from a Parser or from read_conllu"
             )
         for sentence in item if isinstance(item, Document) else [item]:
+            if sentence._tagsets is not checked:
+                check_tagsets(query, checked := sentence._tagsets)
+            if needs_entities:
+                sentence._require_entities()
             ids = query.find(sentence._columns, sentence._index, sentence._source)
             for start in range(0, len(ids), len(nodes)):
                 yield Match(sentence, nodes, ids[start : start + len(nodes)])

@@ -6,12 +6,16 @@ from typing import Any
 
 from pydfs import _core
 from pydfs._base.sentence import Sentence, sentence_at
+from pydfs._base.tagsets import UNKNOWN, WITHOUT_ENTITIES, Tagsets
 
 
 class Document:
     """The sentences of one text. Get one by calling a `Parser`; the constructor is private."""
 
-    def __init__(self, _text: str, _columns: _core.Columns) -> None:
+    __module__ = "pydfs"
+
+    def __init__(self, _text: str, _columns: _core.Columns, _tagsets: Tagsets = UNKNOWN) -> None:
+        self._tagsets = _tagsets
         self._text = _text
         self._columns = _columns
         self._sentences: list[Sentence] | None = None
@@ -24,8 +28,10 @@ class Document:
     @property
     def sentences(self) -> list[Sentence]:
         if self._sentences is None:
-            columns = self._columns
-            self._sentences = [sentence_at(columns, at, "<text>") for at in range(len(columns))]
+            self._sentences = [
+                sentence_at(self._columns, index, "<text>", self._tagsets)
+                for index in range(len(self))
+            ]
         return self._sentences
 
     def to_conllu(self) -> str:
@@ -35,7 +41,7 @@ class Document:
         """A spaCy ``Doc`` with exactly this text. ``nlp.vocab`` gives it a language."""
         from pydfs._base.spacy_doc import to_spacy
 
-        return to_spacy(self._text, self.sentences, vocab)
+        return to_spacy(self._text, self.sentences, vocab, not self._tagsets.lacks_entities)
 
     def __iter__(self) -> Iterator[Sentence]:
         return iter(self.sentences)
@@ -59,11 +65,13 @@ class Document:
             "_text": self._text,
             "_conllu": self.to_conllu(),
             "_spans": self._columns.spans(None),
+            "_lacks_entities": self._tagsets.lacks_entities,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         columns = _core.Columns.from_conllu(state["_conllu"], "<text>", 1, state["_spans"])
-        Document.__init__(self, state["_text"], columns)
+        tagsets = WITHOUT_ENTITIES if state.get("_lacks_entities") else UNKNOWN
+        Document.__init__(self, state["_text"], columns, tagsets)
 
     def __repr__(self) -> str:
         return f"<Document {self._text[:60]!r}, {len(self)} sentences>"
@@ -75,7 +83,7 @@ class Document:
 
 
 def word_tables(batch: Iterable[Sentence | Document], words: float = math.inf) -> Iterator[bytes]:
-    """The buffers of one or more tables, each of about that many words."""
+    """Yield the buffers of one or more word tables, each with about ``words`` words."""
     table = _core.WordTable()
     for place, item in enumerate([batch] if isinstance(batch, Sentence | Document) else batch):
         if isinstance(item, Document):

@@ -1,4 +1,4 @@
-"""A sentence, and the ways about its tree."""
+"""A sentence, with methods that navigate its tree."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,8 +7,8 @@ from typing import Any, overload
 from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._base.spans import Spelling, entity_ranges, noun_chunk_ranges
-from pydfs._base.word import Span, misc_value
-from pydfs._base.word import Word as Word  # Pickles of the first release look for it here.
+from pydfs._base.tagsets import UNKNOWN, WITHOUT_ENTITIES, Tagsets
+from pydfs._base.word import Span, Word, misc_value
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -19,17 +19,21 @@ class Sentence(Sequence[Word]):
     Get one from `read_conllu` or from a `Parser`; the constructor is private.
     """
 
-    __slots__ = ("_children", "_columns", "_index", "_source", "_words")
+    __module__ = "pydfs"
+    __slots__ = ("_children", "_columns", "_index", "_source", "_tagsets", "_words")
 
     def __init__(
         self, _text: str, _source: str = "<words>", _line: int = 1, _spans: bytes = b""
     ) -> None:
-        self._place(_core.Columns.from_conllu(_text, _source, _line, _spans), 0, _source)
+        self._bind(_core.Columns.from_conllu(_text, _source, _line, _spans), 0, _source, UNKNOWN)
 
-    def _place(self, columns: _core.Columns, index: int, source: str) -> "Sentence":
+    def _bind(
+        self, columns: _core.Columns, index: int, source: str, tagsets: Tagsets
+    ) -> "Sentence":
         self._columns = columns
         self._index = index
         self._source = source
+        self._tagsets = tagsets
         self._words: tuple[Word, ...] | None = None
         self._children: dict[int | None, list[Word]] | None = None
         return self
@@ -90,13 +94,13 @@ class Sentence(Sequence[Word]):
         """The word and all that depend on it at any depth, in order."""
         by_head = self._by_head()
         found = [self._own(word)]
-        for above in found:  # In a faulty file, a cycle leads back to the word.
+        for above in found:  # In an invalid tree, a cycle leads back to the word.
             found += (child for child in by_head.get(above.id, ()) if child.id != word.id)
         return sorted(found)
 
     @property
     def noun_chunks(self) -> list[Span]:
-        """Each noun, name or pronoun with its modifiers, but no preposition or clause."""
+        """Each noun, proper noun or pronoun with its modifiers, without preposition or clause."""
         ranges = noun_chunk_ranges(
             [word.upos or "" for word in self],
             [word.deprel or "" for word in self],
@@ -107,10 +111,21 @@ class Sentence(Sequence[Word]):
 
     @property
     def entities(self) -> list[Span]:
-        """The names that the parser found, or that ``NE=`` marks in the file's MISC."""
+        """The named entities that the parser found, or that ``NE=`` marks in the file's MISC.
+
+        Raises InputError if the sentence came from a parser that did not look for them.
+        """
+        self._require_entities()
         spelling = self._spelling()
         tags = [misc_value(word.misc, "NE") for word in self]
         return [spelling.span(*found) for found in entity_ranges(tags)]
+
+    def _require_entities(self) -> None:
+        if self._tagsets.lacks_entities and not any(misc_value(word.misc, "NE") for word in self):
+            raise InputError(
+                "the sentence was parsed without named entity recognition; "
+                "parse it with pydfs.load(entities=True)"
+            )
 
     def _own(self, word: Word) -> Word:
         if not isinstance(word, Word):
@@ -160,10 +175,13 @@ class Sentence(Sequence[Word]):
             "_source": self._source,
             "_line": self._line,
             "_spans": self._columns.spans(self._index),
+            "_lacks_entities": self._tagsets.lacks_entities,
         }
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         Sentence.__init__(self, *(state[1][key] for key in ("_text", "_source", "_line", "_spans")))
+        if state[1].get("_lacks_entities"):
+            self._tagsets = WITHOUT_ENTITIES
 
     def __repr__(self) -> str:
         return f"<Sentence {' '.join(word.form for word in self)!r}>"
@@ -174,12 +192,14 @@ class Sentence(Sequence[Word]):
         return draw_sentence(self)
 
 
-def sentence_at(columns: _core.Columns, index: int, source: str) -> Sentence:
-    return Sentence.__new__(Sentence)._place(columns, index, source)
+def sentence_at(
+    columns: _core.Columns, index: int, source: str, tagsets: Tagsets = UNKNOWN
+) -> Sentence:
+    return Sentence.__new__(Sentence)._bind(columns, index, source, tagsets)
 
 
 def with_words(sentence: Sentence, words: Iterable[Word]) -> Sentence:
-    """The sentence with these words in place of its own, and its other rows as they were."""
+    """Return a copy of the sentence with these words, and its other rows unchanged."""
     rows = ("\t".join("_" if cell is None else str(cell) for cell in word[:10]) for word in words)
     text = "\n".join(
         "\t".join([next(rows), *line.split("\t")[10:]])
@@ -228,6 +248,6 @@ def _cell(column: str, index: int, value: str | None) -> str:
 
 
 def find_surrogate(text: str) -> int | None:
-    """Where the text has half a character, which UTF-8 cannot hold."""
+    """Return the offset of the first lone surrogate, which UTF-8 cannot encode."""
     found = None if text.isascii() else _SURROGATE.search(text)
     return None if found is None else found.start()

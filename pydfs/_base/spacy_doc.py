@@ -1,37 +1,46 @@
-"""Put trees on spaCy's documents."""
+"""Copy analyses onto spaCy's documents."""
 
 import functools
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
-
-from pydfs._base.extras import require_extra
-
-# ruff: noqa: E402
-require_extra("spacy", "conversion to spaCy")
+from typing import Any, NamedTuple
 
 import numpy as np
 import spacy
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
+from spacy.util import filter_spans
 
+from pydfs._base.sentence import Sentence
 from pydfs._base.spans import entity_ranges, noun_chunk_ranges
 from pydfs._base.word import Word, misc_value
 
 Chunks = Iterator[tuple[int, int, int]]
 
-# The commonest labels that spaCy's English and German models have, and Universal Dependencies lack.
-_SPACYS_LABELS = frozenset(
-    ("dobj", "pobj", "prep", "attr", "acomp", "nsubjpass", "poss", "sb", "oa", "nk", "mo")
-)
+# spaCy's chunkers for these languages expect these labels, and not Universal Dependencies'.
+_SPACY_LABELS = {
+    "en": "acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp compound conj "
+    "csubj csubjpass dative dep det dobj expl intj mark meta neg nmod npadvmod nsubj nsubjpass "
+    "nummod oprd parataxis pcomp pobj poss preconj predet prep prt punct quantmod relcl xcomp",
+    "de": "ac adc ag ams app avc cc cd cj cm cp cvc da dep dm ep ju mnr mo ng nk nmc oa oc og op "
+    "par pd pg ph pm pnc punct rc re rs sb sbp svp uc vo",
+}
 
 
-def annotate(doc: Doc, sentences: Sequence[tuple[Sequence[int], Sequence[Word]]]) -> None:
-    """The other tokens are white space, which hangs on the word before it, or the first."""
+class AlignedSentence(NamedTuple):
+    """A parsed sentence with the index of each word's spaCy token. Words may share a token."""
+
+    tokens: Sequence[int]
+    words: Sequence[Word]
+
+
+def annotate(doc: Doc, sentences: Sequence[AlignedSentence]) -> None:
+    """Set lemmas, tags and trees. Every token outside the sentences must be white space."""
     heads: list[int | None] = [None] * len(doc)
     rows = [(token.text, "SPACE", "_SP", "", "dep") for token in doc]
-    for tokens, words in sentences:
-        for at, word in zip(tokens, words, strict=True):
-            heads[at] = tokens[word.head - 1] if word.head else at
+    for sentence in sentences:
+        for at, word in _representatives(sentence).items():
+            heads[at] = sentence.tokens[word.head - 1] if word.head else at
             upos = word.upos if word.upos in UNIVERSAL_TAGS else "X" if word.upos else ""
             label = (word.deprel or "dep") if word.head else "ROOT"
             rows[at] = (
@@ -41,6 +50,7 @@ def annotate(doc: Doc, sentences: Sequence[tuple[Sequence[int], Sequence[Word]]]
                 word.feats or "",
                 label,
             )
+    # White space depends on the word before it, or on the first word at the start of the text.
     anchor = next((at for at, head in enumerate(heads) if head is not None), 0)
     strings, morphology = doc.vocab.strings, doc.vocab.morphology
     table: Any = np.empty((len(doc), 6), np.uint64)
@@ -58,41 +68,124 @@ def annotate(doc: Doc, sentences: Sequence[tuple[Sequence[int], Sequence[Word]]]
             offset % 2**64,
         )
     doc.from_array(["LEMMA", "POS", "TAG", "MORPH", "DEP", "HEAD"], table)
-    doc.noun_chunks_iterator = supply_noun_chunks(doc.vocab)  # type: ignore[attr-defined]
+    if supply_noun_chunks(doc.vocab):
+        doc.noun_chunks_iterator = _universal_chunks  # type: ignore[attr-defined]
 
 
-def add_entities(doc: Doc, sentences: Sequence[tuple[Sequence[int], Sequence[Word]]]) -> None:
-    """Names that another component has set stay, and win over those that they overlap."""
-    names = [
+def _representatives(sentence: AlignedSentence) -> dict[int, Word]:
+    """Choose for each token the word whose tags and head it gets.
+
+    That is the first word with its head outside the token, such as the preposition of a
+    contraction. Should this make a cycle, it is the word nearest to the root, which cannot.
+    """
+    tokens, words = sentence
+    if len(set(tokens)) == len(tokens):
+        return dict(zip(tokens, words, strict=True))
+
+    def choose(rank: Callable[[Word], Any]) -> dict[int, Word]:
+        chosen: dict[int, Word] = {}
+        for word in sorted(words, key=rank):
+            if not word.head or tokens[word.head - 1] != tokens[word.id - 1]:
+                chosen.setdefault(tokens[word.id - 1], word)
+        return chosen
+
+    chosen = choose(lambda word: (word.head != 0, word.upos == "PUNCT"))
+    heads = {at: tokens[word.head - 1] if word.head else None for at, word in chosen.items()}
+    if len(_depths(heads)) == len(heads):
+        return chosen
+    depths = _depths({word.id: word.head or None for word in words})
+    return choose(lambda word: depths[word.id])
+
+
+def _depths(heads: dict[int, int | None]) -> dict[int, int]:
+    """Return the depth of each node that a root reaches. The head of a root is None."""
+    children: dict[int | None, list[int]] = {}
+    for node, head in heads.items():
+        children.setdefault(head, []).append(node)
+    reached = [(root, 0) for root in children.get(None, ())]
+    for node, depth in reached:
+        reached += ((child, depth + 1) for child in children.get(node, ()))
+    return dict(reached)
+
+
+def add_entities(doc: Doc, sentences: Sequence[AlignedSentence]) -> None:
+    """Set the entities, and mark other tokens as outside. Earlier components' entities win."""
+    found = [
         Span(doc, tokens[start], tokens[end - 1] + 1, label)
         for tokens, words in sentences
         for start, end, label in entity_ranges([misc_value(word.misc, "NE") for word in words])
     ]
-    if new := [name for name in names if not any(token.ent_type for token in name)]:
-        doc.set_ents([*doc.ents, *new])
+    new = filter_spans(span for span in found if all(t.ent_iob_ in ("", "O") for t in span))
+    inside = {token.i for span in new for token in span}
+    outside = [doc[t.i : t.i + 1] for t in doc if not t.ent_iob and t.i not in inside]
+    doc.set_ents(new, outside=outside, default="unmodified")
 
 
-def supply_noun_chunks(vocab: Any) -> Any:
-    """On the vocabulary, since every copy of a document takes its way of chunking from there."""
-    if getattr(vocab.get_noun_chunks, "func", None) is not _noun_chunks:
-        vocab.get_noun_chunks = functools.partial(_noun_chunks, vocab.get_noun_chunks)
-    return vocab.get_noun_chunks
+def supply_noun_chunks(vocab: Any) -> bool:
+    """Add a chunker for Universal Dependencies, if spaCy has none for the vocabulary's language.
+
+    It goes on the vocabulary, because every copy of a document takes its chunker from there.
+    """
+    current = vocab.get_noun_chunks
+    is_supplied = getattr(current, "func", None) is noun_chunks
+    spacy_chunker = current.args[0] if is_supplied else current
+    if spacy_chunker is not None and vocab.lang not in _SPACY_LABELS:
+        return False
+    vocab.get_noun_chunks = functools.partial(noun_chunks, spacy_chunker)
+    return True
 
 
-def _noun_chunks(spacys_own: Callable[[Any], Chunks] | None, span: Doc | Span) -> Chunks:
-    """The vocabulary may also serve one of spaCy's parsers, whose trees keep spaCy's chunks."""
+def noun_chunks(spacy_chunker: Callable[[Any], Chunks] | None, span: Doc | Span) -> Chunks:
+    """Chunk with spaCy's own function, unless the tree is one that it would misread."""
     doc = span.doc
+    if spacy_chunker is None and not doc.has_annotation("DEP"):
+        raise ValueError("noun_chunks needs a dependency tree; parse the document first")
+    if spacy_chunker is None or _has_universal_tree(doc):
+        return _universal_chunks(span)
+    return spacy_chunker(span)
+
+
+noun_chunks.__module__ = "pydfs.spacy"
+
+
+def _has_universal_tree(doc: Doc) -> bool:
+    if doc.vocab.lang not in _SPACY_LABELS:
+        return False
+    spacy_labels = {"", "ROOT", *_SPACY_LABELS[doc.vocab.lang].split()}
+
+    def is_universal(token: Token) -> bool:
+        # Both schemes have case and cc, but only in Universal Dependencies do they come first.
+        leads_phrase = token.dep_ == "case" or (token.dep_ == "cc" and token.head.dep_ == "conj")
+        return token.dep_ not in spacy_labels or (leads_phrase and token.i < token.head.i)
+
+    return any(map(is_universal, doc))
+
+
+def _universal_chunks(span: Doc | Span) -> Chunks:
     labels = [token.dep_ for token in span]
-    if spacys_own and not (doc.has_annotation("DEP") and _SPACYS_LABELS.isdisjoint(labels)):
-        yield from spacys_own(span)
-        return
     first = span[0].i if labels else 0
     heads = [-1 if token.head.i == token.i else token.head.i - first for token in span]
     for start, end in noun_chunk_ranges([token.pos_ for token in span], labels, heads):
-        yield first + start + span[start].is_space, first + end, doc.vocab.strings.add("NP")
+        yield first + start + span[start].is_space, first + end, span.vocab.strings.add("NP")
 
 
-def to_spacy(text: str, parsed: Iterable[Sequence[Word]], vocab: Any) -> Doc:
+def word_offsets(text: str, sentence: Sentence) -> list[tuple[int, int]]:
+    """Return where each word lies in the text.
+
+    The words of a contraction that they do not spell, such as "della", all get its offsets.
+    """
+    offsets = []
+    by_token = itertools.groupby(sentence, lambda word: (word.start_char or 0, word.end_char or 0))
+    for (start, end), words in by_token:
+        forms = [word.form for word in words]
+        if len(forms) > 1 and "".join(forms) == text[start:end]:
+            offsets += itertools.pairwise(itertools.accumulate(map(len, forms), initial=start))
+        else:
+            offsets += [(start, end)] * len(forms)
+    return offsets
+
+
+def to_spacy(text: str, parsed: Iterable[Sentence], vocab: Any, has_entities: bool) -> Doc:
     forms: list[str] = []
     spaces: list[bool] = []
     done = 0
@@ -107,42 +200,18 @@ def to_spacy(text: str, parsed: Iterable[Sequence[Word]], vocab: Any) -> Doc:
 
     sentences = []
     for sentence in parsed:
-        words = _spelt_out(text, tuple(sentence))
         tokens = []
-        for word in words:
-            add_gap(word.start_char or 0)
-            tokens.append(len(forms))
-            forms.append(word.form)
-            spaces.append(False)
-            done = word.end_char or 0
-        sentences.append((tokens, words))
+        for start, end in word_offsets(text, sentence):
+            if end > done:
+                add_gap(start)
+                forms.append(text[start:end])
+                spaces.append(False)
+                done = end
+            tokens.append(len(forms) - 1)
+        sentences.append(AlignedSentence(tokens, sentence.words))
     add_gap(len(text))
     doc = Doc(spacy.blank("xx").vocab if vocab is None else vocab, words=forms, spaces=spaces)
     annotate(doc, sentences)
-    add_entities(doc, sentences)
+    if has_entities:
+        add_entities(doc, sentences)
     return doc
-
-
-def _spelt_out(text: str, words: Sequence[Word]) -> list[Word]:
-    """Words that are slices of the text. Those that do not spell their token become one word."""
-    by_token: dict[tuple[int, int], list[Word]] = {}
-    for word in words:
-        by_token.setdefault((word.start_char or 0, word.end_char or 0), []).append(word)
-
-    def depth(word: Word) -> int:
-        steps = 0
-        while word.head:
-            word, steps = words[word.head - 1], steps + 1
-        return steps
-
-    kept: list[Word] = []
-    numbers = {0: 0}
-    for (start, end), parts in by_token.items():
-        if "".join(word.form for word in parts) != text[start:end]:
-            numbers |= {word.id: len(kept) + 1 for word in parts}
-            kept.append(min(parts, key=depth)._replace(form=text[start:end]))
-            continue
-        for word in parts:
-            numbers[word.id] = len(kept) + 1
-            kept.append(word._replace(start_char=start, end_char=(start := start + len(word.form))))
-    return [word._replace(head=numbers[word.head or 0]) for word in kept]

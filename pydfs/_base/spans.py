@@ -1,4 +1,4 @@
-"""Find noun chunks and names among a sentence's words, and spell them as the text did."""
+"""Find a sentence's noun chunks and named entities, and recover their text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,9 +16,9 @@ _ESCAPED = {"s": " ", "t": "\t", "r": "\r", "n": "\n", "p": "|", "\\": "\\"}
 def noun_chunk_ranges(
     tags: Sequence[str], labels: Sequence[str], heads: Sequence[int]
 ) -> Iterator[tuple[int, int]]:
-    """Each nominal with its modifiers and the rest of its name, but no preposition or clause.
+    """Yield each nominal with its modifiers and flat dependents, without preposition or clause.
 
-    Heads are places in the same lists, and -1 for none.
+    Each head is an index into the same lists, or -1 for the root.
     """
     inside = [bool(_INSIDE_CHUNKS.fullmatch(label)) for label in labels]
     children: list[list[int]] = [[] for _ in heads]
@@ -46,7 +46,7 @@ def noun_chunk_ranges(
 
 
 def entity_ranges(tags: Sequence[str | None]) -> Iterator[tuple[int, int, str]]:
-    """From tags such as B-PER and I-PER. An I that continues nothing starts a name."""
+    """Decode IOB2 tags. An I- tag that continues no entity starts a new one."""
     start, open_label = 0, ""
     for at, tag in enumerate([*tags, None]):
         mark, _, label = (tag or "").partition("-")
@@ -66,7 +66,7 @@ def _gap_after(misc: str | None) -> str:
 
 
 class Spelling:
-    """What each word of a sentence adds to its text."""
+    """The characters and spaces that each word contributes to its sentence's text."""
 
     def __init__(self, words: Sequence[Word], multiwords: Sequence[Multiword]) -> None:
         self._words = words

@@ -1,4 +1,4 @@
-"""Ordered, lazy work on a few threads."""
+"""Lazy, order-preserving maps over a thread pool."""
 
 import collections
 import itertools
@@ -74,6 +74,6 @@ def _batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[lis
                 yield batch
                 batch, total = [], 0
     except Exception:
-        yield batch  # What was read before the fault is still done.
+        yield batch  # What was read before the error is still processed.
         raise
     yield batch

@@ -1,10 +1,12 @@
-"""Words, and stretches of them."""
+"""Words, and spans of consecutive words."""
 
 from typing import NamedTuple
 
 
 class Word(NamedTuple):
     """One syntactic word. A column that is ``_`` is None, except for ``form``."""
+
+    __module__ = "pydfs"
 
     id: int
     form: str
@@ -16,7 +18,7 @@ class Word(NamedTuple):
     deprel: str | None
     deps: str | None
     misc: str | None
-    # Where its token lies in the raw text, in code points; None if it came as a token.
+    # The offsets of its token in the raw text, in code points. They are None for tokenized input.
     start_char: int | None = None
     end_char: int | None = None
 
@@ -28,13 +30,13 @@ class Word(NamedTuple):
 
     @property
     def label_confidence(self) -> float | None:
-        """The same for the label, given the head; None if the label was given."""
+        """The probability that the label is right, given the head. None for a given label."""
         value = misc_value(self.misc, "ConfidenceLabel")
         return None if value is None else float(value)
 
     @property
     def tag_confidence(self) -> float | None:
-        """The same for UPOS, or for XPOS in a model that has no UPOS; None if it was given."""
+        """The probability that UPOS (or XPOS, without UPOS) is right. None for a given tag."""
         value = misc_value(self.misc, "ConfidenceTag")
         return None if value is None else float(value)
 
@@ -45,11 +47,13 @@ def misc_value(misc: str | None, key: str) -> str | None:
 
 
 class Span(NamedTuple):
-    """Some words in a row, such as a noun chunk or a name."""
+    """Consecutive words of a sentence, such as a noun chunk or a named entity."""
+
+    __module__ = "pydfs"
 
     text: str
     label: str
     words: tuple[Word, ...]
-    # In the raw text, in code points; None if the words came as tokens.
+    # Its offsets in the raw text, in code points. They are None for tokenized input.
     start_char: int | None
     end_char: int | None

@@ -5,14 +5,15 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from pydfs._base.errors import InputError
-from pydfs._base.sentence import Sentence, Word
+from pydfs._base.sentence import Sentence
+from pydfs._base.word import Word
 
 Span = tuple[int, int]
 
 
 @dataclasses.dataclass(eq=False, slots=True)
 class Node:
-    """A word, placed by the characters of its token."""
+    """A word with the character offsets of its token."""
 
     word: Word
     start: int
@@ -121,7 +122,7 @@ def align(gold: list[Node], system: list[Node]) -> list[tuple[Node, Node]]:
     while g < len(gold) and s < len(system):
         a, b = gold[g], system[s]
         if a.in_multiword or b.in_multiword:
-            # A plain word that starts before the multiword token is no part of the stretch.
+            # A plain word that starts before the multiword token is outside the overlapping span.
             if a.in_multiword:
                 s += not b.in_multiword and b.start < a.start
             else:

@@ -1,4 +1,4 @@
-"""Score a model on a gold file, with less and less of the file given to it."""
+"""Score a model on a gold file from gold tags, from gold tokens and from raw text."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -22,6 +22,6 @@ def evaluate_model(parser: Parser, gold: Sequence[Sentence], **how: Any) -> dict
 
 
 def raw_text_of(sentences: Sequence[Sentence]) -> str:
-    """Their texts, with a blank line where the file marks a new paragraph or document."""
+    """Join their texts, with a blank line where the file marks a new paragraph or document."""
     gaps = ("\n\n" if _OPENS_PARAGRAPH.search(one.to_conllu()) else " " for one in sentences)
     return "".join(gap + one.text for gap, one in zip(gaps, sentences, strict=True)).lstrip()

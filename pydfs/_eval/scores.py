@@ -6,7 +6,8 @@ import os
 import unicodedata
 from collections.abc import Callable, Iterable
 
-from pydfs._base.sentence import Sentence, Word
+from pydfs._base.sentence import Sentence
+from pydfs._base.word import Word
 from pydfs._eval.alignment import Node, Span, align, annotate, check_same_text
 from pydfs._io.conllu import read_conllu
 from pydfs._io.input import StrPath, source_name
@@ -33,6 +34,8 @@ class Scores:
     and the ``precision``, ``recall`` and ``f1`` of its labelled arcs.
     """
 
+    __module__ = "pydfs"
+
     tokens: float
     sentences: float
     words: float
@@ -43,7 +46,8 @@ class Scores:
     uas: float
     las: float
     by: dict[str, dict[str, float]]
-    # LAS of content words; with their tags and function words too; and with their lemmas.
+    # CLAS is the LAS of content words. MLAS also compares their tags and function words, and
+    # BLEX their lemmas. Pickles of the first release lack all three, and so get these defaults.
     clas: float = 0.0
     mlas: float = 0.0
     blex: float = 0.0

@@ -1,17 +1,22 @@
-"""The ``pydfs`` component for spaCy. Pickled pipelines name this module."""
+"""The ``pydfs`` component for spaCy."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from pydfs import _core
-from pydfs._base.sentence import sentence_from_columns
-from pydfs._base.spacy_doc import add_entities, annotate, supply_noun_chunks
+from pydfs._base.errors import ModelError
+from pydfs._base.spacy_doc import AlignedSentence, add_entities, annotate, supply_noun_chunks
+from pydfs._integrations.spacy_tokens import merge_characters, split_sentences, words_by_token
+from pydfs._models.registry import shipped_codes, shipped_path
 from pydfs._parse.parser import DEFAULT_MAX_LOSS, Parser, Settings, load
 
 _MODEL_FILE = "model.pydfs"
+# These are spaCy's codes for a pipeline in no particular language.
+_NO_LANGUAGE = (None, "xx", "mul")
 
 
 @Language.factory(
@@ -29,7 +34,7 @@ _MODEL_FILE = "model.pydfs"
 class Component:
     """Tags and parses spaCy's own tokens, within the sentences that are set or that pydfs finds."""
 
-    _entities = False  # in a pickle of the first release
+    __module__ = "pydfs.spacy"
 
     def __init__(
         self,
@@ -40,57 +45,59 @@ class Component:
         max_loss: float,
         entities: bool,
     ) -> None:
-        self._source = model
-        self._settings = (selection, max_loss)
-        self._entities = entities
+        self._model = model
+        self._language = "en" if nlp.lang in _NO_LANGUAGE else nlp.lang
+        self._settings = Settings(selection, max_loss, entities=entities)
         self._loaded: Parser | None = None
         supply_noun_chunks(nlp.vocab)
 
     @property
     def _parser(self) -> Parser:
-        # Opened late: a saved pipeline brings its own copy, and the first path may be gone.
+        # The model is opened on first use, because a saved pipeline brings its own copy.
         if self._loaded is None:
-            self._loaded = self._load(self._source)
+            self._loaded = self._load(self._model or self._language_model())
         return self._loaded
 
-    def _load(self, model: str | Path | None) -> Parser:
-        selection, max_loss = self._settings
-        return load(model, selection=selection, max_loss=max_loss, entities=self._entities)
+    def _language_model(self) -> Path:
+        if self._language not in shipped_codes():
+            raise ModelError(
+                f"pydfs has no model for the pipeline's language, {self._language!r}; "
+                'name one with config={"model": ...}'
+            )
+        return shipped_path(str(self._language))
+
+    def _load(self, model: str | Path) -> Parser:
+        return load(model, **self._settings._asdict())
 
     def __call__(self, doc: Doc) -> Doc:
-        places = list(self._sentences(doc))
-        forms = [" ".join(token.text.split()) for token in doc]
-        given = [sentence_from_columns([forms[at] for at in tokens]) for tokens in places]
-        parsed = (sentence.words for sentence in self._parser.parse_all(given, threads=1))
-        sentences = list(zip(places, parsed, strict=True))
+        # The model's own tokenizer decides the words, since it was trained on such words.
+        document = self._parser(doc.text)
+        merge_characters(doc, document)
+        token_words = words_by_token(doc, document)
+        parsed = {tuple(word.form for word in sentence): sentence for sentence in document}
+        sentences = []
+        for tokens in split_sentences(doc, document, token_words):
+            forms = tuple(form for token in tokens for form in token_words[token])
+            sentence = parsed.get(forms) or self._parser.parse(forms)
+            owners = [token for token in tokens for _ in token_words[token]]
+            sentences.append(AlignedSentence(owners, sentence.words))
         annotate(doc, sentences)
-        add_entities(doc, sentences)
+        if self._settings.entities:
+            add_entities(doc, sentences)
         return doc
 
-    def _sentences(self, doc: Doc) -> Iterator[list[int]]:
-        """Each sentence's tokens, less those that are white space."""
-        marks = [token.is_sent_start for token in doc]
-        starts = {s[0].start_char for s in self._parser(doc.text)} if None in marks else set()
-        sentence: list[int] = []
-        due = False
-        for token, mark in zip(doc, marks, strict=True):
-            due |= token.idx in starts if mark is None else mark
-            if token.is_space:
-                continue
-            if sentence and (due or len(sentence) == _core.MAX_WORDS):
-                yield sentence
-                sentence = []
-            sentence.append(token.i)
-            due = False
-        if sentence:
-            yield sentence
+    def __getstate__(self) -> dict[str, Any]:
+        return {"parser": self._parser}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._loaded = state["parser"]
+        self._settings = state["parser"]._settings
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self._parser._archive.to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
-        settings = Settings(*self._settings, entities=self._entities)
-        self._loaded = Parser(_core.Archive.from_bytes(data), *settings)
+        self._loaded = Parser(_core.Archive.from_bytes(data), *self._settings)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

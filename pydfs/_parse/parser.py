@@ -1,22 +1,25 @@
-"""The parser that users hold."""
+"""The `Parser` class, and `load`."""
 
+import functools
 import itertools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 from pydfs import _core
 from pydfs._base.document import Document
 from pydfs._base.errors import InputError, ModelError
 from pydfs._base.sentence import Sentence, find_surrogate, sentence_at, sentence_from_columns
+from pydfs._base.tagsets import Tagsets
 from pydfs._base.threads import map_batches, thread_count
 from pydfs._io.abbreviations import read_abbreviations
 from pydfs._io.input import StrPath, source_name
 from pydfs._io.output import open_atomically
-from pydfs._models.registry import MODELS, find_model, shipped_path
+from pydfs._models.identity import model_id
+from pydfs._models.registry import find_model, shipped_path
 from pydfs._parse.language_check import SAMPLE, LanguageCheck
+from pydfs._parse.tagsets import read_tagsets
 
 SELECTIONS = ("dynamic", "winners", "vine", "none")
 LINES = ("auto", "wrap", "end", "sentence")
@@ -27,7 +30,7 @@ Context = TypeVar("Context")
 
 
 class Settings(NamedTuple):
-    """The keywords of `load`. Pickles and the core take them by position, so new ones go last."""
+    """The keywords of `load`. Old pickles and the core give them by position: add at the end."""
 
     selection: str = "dynamic"
     max_loss: float = DEFAULT_MAX_LOSS
@@ -45,24 +48,45 @@ class Parser:
     Get one from `load` or `train`; the constructor is private.
     """
 
-    def __init__(
-        self, _archive: _core.Archive, *_settings: Any, _shipped_name: str | None = None
-    ) -> None:
+    __module__ = "pydfs"
+
+    def __init__(self, _archive: _core.Archive, *_settings: Any, _is_default: bool = False) -> None:
         self._archive = _archive
-        self._shipped_name = _shipped_name
+        self._is_default = _is_default  # It came from `load` with no model named.
         self._settings = Settings(*_settings)
         self._engine = _core.Engine(_archive, *self._settings)
         self._language_check = LanguageCheck(_archive.language.decode(errors="replace"))
 
     def _with(self, **changes: Any) -> "Parser":
-        """The same model with other settings."""
+        """Return a parser with the same model and other settings."""
         settings = self._settings._replace(**changes)
-        return Parser(self._archive, *settings, _shipped_name=self._shipped_name)
+        return Parser(self._archive, *settings, _is_default=self._is_default)
+
+    @functools.cached_property
+    def _text_tagsets(self) -> Tagsets:
+        """The values that its analysis of raw text can have."""
+        tagsets = read_tagsets(self._archive)
+        return tagsets if self._settings.entities else tagsets._replace(ner=frozenset())
+
+    @functools.cached_property
+    def _sentence_tagsets(self) -> Tagsets:
+        """The values that its analysis of a sentence can have, which keeps some given columns."""
+        tagsets = self._text_tagsets._replace(deps=None)
+        if self._settings.keep_heads:
+            tagsets = tagsets._replace(deprel=None)
+        # Even retagging keeps a column that the model does not predict.
+        return tagsets._replace(
+            **{
+                column: None
+                for column in ("upos", "xpos", "feats")
+                if not (self._settings.retag and getattr(tagsets, column))
+            }
+        )
 
     def _check_language(self, texts: Iterable[str]) -> None:
         if self._language_check.is_open:
             sample = "\n".join(text[:SAMPLE] for text in itertools.islice(texts, 50))
-            self._language_check.look(sample, _warn, 'pydfs.load("{}")')
+            self._language_check.look(sample, warn, 'pydfs.load("{}")')
 
     def __call__(self, text: str) -> Document:
         """Split raw text into sentences and words, tag them and parse them."""
@@ -95,7 +119,7 @@ class Parser:
     def _pipe(self, items: Iterable[Any], threads: int, as_tuples: bool) -> Iterator[Any]:
         abandoned = threading.Event()
 
-        def pause() -> None:  # After Ctrl-C, Python would wait for the threads' long texts.
+        def pause() -> None:  # Without it, Ctrl-C would wait for each thread's long text.
             if abandoned.is_set():
                 raise GeneratorExit
 
@@ -115,7 +139,8 @@ class Parser:
         self, texts: list[str], pause: Callable[[], None] | None = None
     ) -> list[Document]:
         self._check_language(texts)
-        return list(map(Document, texts, self._engine.parse_texts(texts, pause)))
+        parsed = zip(texts, self._engine.parse_texts(texts, pause), strict=True)
+        return [Document(text, columns, self._text_tagsets) for text, columns in parsed]
 
     def parse(
         self,
@@ -127,14 +152,15 @@ class Parser:
         lemmas: Sequence[str | None] | None = None,
     ) -> Sentence:
         """Parse one sentence: a list of words or a `Sentence`. Tags that it lacks are predicted."""
-        if not isinstance(words, Sentence):
-            forms = words if isinstance(words, str) else list(words)
-            words = sentence_from_columns(
-                words=forms, lemmas=lemmas, upos=upos, xpos=xpos, feats=feats
-            )
-        elif any(column is not None for column in (upos, xpos, feats, lemmas)):
-            raise TypeError("a Sentence brings its own tags; pass a list of words to give others")
-        return self._parse_sentences([words])[0]
+        has_columns = any(column is not None for column in (upos, xpos, feats, lemmas))
+        if isinstance(words, Sentence):
+            if has_columns:
+                raise TypeError("a Sentence has its own tags; pass a list of words to give others")
+            return self._parse_sentences([words], self._sentence_tagsets)[0]
+        forms = words if isinstance(words, str) else list(words)
+        given = sentence_from_columns(words=forms, lemmas=lemmas, upos=upos, xpos=xpos, feats=feats)
+        tagsets = self._sentence_tagsets if has_columns else self._text_tagsets
+        return self._parse_sentences([given], tagsets)[0]
 
     def parse_all(
         self, sentences: Iterable[Sentence], *, threads: int | None = None
@@ -144,14 +170,17 @@ class Parser:
 
     def _parse_batch(self, batch: list[Sentence]) -> Iterable[Sentence]:
         try:
-            return self._parse_sentences(batch)
+            return self._parse_sentences(batch, self._sentence_tagsets)
         except InputError:
-            return map(self.parse, batch)  # Those before the faulty one still come out.
+            return map(self.parse, batch)  # The sentences before the bad one are still yielded.
 
-    def _parse_sentences(self, batch: list[Sentence]) -> list[Sentence]:
+    def _parse_sentences(self, batch: list[Sentence], tagsets: Tagsets) -> list[Sentence]:
         self._check_language(" ".join(word.form for word in sentence) for sentence in batch)
         parsed = self._engine.parse_sentences([(s._columns, s._index, s._source) for s in batch])
-        return [sentence_at(new, 0, old._source) for new, old in zip(parsed, batch, strict=True)]
+        return [
+            sentence_at(new, 0, old._source, tagsets)
+            for new, old in zip(parsed, batch, strict=True)
+        ]
 
     def save(self, path: StrPath) -> None:
         """Write the model, atomically. The settings given to `load` are not part of it."""
@@ -159,44 +188,44 @@ class Parser:
             file.write(self._archive.to_bytes())
 
     def info(self) -> dict[str, Any]:
-        """What ``pydfs info --json`` prints: the model's make-up, data and calibration."""
+        """What ``pydfs info --json`` prints: the model's id, architecture, data and calibration."""
         from pydfs._models.info import describe
 
         return describe(self._archive)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        if self._shipped_name:
-            return _unpickle_shipped, (
-                self._shipped_name,
-                self._archive.checksum(),
-                *self._settings,
-            )
-        # The model travels along, since its file may not exist where the pickle is opened.
-        return _unpickle, (self._archive.to_bytes(), *self._settings)
+    @functools.cached_property
+    def _model_bytes(self) -> bytes:
+        """Cached, because a process pool pickles the parser again for each task."""
+        return self._archive.to_bytes()
+
+    def __getstate__(self) -> dict[str, Any]:
+        settings = self._settings._asdict()
+        if self._is_default:
+            return {"settings": settings, "model_ids": {"en": model_id(self._archive)}}
+        return {"settings": settings, "model": self._model_bytes}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        settings = Settings(**state["settings"])
+        if "model" in state:
+            Parser.__init__(self, _core.Archive.from_bytes(state["model"]), *settings)
+            return
+        Parser.__init__(self, load_shipped("en"), *settings, _is_default=True)
+        stored, current = state["model_ids"]["en"], model_id(self._archive)
+        if stored != current:
+            warn(f"this pickle was written with the model {stored}, but now uses {current}")
 
     def __repr__(self) -> str:
         return "<Parser selection={!r} max_loss={}>".format(*self._settings)
 
 
-def _warn(message: str) -> None:
+def warn(message: str) -> None:
     import logging  # It is slow to import, and seldom needed.
 
     logging.getLogger("pydfs").warning("pydfs: %s", message)
 
 
-def _unpickle(model: bytes, *settings: Any) -> Parser:
-    return Parser(_core.Archive.from_bytes(model), *settings)
-
-
-def _unpickle_shipped(name: str, checksum: str, *settings: Any) -> Parser:
-    path = MODELS / name
-    archive = _core.Archive.load(os.fsencode(path)) if path.is_file() else None
-    if archive is None or archive.checksum() != checksum:
-        raise ModelError(
-            f"the pickle names the model {name} of another release of pydfs; open it with that "
-            "release, or call pydfs.load again"
-        )
-    return Parser(archive, *settings, _shipped_name=name)
+def load_shipped(code: str) -> _core.Archive:
+    return _core.Archive.load(os.fsencode(shipped_path(code)))
 
 
 def _pair_size(pair: tuple[str, object]) -> int:
@@ -214,7 +243,7 @@ def _sentence_size(sentence: Sentence) -> int:
 
 
 def _text_size(text: str) -> int:
-    """About the length of its CoNLL-U."""
+    """Check the text, and estimate the length of its CoNLL-U."""
     if not isinstance(text, str):
         raise TypeError(f"a text must be a string, not {type(text).__name__}")
     if (place := find_surrogate(text)) is not None:
@@ -237,23 +266,20 @@ def load(
     """Open a model file, or a shipped model by its code, such as "sv". The default is English.
 
     Args:
-        selection: how features are chosen: dynamic, winners, vine or none.
+        selection: the feature selection strategy: dynamic, winners, vine or none.
         max_loss: the points of UAS to give up for speed, against ``selection="none"``.
         confidence: give each word the probability that its head is right.
         keep_heads: keep the heads that the input has, and complete the tree around them.
         retag: replace the lemmas and tags that the input has.
-        entities: find names, for `Sentence.entities`. Not every model can.
-        lines: a line break in raw text is evidence (auto), is a space (wrap), always ends a
-            sentence (end), or bounds exactly one (sentence).
-        abbreviations: more of them, as a list or as a file with one on each line.
+        entities: recognize named entities, for `Sentence.entities`. Not every model can.
+        lines: what a line break in raw text means. It may end a sentence (auto), is a space
+            (wrap), always ends a sentence (end), or each line is one sentence (sentence).
+        abbreviations: extra abbreviations, as a list or as a file with one per line.
     """
-    path = find_model(path)
+    file = find_model(path)
     listed = read_abbreviations(abbreviations)
     settings = Settings(selection, max_loss, confidence, keep_heads, retag, entities, lines, listed)
     try:
-        archive = _core.Archive.load(os.fsencode(path))
-        file = Path(os.fsdecode(path)).resolve()
-        shipped_name = file.name if file.parent == MODELS.resolve() else None
-        return Parser(archive, *settings, _shipped_name=shipped_name)
+        return Parser(_core.Archive.load(os.fsencode(file)), *settings, _is_default=path is None)
     except ModelError as error:
-        raise ModelError(f"{source_name(path)}: {error}") from None
+        raise ModelError(f"{source_name(file)}: {error}") from None

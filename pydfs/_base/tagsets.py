@@ -1,0 +1,22 @@
+"""The values that a model can give each column of a sentence."""
+
+from typing import NamedTuple
+
+
+class Tagsets(NamedTuple):
+    """A column's tagset is None if the column may have come from the input, with any values."""
+
+    deprel: frozenset[str] | None = None
+    deps: frozenset[str] | None = None
+    upos: frozenset[str] | None = None
+    xpos: frozenset[str] | None = None
+    feats: frozenset[str] | None = None  # single features, such as "Case=Nom"
+    ner: frozenset[str] | None = None  # entity types and "O"; empty if no recognizer ran
+
+    @property
+    def lacks_entities(self) -> bool:
+        return self.ner == frozenset()
+
+
+UNKNOWN = Tagsets()
+WITHOUT_ENTITIES = Tagsets(ner=frozenset())
