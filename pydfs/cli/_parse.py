@@ -22,7 +22,7 @@ from pydfs._io.records import Prefixes
 from pydfs._io.sinks import OUTPUT_FORMATS, EnoughError, Sink, open_sink
 from pydfs._parse.parser import LINES
 from pydfs.cli import _options
-from pydfs.cli._runs import Meter, Output, Reading, remove_old_skipped
+from pydfs.cli._runs import ChooseParser, Meter, Output, Reading, remove_old_skipped
 
 _TOTALS = (
     "sentences",
@@ -145,7 +145,9 @@ def run(options: argparse.Namespace) -> None:
     run_tasks(options, lambda file: open_sink(file, options.to or "conllu"))
 
 
-def run_tasks(options: argparse.Namespace, make_sink: MakeSink) -> None:
+def run_tasks(
+    options: argparse.Namespace, make_sink: MakeSink, choose_parser: ChooseParser | None = None
+) -> None:
     start = time.perf_counter()
     parser = pydfs.load(
         options.model,
@@ -168,6 +170,7 @@ def run_tasks(options: argparse.Namespace, make_sink: MakeSink) -> None:
         options.id_field,
         several_files=apart or any(len(task.inputs) > 1 for task in options.tasks),
         outputs_apart=apart,
+        choose_parser=choose_parser,
     )
     threads = thread_count(options.threads)
     tasks = options.tasks

@@ -11,7 +11,7 @@ from typing import IO, Any, NamedTuple
 from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._io.formats import is_named_conllu, resolve_format
-from pydfs._io.input import Read, open_input, source_name
+from pydfs._io.input import Input, Read, open_input, source_name
 from pydfs._io.jsonl import read_jsonl
 from pydfs._io.output import open_atomically
 from pydfs._io.plan import without_suffixes
@@ -21,6 +21,9 @@ from pydfs._io.tables import read_table
 from pydfs._io.vrt import read_vrt
 from pydfs._parse.language_check import running_text
 from pydfs._parse.parser import Parser
+
+# Given the run's parser, an input's format and the input, this returns the parser to use for it.
+ChooseParser = Callable[[Parser, str, Input], Parser]
 
 _ERROR_COMMENT = b"# error = "
 _QUIET_SECONDS = 0.5  # A short run needs no bar, nor the time to import one.
@@ -62,6 +65,7 @@ class Reading(NamedTuple):
     id_field: str | None = None
     several_files: bool = False
     outputs_apart: bool = False  # Numbers cannot go on from one to the next, as a run may resume.
+    choose_parser: ChooseParser | None = None
 
     def record_of(self, path: str, kind: str) -> Record:
         name = "" if path == "-" else source_name(path)
@@ -99,6 +103,8 @@ class Output:
         with open_input(path, reading.encoding) as read:
             self.input_is_ready = read.is_ready
             kind = resolve_format(reading.format, path, read)
+            if reading.choose_parser:
+                parser = reading.choose_parser(parser, kind, read)
             if parser._language_check.is_open:
                 read.unread(start := read())
                 parser._language_check.look(running_text(start, kind), self._note, "-m {}")

@@ -45,6 +45,8 @@ ATTRIBUTES = {
     "deprel:nsubj:pass": lambda word: word.deprel == "nsubj:pass",
     "Case:Nom": lambda word: case(word) == "Nom",
     "Case?:Acc": lambda word: case(word) in (None, "Acc"),
+    "morphofeatures:{__:Sing}": lambda word: case(word) == "Acc",
+    "morphofeatures:{/C.*/!:/N.*/}": lambda word: case(word) != "Nom",
     "morphofeatures:{Case!:Nom;Number:/S.*/}": lambda word: case(word) == "Acc",
 }
 

@@ -5,11 +5,14 @@ import csv
 import io
 import itertools
 import json
+import pickle
 import random
 import re
+import subprocess
+import sys
 
 import pytest
-from helpers import EXAMPLE_TEXT, run
+from helpers import DATA, EXAMPLE_TEXT, run
 from search_reference import RandomPattern, random_tree
 
 import pydfs
@@ -116,6 +119,14 @@ def test_a_damaged_pattern_runs_or_is_refused_with_its_place(trees):
         (r"{lemma:/(?i)AÑ\w/;ner:LOC}", ["An\u0303o"]),
         ("{ner!:O}", ["An\u0303o"]),
         ("{misc:{SpaceAfter:No};lemma:/(?!sell).*/}", ["boats"]),
+        ("{word:/[a-z&&[^a-m]].*/}", ["n't", "sell"]),
+        ("{word:/[^a-z&&[^d]]./}", ["We", "do", "de"]),
+        ("{word:/[d[e-l]]{2}/}", ["de", "el"]),
+        ("{word:/[[.=]1.1/}", ["=1+1"]),
+        ("{morphofeatures:{__:Plur}}", ["boats", "boats"]),
+        ("{lemma:sell;morphofeatures:{__!:Past}}", ["sell"]),
+        ("{morphofeatures:{/Tense|Number/:/P.*t|Inf/}}", ["Sold"]),
+        ("{lemma:/sell|we/;feats:{/V.*/:__}}", ["sell"]),
         ("[{upos:ADP}=w | {upos:DET}=w]", ["de", "el"]),
     ],
 )
@@ -142,6 +153,7 @@ def test_patterns_mean_what_they_do_in_semgrex(trees, pattern, expected):
         ("{} .obj {}", 5, "takes no label"),
         ("{} 3,2>> {}", 4, "depth"),
         ("{word:/ab}", 7, "no closing"),
+        ("{word:/[a[b]--c]/}", 13, "ambiguous"),
         ("{word:/a)/}", 9, "bad regular expression"),
         ("{word:/a{999999999}/}", 7, "repeats too much"),
         ("{word:/((a{99}){99}){99}/}", 7, "repeats too much"),
@@ -231,6 +243,101 @@ def test_counts_come_commonest_first(trees):
     both = ("--count", "what.Number", "--count", "v.form")
     assert search(SOLD, trees, *both) == "1\tPlur\tSold\n1\tPlur\tsell\n1\t_\tSold\n"
     assert search(SOLD, trees, "--count", "what.lemma", "--limit", 1) == "2\tboat\n"
+
+
+def test_composed_and_decomposed_spellings_are_counted_together(tmp_path):
+    path = flat(tmp_path, ["x", "x", "é", "e\u0301", "e\u0301"])
+    assert search("{}=w", path, "--count", "w.form") == "3\té\n2\tx\n"
+
+
+MARY = "Mary lives in Boston."
+
+
+def test_a_pattern_about_entities_runs_the_recognizer(tmp_path, english):
+    parsed = tmp_path / "parsed.conllu"
+    parsed.write_text(english(MARY).to_conllu())
+    for inputs in ([], [parsed]):
+        assert "[Mary]" in search("{ner:PER}", *inputs, stdin=MARY.encode())
+        assert "[Boston]" in search("{misc:{NE:B-LOC}}", *inputs, stdin=MARY.encode())
+        counts = search("{upos:PROPN}=w", "--count", "w.ner", *inputs, stdin=MARY.encode())
+        assert counts == "1\tLOC\n1\tPER\n"
+    refused = run("search", "{ner:PER}", "-m", "de", stdin=b"Maria lacht.", status=2)
+    assert b"needs named entities" in refused.stderr
+
+
+def test_an_inputs_own_entities_are_kept(tmp_path, english):
+    unmarked = english(MARY).to_conllu()
+    marked = "1 Rex _ _ _ _ 0 root _ NE=B-DOG\n\n".replace(" ", "\t")
+    (tmp_path / "gold.conllu").write_text(unmarked * 50 + marked)
+    found = search("{ner!:O}=w", tmp_path / "gold.conllu", "--count", "w.ner")
+    assert found == "1\tDOG\n"
+
+
+def test_entities_that_were_not_looked_for_are_an_error(english, trees):
+    document = english(MARY)
+    sentences = [document.sentences[0], english.parse(MARY.split())]
+    sentences += pickle.loads(pickle.dumps(sentences))
+    sentences += pickle.loads(pickle.dumps(document))
+    for sentence in sentences:
+        with pytest.raises(pydfs.InputError, match="entities=True"):
+            _ = sentence.entities
+        with pytest.raises(pydfs.InputError, match="entities=True"):
+            list(pydfs.search("{ner:PER}", sentence))
+    assert pydfs.load(entities=True)("It rained.").sentences[0].entities == []
+    assert [len(sentence.entities) for sentence in pydfs.read_conllu(trees)] == [0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "advice"),
+    [
+        ("{} >dobj {}", "character 5: .* label 'dobj'; did you mean 'obj'"),
+        ("{} !<nsubjpass {}", "did you mean 'nsubj:pass'"),
+        ("{deprel:advmd}", "did you mean 'advmod'"),
+        ("{} >/dobj|pobj/ {}", "it gives acl, "),
+        ("{pos:NOUN}", "did you mean {upos:NOUN}"),
+        ("{upos:/VB.*/}", r"did you mean {xpos:/VB\.\*/}"),
+        ("{upos:noun}", "did you mean 'NOUN'"),
+        ("{Numbr:Sing}", "did you mean 'Number'"),
+        ("{Tense:past}", "did you mean 'Past'"),
+        ("{feats:Past}", "did you mean {Tense:Past}"),
+        ("{feats:{__:Singular}}", "never gives such a feature"),
+        ("{deps:__}", "does not predict"),
+        ("{ner:PERSON}", "did you mean 'PER'"),
+    ],
+)
+def test_a_value_that_the_model_never_gives_is_refused(pattern, advice):
+    parser = pydfs.load(entities=True)
+    for parsed in (parser(MARY), parser.parse(MARY.split())):
+        with pytest.raises(pydfs.InputError, match=advice):
+            list(pydfs.search(pattern, parsed))
+
+
+@pytest.mark.parametrize("model", ["en", "de", "ko", DATA / "format-1.pydfs"])
+def test_every_value_that_the_model_gives_is_accepted(model):
+    document = pydfs.load(model)(EXAMPLE_TEXT.read_text("utf-8"))
+    for word in itertools.chain.from_iterable(document):
+        tests = [item.split("=") for item in word.feats.split("|")] if word.feats else []
+        tests += [(name, getattr(word, name)) for name in ("upos", "xpos", "deprel")]
+        pattern = ";".join(f"{name}:/{re.escape(value)}/" for name, value in tests if value)
+        assert any(pydfs.search(f"{{{pattern}}}", document))
+
+
+def test_only_what_the_model_supplies_is_checked(tmp_path, english):
+    def status(pattern, text, *flags):
+        path = save(tmp_path / "input", text)
+        return subprocess.run(
+            [sys.executable, "-m", "pydfs", "search", pattern, path, *flags], capture_output=True
+        ).returncode
+
+    parsed = "1 sold _ V _ _ 0 root _ _\n2 it _ N _ _ 1 dobj _ _\n\n"
+    tagged = "1 sold _ V _ _ _ _ _ _\n2 it _ N _ _ _ _ _ _\n\n"
+    assert search("{upos:V} >dobj {}", save(tmp_path / "old.conllu", parsed)).endswith("[it]\n")
+    assert status("{} >pobj {}", parsed) == status("{upos:V}", tagged) == 0
+    assert status("{} >dobj {}", tagged) == status("{upos:V}", parsed, "--retag") == 2
+    refused = run("search", "{} >dobj {}", "-o", tmp_path / "out", stdin=b"Go.", status=2)
+    assert b"did you mean 'obj'?" in refused.stderr and not (tmp_path / "out").exists()
+    assert len(list(pydfs.search("{upos:V}", english.parse(["go"], upos=["V"])))) == 1
+    assert not list(pydfs.search("{} >pobj {}", pydfs.read_conllu(tmp_path / "old.conllu")))
 
 
 def test_the_other_outputs(trees):
