@@ -1,7 +1,7 @@
 """The routes of the service, and the server that runs them."""
 
 import socket
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import Any
 
 import anyio
@@ -17,28 +17,36 @@ from starlette.routing import Route
 from pydfs._base.errors import InputError
 from pydfs._serve.fields import TOO_LARGE, EarlyRefusal, read_body, read_fields
 from pydfs._serve.models import Model, Models
+from pydfs._serve.origins import OriginGuard
 from pydfs._serve.page import build_page, draw_trees
 from pydfs._serve.process import process
+from pydfs._serve.timeouts import timed_protocol
 
 Answer = Callable[[Model, Mapping[str, str]], dict[str, Any]]
 
 _METHODS = ["GET", "POST"]
-_SECONDS_TO_FINISH = 5  # for the requests under way when the server is told to stop
+_SHUTDOWN_SECONDS = 5  # Requests in progress get this long when the server is told to stop.
 
 
-def build_app(models: Models, threads: int) -> Starlette:
-    """At most ``threads`` requests are parsed at once, and the others wait."""
-    turns = anyio.CapacityLimiter(threads)
+def build_app(
+    models: Models, threads: int, origins: Collection[str], hosts: Collection[str]
+) -> Starlette:
+    """At most ``threads`` requests are parsed at once, and the others wait.
+
+    ``origins`` are the other web sites that may call it, and ``hosts`` its own domain names.
+    """
+    limiter = anyio.CapacityLimiter(threads)
 
     def endpoint(answer: Answer) -> Callable[[Request], Awaitable[Response]]:
         def reply(request: Request, body: bytes) -> Response:
             content_type = request.headers.get("content-type", "")
             fields = read_fields(request.scope["query_string"], content_type, body)
-            return JSONResponse(answer(models.find(fields.get("model", "")), fields))
+            model = models.find(fields.get("model", ""))
+            return JSONResponse({"model": model.name, "model_id": model.id} | answer(model, fields))
 
         async def respond(request: Request) -> Response:
             body = await read_body(request)
-            return await anyio.to_thread.run_sync(reply, request, body, limiter=turns)
+            return await anyio.to_thread.run_sync(reply, request, body, limiter=limiter)
 
         return respond
 
@@ -46,6 +54,7 @@ def build_app(models: Models, threads: int) -> Starlette:
     listing = {
         "models": dict.fromkeys(models.by_name, ("tokenizer", "tagger", "parser")),
         "default_model": models.default.name,
+        "model_ids": {name: model.id for name, model in models.by_name.items()},
     }
 
     async def show_page(request: Request) -> Response:
@@ -61,15 +70,17 @@ def build_app(models: Models, threads: int) -> Starlette:
             Route("/process", endpoint(_processed), methods=_METHODS),
             Route("/trees", endpoint(draw_trees), methods=["POST"]),
         ],
-        # As with UDPipe, a page from anywhere may call the service.
-        middleware=[Middleware(CORSMiddleware, allow_origins=["*"], allow_methods=_METHODS)],
+        middleware=[
+            Middleware(OriginGuard, origins=origins, hosts=hosts),
+            Middleware(CORSMiddleware, allow_origins=list(origins), allow_methods=_METHODS),
+        ],
         exception_handlers=dict.fromkeys((InputError, HTTPException, ClientDisconnect), _refuse),
     )
 
 
 def _processed(model: Model, fields: Mapping[str, str]) -> dict[str, Any]:
     credits = [model.credit] if model.credit else []
-    return {"model": model.name, "acknowledgements": credits, "result": process(model, fields)}
+    return {"acknowledgements": credits, "result": process(model, fields)}
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
@@ -94,14 +105,14 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve(app: Starlette, listener: socket.socket) -> None:
-    """Until Ctrl-C or SIGTERM. Requests are not logged, since they hold people's text."""
+def serve(app: Starlette, listener: socket.socket, timeout: float) -> None:
+    """Run until Ctrl-C or SIGTERM. Requests are not logged, since they hold people's text."""
     config = uvicorn.Config(
         app,
-        http="h11",  # It limits a request's head, which the other reader does not.
+        http=timed_protocol(timeout),  # h11 limits the size of the headers; httptools does not.
         ws="none",
         lifespan="off",
         log_level="warning",
-        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
     uvicorn.Server(config).run([listener])

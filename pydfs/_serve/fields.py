@@ -1,4 +1,4 @@
-"""The named values of a request, from its query and its body."""
+"""Read the fields of a request, from its query and its body."""
 
 import re
 from collections.abc import Iterator
@@ -19,12 +19,12 @@ MAX_BODY_BYTES = 4 << 20
 TOO_LARGE = 413
 
 _MAX_FIELDS = 100
-_PATIENCE = 5  # seconds
+_DRAIN_SECONDS = 5
 _FORM, _MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data"
 
 
 async def read_body(request: Request) -> bytes:
-    """Raise HTTPException as soon as it is known to be too large."""
+    """Raise HTTPException as soon as the body is known to be too large."""
     refusal = HTTPException(
         TOO_LARGE, f"a request may have {MAX_BODY_BYTES >> 20} MiB; send the text in parts"
     )
@@ -39,7 +39,7 @@ async def read_body(request: Request) -> bytes:
 
 
 class EarlyRefusal(PlainTextResponse):
-    """Sent at once, but the rest of the request is awaited, and dropped, before the line closes.
+    """A reply that is sent at once, and then discards the rest of the request.
 
     Many clients read nothing until they have sent everything, and would see only a reset.
     """
@@ -48,7 +48,7 @@ class EarlyRefusal(PlainTextResponse):
         start = {"status": self.status_code, "headers": self.raw_headers}
         await send({"type": "http.response.start", **start})
         await send({"type": "http.response.body", "body": self.body, "more_body": True})
-        with anyio.move_on_after(_PATIENCE):
+        with anyio.move_on_after(_DRAIN_SECONDS):
             while (await receive()).get("more_body"):
                 pass
         await send({"type": "http.response.body"})
@@ -56,7 +56,7 @@ class EarlyRefusal(PlainTextResponse):
 
 # Starlette's own forms take bare UTF-8, which `curl --data` sends, for Latin-1.
 def read_fields(query: bytes, content_type: str, body: bytes) -> dict[str, str]:
-    """Of two values with one name, the later counts."""
+    """If a field occurs twice, its last value is used."""
     kind, parameters = parse_options_header(content_type or _FORM)
     pairs = list(_url_encoded(query))
     if kind.lower() == _FORM.encode():
@@ -90,7 +90,7 @@ def _multipart(body: bytes, boundary: bytes | None) -> list[tuple[bytes, bytes]]
     try:
         in_memory = {"MAX_MEMORY_FILE_SIZE": MAX_BODY_BYTES}
         parser = FormParser(
-            _MULTIPART, add, add, lambda: ended.append(1), boundary, None, in_memory
+            _MULTIPART, add, add, lambda: ended.append(1), boundary, config=in_memory
         )
         parser.write(body)
         parser.finalize()

@@ -19,15 +19,18 @@ class Model:
         self.name = given if is_shipped else source_name(path.stem)
         self.title = language_name(given) if is_shipped else self.name
         self.alias = self.title.split()[0].lower() if is_shipped else self.name
-        self.credit: str | None = self.parser.info().get("credit")
+        info = self.parser.info()
+        self.id: str = info["id"]
+        self.credit: str | None = info.get("credit")
+        self.finds_entities = bool(info["entities"])
 
     @functools.cached_property
-    def by_line(self) -> Parser:
-        return self.parser._with(lines="sentence")
-
-    @functools.cached_property
-    def retagging(self) -> Parser:
-        return self.parser._with(retag=True)
+    def parser_with_entities(self) -> Parser:
+        if not self.finds_entities:
+            raise InputError(
+                f"the pattern needs named entities, but the model {self.name} has not learned them"
+            )
+        return self.parser._with(entities=True)
 
 
 class Models:

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydfs._analysis.search import search
+from pydfs._analysis.search import compile_pattern, search
+from pydfs._analysis.tagset_check import tests_entities
 from pydfs._base.svg import draw_sentence, escape
 from pydfs._serve.models import Model, Models
 from pydfs._serve.process import required_data
@@ -17,7 +18,7 @@ _MAX_MATCHES = 1000
 
 
 def build_page(models: Models) -> tuple[str, dict[str, str]]:
-    """With the headers that let a browser run the page's own style and script, and nothing else."""
+    """Return the page, and headers that let a browser run only its own style and script."""
     page, style, script = (
         Path(__file__).with_suffix(suffix).read_text("utf-8") for suffix in (".html", ".css", ".js")
     )
@@ -38,9 +39,11 @@ def _fingerprint(text: str) -> str:
 
 
 def draw_trees(model: Model, fields: Mapping[str, str]) -> dict[str, Any]:
-    """With a pattern, only the sentences that match, and each match's words by name."""
-    sentences = model.parser(required_data(fields)).sentences
+    """Draw every sentence or, given a pattern, those that match, with each match's words."""
     pattern = fields.get("pattern", "").strip()
+    needs_entities = pattern and tests_entities(compile_pattern(pattern))
+    parser = model.parser_with_entities if needs_entities else model.parser
+    sentences = parser(required_data(fields)).sentences
     matches = list(itertools.islice(search(pattern, sentences), _MAX_MATCHES)) if pattern else []
     by_sentence = itertools.groupby(matches, lambda match: match.sentence)
     shown = [(sentence, list(found)) for sentence, found in by_sentence]

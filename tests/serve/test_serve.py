@@ -6,8 +6,10 @@ import json
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
+import time
 from urllib.parse import urlencode
 
 import pytest
@@ -83,12 +85,15 @@ def test_every_way_of_asking_gives_what_parse_prints(ask):
         ask("/process", **multipart(SPACED.encode())),
     ):
         assert reply["result"] == expected and reply["model"] == "en"
+        assert reply["model_id"] == pydfs.load().info()["id"]
     assert reply["acknowledgements"] == [pydfs.load().info()["credit"]]
 
 
 def test_a_model_is_one_that_was_loaded(ask, process):
     steps = ["tokenizer", "tagger", "parser"]
     listing = {"models": {"en": steps, "format-1": steps}, "default_model": "en"}
+    ids = {"en": pydfs.load(), "format-1": pydfs.load(DATA / "format-1.pydfs")}
+    listing["model_ids"] = {name: parser.info()["id"] for name, parser in ids.items()}
     assert ask("/models", method="GET") == ask("/models") == listing
     text = EXAMPLE_TEXT.read_text("utf-8")
     own = pydfs.load(DATA / "format-1.pydfs")(text).to_conllu()
@@ -186,7 +191,7 @@ def test_the_inputs(process, english, kind, data):
         ({"body": "data=We+left."}, 400, "data:1: "),
         ({"body": "tokenizer=&data=a%0Ab%E9"}, 400, "data:2: not UTF-8"),
         ({"body": "data=" + "a&" * 200}, 400, "%26"),
-        ({"body": "input=horizontal&data=" + "a+" * 100_001}, 400, "more than 100000 words"),
+        ({"body": "input=horizontal&data=" + "a+" * 100_001}, 400, "over 100000 words"),
         (multipart("Zoë".encode("utf-16")), 400, "data:1: not UTF-8"),
         (multipart(b"We left.", ending=b""), 400, "ends before"),
         ({"body": "data=", "Content_Type": "multipart/form-data"}, 400, "cannot be read"),
@@ -213,6 +218,112 @@ def test_a_client_may_leave_in_the_middle(address, process):
     with contextlib.closing(http.client.HTTPConnection(address)) as connection:
         connection.request("POST", "/process", b"data=", {"Content-Length": "100"})
     assert process("Go", input="horizontal", output="vertical") == "Go\n\n"
+
+
+def test_a_long_text_gives_what_parse_prints(process):
+    text = "".join(f"We didn't sell {n} boats. They left.\n\n" for n in range(4000))
+    assert process(text, **ALL) == run("parse", stdin=text.encode()).stdout.decode()
+
+
+def test_the_pages_patterns_are_checked_against_the_model(ask):
+    def trees(pattern, **fields):
+        return ask("/trees", urlencode({"data": "Mary left.", "pattern": pattern, **fields}))
+
+    assert trees("{ner:PER}=who")["trees"][0]["matches"] == [[["who", "Mary"]]]
+    status, text = trees("{ner:PER}", model="format-1")
+    assert status == 400 and "has not learned them" in text
+    status, text = trees("{} >dobj {}")
+    assert status == 400 and "did you mean 'obj'?" in text
+
+
+def reply_to(address, method="POST", path="/process?tokenizer&data=Go", **headers):
+    """Return the status, and the origin that may read the reply."""
+    with contextlib.closing(http.client.HTTPConnection(address, timeout=60)) as connection:
+        connection.request(method, path, None, {k.replace("_", "-"): v for k, v in headers.items()})
+        reply = connection.getresponse()
+        return reply.status, reply.headers["Access-Control-Allow-Origin"]
+
+
+@pytest.mark.parametrize(
+    ("request_", "status"),
+    [
+        ({"Origin": "https://other.example"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Origin": "http://127.0.0.1:1", "Sec_Fetch_Site": "same-site"}, 403),
+        ({"method": "OPTIONS", "Origin": "https://other.example"}, 403),
+        ({"method": "GET", "Sec_Fetch_Site": "cross-site", "Sec_Fetch_Dest": "image"}, 403),
+        ({"method": "GET", "Sec_Fetch_Site": "cross-site", "Sec_Fetch_Dest": "document"}, 403),
+        ({"method": "GET", "Sec_Fetch_Site": "none"}, 200),
+        ({"Host": "rebound.example:8001", "Origin": "http://rebound.example:8001"}, 403),
+        ({"Host": "127.0.0.1.rebound.example", "method": "GET", "path": "/models"}, 403),
+        ({"Host": "localhost:8001", "Origin": "http://localhost:8001"}, 200),
+        ({"Host": "[::1]:8001", "Origin": "http://[::1]:8001"}, 200),
+        ({"Host": "parser:8001"}, 200),
+        ({"Origin": "https://proxy.example", "Sec_Fetch_Site": "same-origin"}, 200),
+    ],
+    ids=str,
+)
+def test_other_web_sites_are_refused(address, request_, status):
+    assert reply_to(address, **request_) == (status, None)
+
+
+def test_another_site_may_link_to_the_page(address):
+    link = {"Sec_Fetch_Site": "cross-site", "Sec_Fetch_Dest": "document"}
+    assert reply_to(address, "GET", "/", **link) == (200, None)
+
+
+@pytest.fixture(scope="module")
+def custom_address():
+    allowed = ("--allow-origin", "https://Friend.example:443/", "--allow-host", "nlp.example")
+    with serving("-m", DATA / "format-1.pydfs", "--timeout", 0.5, *allowed) as address:
+        yield address
+
+
+def test_options_allow_a_site_and_a_host(custom_address):
+    friend = "https://friend.example"
+    assert reply_to(custom_address, Origin=friend, Sec_Fetch_Site="cross-site") == (200, friend)
+    preflight = {"Origin": friend, "Access_Control_Request_Method": "POST"}
+    assert reply_to(custom_address, "OPTIONS", **preflight) == (200, friend)
+    assert reply_to(custom_address, Origin="http://friend.example") == (403, None)
+    assert reply_to(custom_address, Host="NLP.example:8001") == (200, None)
+    assert reply_to(custom_address, Host="other.example") == (403, None)
+    assert b"not an origin" in run("serve", "--allow-origin", "friend.example", status=2).stderr
+
+
+HEAD = b"POST /process HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000\r\n\r\n"
+
+
+def connect(address):
+    host, _, port = address.partition(":")
+    return socket.create_connection((host, int(port)), timeout=30)
+
+
+@pytest.mark.parametrize(
+    ("sent", "reply"),
+    [
+        (b"", b""),
+        (HEAD[:30], b"HTTP/1.1 408"),
+        (HEAD + b"data=", b"HTTP/1.1 408"),
+        (HEAD.replace(b"/process", b"/absent") + b"data=", b"HTTP/1.1 404"),
+    ],
+)
+def test_a_stalled_request_is_dropped(custom_address, sent, reply):
+    with connect(custom_address) as connection, connection.makefile("rb") as received:
+        connection.sendall(sent)
+        assert received.read()[:12] == reply
+
+
+def test_a_slow_upload_may_go_on_but_not_for_ever(custom_address):
+    with connect(custom_address) as connection:
+        start = time.monotonic()
+        connection.sendall(HEAD)
+        connection.settimeout(0.05)
+        for _ in range(400):
+            with contextlib.suppress(TimeoutError):
+                assert connection.recv(12) == b"HTTP/1.1 408"
+                break
+            connection.sendall(b"a")
+        assert 4 < time.monotonic() - start < 15
 
 
 def test_it_says_why_it_cannot_start(address, tmp_path):
