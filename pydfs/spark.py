@@ -33,20 +33,22 @@ def parse(
     A null text gives a null in both. A text that cannot be read gives a null and the cause.
     ``model`` is a language's code or a file on the driver, and is sent to the executors.
     """
-    if column not in df.columns or not isinstance(
-        df.schema[column].dataType, types.StringType | types.BinaryType
+    found = _columns_named(df, column)
+    if len(found) > 1:
+        raise ValueError(f"several columns are called {column!r}; rename the others")
+    if not found or not isinstance(
+        df.schema[found[0]].dataType, types.StringType | types.BinaryType
     ):
         raise ValueError(f"{column!r} is not a column of strings; there are {df.columns}")
-    if df.columns.count(column) > 1:
-        raise ValueError(f"several columns are called {column!r}; rename the others")
-    if taken := {output, f"{output}_error"} & set(df.columns):
-        raise ValueError(f"there is a column {taken.pop()!r} already; choose another output=")
+    if taken := _columns_named(df, output) + _columns_named(df, f"{output}_error"):
+        name = df.columns[taken[0]]
+        raise ValueError(f"there is a column {name!r} already; choose another output=")
     parser = load(model, selection=selection, max_loss=max_loss)  # It fails here, not in each task.
     # The task itself carries the parser, since Spark Connect has no broadcasts.
     key = f"{parser._archive.checksum()} {selection} {max_loss}"
-    task = functools.partial(parse_batches, key, pickle.dumps(parser), df.columns.index(column))
+    task = functools.partial(parse_batches, key, pickle.dumps(parser), found[0])
 
-    # mapInArrow takes a dot in a name for the way into a struct, so it gets plain names.
+    # mapInArrow reads a dot in a name as access to a struct field, so it gets plain names.
     plain = df.toDF(*(f"c{place}" for place in range(len(df.columns))))
     added = [
         types.StructField("sentences", from_arrow_type(pa.list_(SENTENCE))),
@@ -54,3 +56,10 @@ def parse(
     ]
     parsed = plain.mapInArrow(task, types.StructType([*plain.schema.fields, *added]))
     return parsed.toDF(*df.columns, output, f"{output}_error")
+
+
+def _columns_named(df: DataFrame, name: str) -> list[int]:
+    """Return the indices of the columns that Spark would resolve the name to."""
+    if str(df.sparkSession.conf.get("spark.sql.caseSensitive")).lower() == "true":
+        return [index for index, column in enumerate(df.columns) if column == name]
+    return [index for index, column in enumerate(df.columns) if column.lower() == name.lower()]

@@ -1,4 +1,4 @@
-"""What each of Spark's Python workers does: Arrow batches of texts in, batches of trees out."""
+"""Turn Arrow batches of texts into batches of trees, on Spark's Python workers."""
 
 import itertools
 import pickle
@@ -23,7 +23,7 @@ _WORD = pa.struct(
     ]
 )
 SENTENCE = pa.struct([("text", pa.string()), ("words", pa.list_(_WORD))])
-_BYTES_AT_ONCE = 500_000
+_BATCH_BYTES = 500_000
 _parsers: dict[str, Parser] = {}  # A Python worker serves many tasks.
 
 
@@ -35,12 +35,12 @@ def parse_batches(
         _parsers[key] = pickle.loads(pickled_parser)
     for batch in batches:
         names = [*batch.schema.names, "sentences", "error"]
-        # As bytes, since Spark's strings need not be valid UTF-8.
+        # They are read as bytes, since Spark's strings need not be valid UTF-8.
         texts = batch.column(column).cast(pa.large_binary()).to_pylist()
         start = size = 0
         for end, text in enumerate(texts, 1):
             size += len(text or b"")
-            if size >= _BYTES_AT_ONCE or end == len(texts):
+            if size >= _BATCH_BYTES or end == len(texts):
                 parsed = _parse_texts(_parsers[key], texts[start:end])
                 part = batch.slice(start, end - start)
                 yield pa.RecordBatch.from_arrays([*part.columns, *parsed], names)
@@ -49,7 +49,7 @@ def parse_batches(
 
 def _parse_texts(parser: Parser, texts: list[bytes | None]) -> tuple[Any, Any]:
     """Arrow takes the core's columns as they are, so Python makes no object for a word."""
-    errors = [_fault(text or b"") for text in texts]
+    errors = [_decoding_error(text or b"") for text in texts]
     readable = [b"" if error else text or b"" for text, error in zip(texts, errors, strict=True)]
     documents = parser._engine.parse_texts(readable, None)
     table = _core.WordTable()
@@ -73,7 +73,7 @@ def _parse_texts(parser: Parser, texts: list[bytes | None]) -> tuple[Any, Any]:
     return rows, pa.array(errors, pa.string())
 
 
-def _fault(text: bytes) -> str | None:
+def _decoding_error(text: bytes) -> str | None:
     try:
         text.decode()
     except UnicodeDecodeError as error:

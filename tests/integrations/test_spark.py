@@ -95,7 +95,7 @@ def test_a_worker_loads_the_model_once_for_all_its_tasks(spark, monkeypatch):
         return map_in_arrow(self, task, schema)
 
     monkeypatch.setattr(type(frame), "mapInArrow", note_task)
-    pydfs.spark.parse(frame, "text", max_loss=0.3)
+    pydfs.spark.parse(frame, "text", model="en", max_loss=0.3)
     (task,) = tasks
     made, make = [], pydfs.Parser.__init__
     monkeypatch.setattr(
@@ -118,6 +118,23 @@ def test_wrong_arguments_fail_on_the_driver(spark):
     ):
         with pytest.raises(ValueError, match=message):
             pydfs.spark.parse(frame, column, **options)
+
+
+def test_column_names_are_compared_as_spark_compares_them(spark):
+    frame = spark.createDataFrame([("Go.", "x")], "Text string, TREES_error string")
+    assert pydfs.spark.parse(frame, "text").columns[:3] == ["Text", "TREES_error", "sentences"]
+    for output in ("TEXT", "trees"):
+        with pytest.raises(ValueError, match="already"):
+            pydfs.spark.parse(frame, "Text", output=output)
+    twins = frame.toDF("Text", "text")
+    with pytest.raises(ValueError, match="several columns"):
+        pydfs.spark.parse(twins, "text")
+    spark.conf.set("spark.sql.caseSensitive", "true")
+    try:
+        (row,) = pydfs.spark.parse(twins, "text", output="TEXT").collect()
+        assert row.TEXT[0].text == "x"
+    finally:
+        spark.conf.unset("spark.sql.caseSensitive")
 
 
 def test_the_manuals_example_runs(spark, tmp_path, capsys):
