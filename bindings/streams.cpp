@@ -1,6 +1,9 @@
 // Runs over whole files. `output` is always a `pydfs.cli._runs.Output`.
 #include "bindings.h"
+#include "formats/csv_writer.h"
 #include "formats/record_chunker.h"
+#include "formats/vrt_reader.h"
+#include "formats/vrt_tags.h"
 #include "formats/vrt_writer.h"
 #include "pipeline/engine.h"
 #include "pipeline/stream.h"
@@ -22,7 +25,7 @@ std::shared_ptr<const Record> record_of(const py::handle& given) {
   if (given.is_none()) return {};
   using Meta = decltype(Record::meta);
   auto [id, prefix, meta, json] =
-      given.cast<std::tuple<std::string, std::string, Meta, std::string>>();
+      given.cast<std::tuple<std::string, std::string, Meta, std::vector<std::string>>>();
   const bool own_numbers = !prefix.empty();
   return std::make_shared<Record>(
       Record{std::move(id), std::move(meta), std::move(json), std::move(prefix), own_numbers});
@@ -79,8 +82,8 @@ py::dict parse_file(const Engine& engine, const py::function& read, const std::s
 
 // `batches` yields lists of `pydfs._io.records.Piece`.
 py::dict parse_records(const Engine& engine, const py::iterator& batches, const std::string& name,
-                       std::string_view format, const py::object& output) {
-  RecordChunker chunks(name, format_named(format));
+                       std::string_view format, size_t vrt_columns, const py::object& output) {
+  RecordChunker chunks(name, format_named(format), vrt_columns);
   const auto read_more = [&] {
     return with_gil([&] {
       const py::object pieces = py::module_::import("builtins").attr("next")(batches, py::none());
@@ -98,11 +101,27 @@ py::dict parse_records(const Engine& engine, const py::iterator& batches, const 
   return run(engine, {take, read_more}, name, output);
 }
 
+py::bytes csv_row(const std::vector<std::string>& cells) {
+  std::string row;
+  for (const std::string& cell : cells) {
+    StringWriter writer(row);
+    write_csv_cell(cell, writer);
+    writer << (&cell == &cells.back() ? '\n' : ',');
+  }
+  return row;
+}
+
 }  // namespace
 
 void register_streams(py::module_& module) {
   module.def("parse_file", parse_file);
   module.def("parse_records", parse_records);
+  module.def("columns_comment",
+             [](std::string_view start) { return py::bytes(columns_comment(start)); });
+  module.def("csv_row", csv_row);
+  module.def("count_vrt_columns", count_vrt_columns);
+  module.def("vrt_attributes", attributes_of);
+  module.attr("NOT_UTF8") = kNotUtf8;
   module.attr("END_OF_TEXT") = py::bytes(kEndOfText);
 }
 

@@ -9,6 +9,7 @@ CONFIDENCE_START: int
 CONFIDENCE_STEP: int
 DICTIONARIES: int
 END_OF_TEXT: bytes
+NOT_UTF8: str
 FORMAT_VERSION: int
 GROUP_KINDS: list[str]
 MAX_WHOLE_WORDS: int
@@ -229,8 +230,18 @@ def parse_file(
     engine: Engine, read: _Read, name: str, format: str, record: object, output: object, /
 ) -> dict[str, Any]: ...
 def parse_records(
-    engine: Engine, batches: Iterator[Any], name: str, format: str, output: object, /
+    engine: Engine,
+    batches: Iterator[Any],
+    name: str,
+    format: str,
+    vrt_columns: int,
+    output: object,
+    /,
 ) -> dict[str, Any]: ...
+def csv_row(cells: list[str], /) -> bytes: ...
+def columns_comment(start: bytes, /) -> bytes: ...
+def count_vrt_columns(text: bytes, /) -> int: ...
+def vrt_attributes(tag: str, /) -> list[tuple[str, str]]: ...
 def count_word_contexts(sample: Sample, /) -> Archive: ...
 def word_pair_slots(
     model: SparseModel, heads: NDArray[Any], modifiers: NDArray[Any], /

@@ -1,5 +1,6 @@
 """An invented language with a known grammar, and checks that many tests share."""
 
+import json
 import os
 import random
 import re
@@ -80,6 +81,14 @@ def tokens_of(sentence):
 
 def without_ids(conllu):
     return re.sub(rb"(?m)^# (newdoc id|sent_id) = .*\n", b"", conllu)
+
+
+def comments(conllu, key):
+    return re.findall(rf"^# {key} = (.*)$", conllu, re.MULTILINE)
+
+
+def as_jsonl(records, **how):
+    return "".join(json.dumps(record, **how) + "\n" for record in records)
 
 
 def is_tree(heads, single_root=True):

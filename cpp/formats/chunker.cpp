@@ -1,6 +1,7 @@
 #include "formats/chunker.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "base/simd.h"
@@ -28,6 +29,11 @@ size_t end_of_last_blank_line(std::string_view text, size_t from, Format format)
     if (ends_blank_line(text, end, format)) return end + 1;
   }
   return 0;
+}
+
+std::string_view last_line(std::string_view text) {
+  text.remove_suffix(1);
+  return text.substr(text.rfind('\n') + 1);
 }
 
 // From 0, inside a character, up to 4: after a long word and a full stop, and before a capital.
@@ -89,6 +95,12 @@ void Chunk::fail(size_t at, const std::string& cause) const {
   throw InputError(source, first_line + count_lines(std::string_view(text).substr(0, at)), cause);
 }
 
+void Chunk::check_size() const {
+  if (!oversized) return;
+  fail(0, std::string(format == Format::kHorizontal ? "no line break" : "no blank line") +
+              " in the next 16 MiB; for running text, use --from text");
+}
+
 // At the start of a paragraph's first line, so that the space before it is not split by chance.
 size_t Chunker::find_paragraph_cut(bool stalled, size_t portion) const {
   const std::string_view window = std::string_view(pending_).substr(0, kParagraphBytes);
@@ -109,17 +121,18 @@ size_t Chunker::find_cut(size_t portion) const {
   const bool by_line = format_ == Format::kHorizontal;
   const auto last_end = [&](std::string_view window) -> size_t {
     if (!by_line) return end_of_last_blank_line(window, searched_, format_);
-    const size_t last_line = window.substr(std::min(searched_, window.size())).rfind('\n');
-    return last_line == text.npos ? 0 : searched_ + last_line + 1;
+    const size_t last_break = window.substr(std::min(searched_, window.size())).rfind('\n');
+    return last_break == text.npos ? 0 : searched_ + last_break + 1;
   };
   size_t end = last_end(text.substr(0, portion * (format_ == Format::kConllu ? kRowsOverText : 1)));
-  if (end == 0) end = last_end(text);
-  if (end == 0 && text.size() > kMaxSentenceBytes) {
-    throw InputError(source_, line_,
-                     std::string(by_line ? "no line break" : "no blank line") +
-                         " in the next 16 MiB; for running text, use --from text");
+  return end > 0 ? end : last_end(text);
+}
+
+size_t Chunker::find_end_of_oversized() const {
+  for (size_t at = searched_; (at = pending_.find('\n', at)) != pending_.npos; ++at) {
+    if (format_ == Format::kHorizontal || ends_blank_line(pending_, at, format_)) return at + 1;
   }
-  return end;
+  return 0;
 }
 
 std::string declared_columns(const Chunk& chunk) {
@@ -143,9 +156,16 @@ bool Chunker::read_more() {
 }
 
 bool Chunker::take(Chunk& chunk, bool stalled, size_t portion) {
-  size_t end = format_ == Format::kText ? find_paragraph_cut(stalled, portion) : find_cut(portion);
+  size_t end = in_oversized_              ? find_end_of_oversized()
+               : format_ == Format::kText ? find_paragraph_cut(stalled, portion)
+                                          : find_cut(portion);
+  const bool overflows = end == 0 && pending_.size() > kMaxSentenceBytes;
+  // One character stays behind, so that the rest of its line is not taken for a blank one.
+  if (overflows) end = pending_.find_last_not_of(" \t\r\n,;");
+  if (overflows && (end == 0 || end == pending_.npos)) end = pending_.size();
   if (end == 0 && finished_) end = pending_.size();
   if (end == 0) return false;
+  chunk.oversized = std::exchange(in_oversized_, overflows) || overflows;
   searched_ = 0;
   chunk.text.assign(pending_, 0, end);
   chunk.source = source_;
@@ -162,6 +182,8 @@ bool Chunker::take(Chunk& chunk, bool stalled, size_t portion) {
   opens_record_ &= without_marks(chunk.text).find_first_not_of(kSpaces) == chunk.text.npos;
   if (format_ == Format::kConllu) {
     if (auto opened = last_record_in(chunk.text)) record_ = std::move(opened);
+    chunk.blank_before =
+        std::exchange(blank_before_, opens_paragraph_ ? last_line(chunk.text) : "");
   }
   pending_.erase(0, end);
   line_ += count_lines(chunk.text);

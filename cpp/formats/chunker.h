@@ -15,7 +15,9 @@ constexpr std::string_view blanks_of(Format format) {
   return format == Format::kConllu ? " \t\r,;" : " \t\r";
 }
 
-constexpr char kNotUtf8[] = "not UTF-8; name the file's encoding with --encoding, such as cp1252";
+// It suggests no encoding, since a wrong one garbles the text without any error.
+constexpr char kNotUtf8[] =
+    "not UTF-8; save the file as UTF-8, or name the encoding that it has with --encoding";
 
 // Whole sentences of a file, and where they came from.
 struct Chunk {
@@ -29,9 +31,14 @@ struct Chunk {
   bool clean = false;        // Rows that pydfs itself wrote need no repair.
   std::shared_ptr<const Record> record = {};
   bool opens_record = false, is_last = false;  // of its file or record
+  std::string blank_before = {};               // CoNLL-U's blank line before the chunk
+  size_t vrt_columns = 0;  // If not 0, a vertical file's token lines are padded to this many.
+  bool oversized = false;  // It is part of a sentence that is too long to read.
 
   // Throws InputError, naming the line of `text[at]`.
   [[noreturn]] void fail(size_t at, const std::string& cause) const;
+  // Throws InputError if the chunk is oversized.
+  void check_size() const;
 };
 
 // Whether one of them opens a record whose sentences count from 1.
@@ -70,6 +77,7 @@ class Chunker {
     while (!take(chunk)) {
       if (!read_more()) return false;
     }
+    chunk.check_size();
     return true;
   }
   // The two halves of `next`, for a caller with work to do before it waits for input.
@@ -80,14 +88,15 @@ class Chunker {
 
  private:
   size_t find_cut(size_t portion) const;
+  size_t find_end_of_oversized() const;
   size_t find_paragraph_cut(bool stalled, size_t portion) const;
 
   ByteSource read_;
-  std::string source_, pending_, columns_;
+  std::string source_, pending_, columns_, blank_before_;
   Format format_;
   std::shared_ptr<const Record> record_;
   size_t line_ = 1, char_ = 0, searched_ = 0;
-  bool finished_ = false, opens_paragraph_ = true, opens_record_ = true;
+  bool finished_ = false, opens_paragraph_ = true, opens_record_ = true, in_oversized_ = false;
 };
 
 }  // namespace pydfs

@@ -1,11 +1,13 @@
 #include "formats/conllu_reader.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/error.h"
 #include "base/simd.h"
 #include "formats/record_comments.h"
 #include "formats/row_repair.h"
+#include "formats/spreadsheet.h"
 #include "text/rows.h"
 #include "text/unicode.h"
 
@@ -66,13 +68,6 @@ size_t find_columns(std::string_view row, Cells& cells) {
   return found;
 }
 
-bool may_be_quoted(const Cells& word) {
-  return word.row[0] == '"' ||
-         (word.row[word.starts[kForm]] == '"' && word.raw(kForm).size() > 1) ||
-         (word.row[word.starts[kLemma]] == '"' && word.raw(kLemma).size() > 1) ||
-         starts_with(word.raw(kFeats), "\"") || starts_with(word.raw(kMisc), "\"");
-}
-
 class Reader {
  public:
   Reader(const Chunk& chunk, Document& document)
@@ -80,7 +75,9 @@ class Reader {
         document_(document),
         record_(chunk.record),
         opens_record_(chunk.opens_record),
-        line_(chunk.first_line) {
+        line_(chunk.first_line),
+        block_(chunk.text),
+        blank_before_(chunk.blank_before) {
     open_.first_word = document.words(), open_.first_aside = document.asides.size();
     asides_before_ids_ = open_.first_aside;
   }
@@ -95,7 +92,7 @@ class Reader {
       }
       line = without_marks(line);
       while (!line.empty() && line.back() == '\r') line.remove_suffix(1);
-      read_line(line);
+      read_line(line, rest);
     }
     end_sentence(document_.asides.size());
   }
@@ -114,40 +111,62 @@ class Reader {
     }
   }
 
-  void read_line(std::string_view line) {
+  void read_line(std::string_view line, std::string_view rest) {
     const std::string_view content = trim(line);
     const bool numbered = !line.empty() && line[0] >= '0' && line[0] <= '9';
-    if (!numbered && read_other_line(line, content)) return;
+    if (!numbered && read_other_line(line, content, rest)) return;
     Cells word;
     const size_t columns = find_columns(line, word);
-    const bool standard = columns == kColumns && line[0] != '\t' && !repair_.has_declaration() &&
-                          !may_be_quoted(word);
+    const bool from_sheet = line.find('"') != line.npos && sheet();
+    const bool standard =
+        columns == kColumns && line[0] != '\t' && !repair_.has_declaration() && !from_sheet;
     if (!standard && !(chunk_.clean && columns >= kColumns)) {
-      line = repaired([&] { return repair_.row(content, text_); });
+      line = repaired([&] { return repair_.row(content, text_, from_sheet); });
       find_columns(line, word);
     }
     read_row(word);
   }
 
+  // The separator of the spreadsheet that the open sentence was saved from, or 0. Quotes and
+  // padding are removed only then, since valid CoNLL-U may have them as its own.
+  char sheet() {
+    if (chunk_.clean) return 0;
+    if (!sheet_) {
+      sheet_ = sheet_separator(block_, repair_.columns());
+      if (!*sheet_) sheet_ = padding_of_blank_row(blank_before_, repair_.columns());
+      if (!*sheet_ && repair_.has_header_row()) sheet_ = '\t';
+    }
+    return *sheet_;
+  }
+
   // Reads a blank line or a comment, or returns false.
-  bool read_other_line(std::string_view line, std::string_view content) {
+  bool read_other_line(std::string_view line, std::string_view content, std::string_view rest) {
     if (content.find_first_not_of(blanks_of(Format::kConllu)) == content.npos) {
       end_sentence(document_.asides.size());
-      text_ = {};
+      text_ = {}, sheet_ = {};
+      blank_before_ = line, block_ = rest;
       return true;
     }
     if (!chunk_.clean && RowRepair::declares_columns(content)) {
       line = repaired([&] { return repair_.declare(content); });
-    } else if (!chunk_.clean && RowRepair::is_sheet_comment(content)) {
-      line = repaired([&] { return RowRepair::sheet_comment(content); });
-    } else if (content[0] == '#') {
-      line = line.substr(0, line.find_last_not_of('\t') + 1).substr(content.data() - line.data());
+      sheet_ = {};
+    } else if (content[0] == '#' || (!chunk_.clean && starts_with(content, "\"#"))) {
+      line = tidy_comment(line.substr(content.data() - line.data()));
     } else {
       return false;
     }
     if (const std::string_view text = comment_value(line, "text"); !text.empty()) text_ = text;
     add_aside(Aside::kComment, line);
     return true;
+  }
+
+  std::string_view tidy_comment(std::string_view line) {
+    const char last = line.back();
+    if (line[0] == '#' && last != '\t' && last != ',' && last != ';') return line;
+    if (line[0] == '"' || sheet()) return repaired([&] { return unpadded_comment(line, sheet()); });
+    const bool is_standard =
+        !comment_value(line, "sent_id").empty() || !comment_value(line, "text").empty();
+    return is_standard ? trim(line) : line;
   }
 
   void add_aside(Aside::Kind kind, std::string_view row, int words = 0) {
@@ -171,14 +190,20 @@ class Reader {
     std::string_view form = cells.raw(kForm);
     if (form.empty()) fail("FORM is empty");
     if (!chunk_.clean && !trim(form).empty()) form = trim(form);
-    const std::string_view head = value(kHead), deps = value(kDeps);
+    const std::string_view head = value(kHead);
+    std::string_view deps = value(kDeps), misc = value(kMisc);
+    // CoNLL-X has PHEAD and PDEPREL here. A number alone is never valid as DEPS.
+    if (!deps.empty() && !chunk_.clean && to_number(deps) >= 0) {
+      deps = {};
+      if (misc.find('=') == misc.npos) misc = {};
+    }
     const int number = head.empty() ? kNoHead : to_number(head);
     if (number < 0 && !head.empty()) fail("HEAD is " + quote(head) + ", not a number or _");
     const size_t word = document_.words();
     document_.analyses.push_back({form, value(kLemma), value(kUpos), value(kXpos), value(kFeats)});
     document_.heads.push_back(number);
     document_.labels.push_back(value(kDeprel));
-    document_.misc.set(word, value(kMisc));
+    document_.misc.set(word, misc);
     if (!deps.empty()) document_.deps.set(word, deps);
     if (!cells.extra().empty()) document_.extra.set(word, cells.extra());
   }
@@ -250,6 +275,9 @@ class Reader {
   std::shared_ptr<const Record> record_;
   bool opens_record_;
   size_t line_;
+  std::string_view block_;  // the chunk from the last blank line on
+  std::string_view blank_before_;
+  std::optional<char> sheet_;
   size_t asides_before_ids_;  // up to the last row that is not a comment
   size_t range_line_ = 0;
   int words_ = 0;  // of the open sentence
@@ -259,5 +287,14 @@ class Reader {
 }  // namespace
 
 void read_conllu(const Chunk& chunk, Document& document) { Reader(chunk, document).read(); }
+
+std::string columns_comment(std::string_view start) {
+  while (!start.empty()) {
+    const std::string_view line = trim(without_marks(take_until(start, '\n')));
+    if (RowRepair::declares_columns(line)) return RowRepair().declare(line);
+    if (!line.empty() && line[0] != '#') break;
+  }
+  return {};
+}
 
 }  // namespace pydfs

@@ -9,7 +9,7 @@
 namespace pydfs {
 
 // Appends a row for each word, with the columns of `kWordColumns`.
-void write_csv(const Document& document, std::string& out);
+void write_csv(const Document& document, char separator, std::string& out);
 
 // A cell that a spreadsheet would run as a formula gets an apostrophe first. So does one that
 // looks as if it had got one, so that this can be undone.

@@ -9,6 +9,7 @@
 namespace pydfs {
 namespace {
 
+constexpr size_t kMaxRepeatedBytes = 1000;
 constexpr std::string_view kKeys[kColumns] = {
     "{\"id\":",    ",\"form\":", ",\"lemma\":",  ",\"upos\":", ",\"xpos\":",
     ",\"feats\":", ",\"head\":", ",\"deprel\":", ",\"deps\":", ",\"misc\":"};
@@ -69,15 +70,34 @@ void write_comments(const Document& document, const Sentence& sentence, std::str
   }
 }
 
-void write_meta(const Record* record, StringWriter& writer) {
-  if (record && !record->meta_json.empty()) return void(writer << record->meta_json);
-  writer << '{';
+// A large field in every sentence would make the output grow with the square of the record.
+void write_meta(const Sentence& sentence, StringWriter& writer) {
+  const Record* record = sentence.record.get();
+  const size_t fields = record ? record->meta.size() : 0;
+  const auto is_omitted = [&](size_t field) {
+    return !sentence.opens_record && record->meta[field].second.size() > kMaxRepeatedBytes;
+  };
+  bool any_omitted = false;
   Commas commas;
-  for (size_t at = 0; record && at < record->meta.size(); ++at) {
-    write_json_string(record->meta[at].first, commas.next(writer));
-    write_json_string(record->meta[at].second, writer << ':');
+  writer << ",\"meta\":{";
+  for (size_t field = 0; field < fields; ++field) {
+    any_omitted |= is_omitted(field);
+    if (is_omitted(field)) continue;
+    write_json_string(record->meta[field].first, commas.next(writer));
+    if (field < record->meta_json.size() && !record->meta_json[field].empty()) {
+      writer << ':' << record->meta_json[field];
+    } else {
+      write_json_string(record->meta[field].second, writer << ':');
+    }
   }
   writer << '}';
+  if (!any_omitted) return;
+  writer << ",\"meta_omitted\":[";
+  commas = {};
+  for (size_t field = 0; field < fields; ++field) {
+    if (is_omitted(field)) write_json_string(record->meta[field].first, commas.next(writer));
+  }
+  writer << ']';
 }
 
 }  // namespace
@@ -140,7 +160,7 @@ void write_jsonl(const Document& document, Span<const Sentence> sentences, std::
     write_rows(document.asides_of(sentence), Aside::kEmptyNode, writer << "],\"empty_nodes\":[");
     write_comments(document, sentence, scratch, writer << "],\"comments\":[");
     write_field("],\"doc_id\":", sentence.doc_id(), writer);
-    write_meta(sentence.record.get(), writer << ",\"meta\":");
+    write_meta(sentence, writer);
     writer << "}\n";
   }
 }

@@ -19,6 +19,26 @@ size_t control_bytes(std::string_view text) {
   return first == 0xE2 && (starts_with(text, "\u2028") || starts_with(text, "\u2029")) ? 3 : 0;
 }
 
+// Appends the character for the entity that starts the text, and returns the entity's length or 0.
+size_t append_entity(std::string_view text, std::string& out) {
+  for (const auto& [character, entity] : kEntities) {
+    if (!starts_with(text, entity)) continue;
+    out += character;
+    return entity.size();
+  }
+  if (!starts_with(text, "&#")) return 0;
+  const bool is_hex = starts_with(text, "&#x");
+  const char* const end = text.data() + std::min<size_t>(text.size(), 12);
+  uint32_t code = 0;
+  const char* after = std::from_chars(text.data() + 2 + is_hex, end, code, is_hex ? 16 : 10).ptr;
+  // A control character or a space could break a row apart, so its reference stays as it is.
+  const bool is_visible = (code > ' ' && code < 0x7F) || (code >= 0xA0 && code < 0xD800) ||
+                          (code >= 0xE000 && code <= 0x10FFFF);
+  if (after == end || *after != ';' || !is_visible) return 0;
+  append_char(code, out);
+  return after + 1 - text.data();
+}
+
 }  // namespace
 
 void write_plainly(std::string_view text, StringWriter& writer) {
@@ -32,15 +52,15 @@ void write_plainly(std::string_view text, StringWriter& writer) {
 }
 
 void write_xml_text(std::string_view text, StringWriter& writer, bool in_quotes) {
-  const auto is_sign = [&](char c) {
+  const auto is_special = [&](char c) {
     return c == '&' || c == '<' || c == '>' || (in_quotes && c == '"');
   };
   while (true) {
-    const size_t plain = std::find_if(text.begin(), text.end(), is_sign) - text.begin();
+    const size_t plain = std::find_if(text.begin(), text.end(), is_special) - text.begin();
     write_plainly(text.substr(0, plain), writer);
     if (plain == text.size()) return;
-    for (const auto& [sign, entity] : kEntities) {
-      if (sign == text[plain]) writer << entity;
+    for (const auto& [character, entity] : kEntities) {
+      if (character == text[plain]) writer << entity;
     }
     text.remove_prefix(plain + 1);
   }
@@ -49,22 +69,19 @@ void write_xml_text(std::string_view text, StringWriter& writer, bool in_quotes)
 std::string without_entities(std::string_view text) {
   std::string plain;
   while (!text.empty()) {
-    const auto* found =
-        std::find_if(std::begin(kEntities), std::end(kEntities),
-                     [&](const auto& one) { return starts_with(text, one.second); });
-    const bool is_entity = found != std::end(kEntities);
-    plain += is_entity ? found->first : text[0];
-    text.remove_prefix(is_entity ? found->second.size() : 1);
+    const size_t length = text[0] == '&' ? append_entity(text, plain) : 0;
+    if (length == 0) plain += text[0];
+    text.remove_prefix(std::max<size_t>(length, 1));
   }
   return plain;
 }
 
 void append_misc_value(std::string_view text, std::string& out) {
-  constexpr std::string_view kSigns = " \t\r\n|\\", kLetters = "strnp\\";
+  constexpr std::string_view kEscaped = " \t\r\n|\\", kLetters = "strnp\\";
   for (size_t at = 0, next = 0; at < text.size(); at = next) {
     const CharInfo c = next_char(text, next);
-    if (const size_t sign = kSigns.find(text[at]); sign != kSigns.npos) {
-      (out += '\\') += kLetters[sign];
+    if (const size_t found = kEscaped.find(text[at]); found != kEscaped.npos) {
+      (out += '\\') += kLetters[found];
     } else if (c.lower <= 0xFFFF &&
                (c.kind == CharClass::kSpace || control_bytes(text.substr(at)))) {
       out += "\\u";

@@ -11,9 +11,9 @@ namespace pydfs {
 // With a space for each control character, which could break a line or command a terminal.
 void write_plainly(std::string_view text, StringWriter& writer);
 
-// The same, with XML's entities for its own signs.
+// The same, with XML's entities for its special characters.
 void write_xml_text(std::string_view text, StringWriter& writer, bool in_quotes = false);
-// The reverse, for the five entities that XML defines.
+// The reverse, for the five entities that XML defines and for numeric references.
 std::string without_entities(std::string_view text);
 
 // With the escapes of Universal Dependencies for a value in MISC, such as `\s` for a space.

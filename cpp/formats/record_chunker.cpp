@@ -10,6 +10,7 @@ void RecordChunker::add(std::string text, size_t line, std::shared_ptr<const Rec
   }
   Chunk& chunk = ready_.emplace_back(Chunk{std::move(text), source_, line, format_});
   chunk.opens_record = record != nullptr, chunk.is_last = true;
+  chunk.vrt_columns = vrt_columns_;
   if (record) record_ = std::move(record);
   chunk.record = record_;
 }

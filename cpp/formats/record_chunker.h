@@ -10,7 +10,8 @@ namespace pydfs {
 // Gathers the short texts of a corpus, and cuts its long ones, into amounts worth parsing at once.
 class RecordChunker {
  public:
-  RecordChunker(std::string source, Format format) : source_(std::move(source)), format_(format) {}
+  RecordChunker(std::string source, Format format, size_t vrt_columns = 0)
+      : source_(std::move(source)), format_(format), vrt_columns_(vrt_columns) {}
 
   // Raw text comes a whole record at a time. The vertical format comes in whole sentences, and
   // without a record goes on with the last one.
@@ -20,6 +21,7 @@ class RecordChunker {
  private:
   std::string source_;
   Format format_;
+  size_t vrt_columns_;
   std::shared_ptr<const Record> record_;
   std::deque<Chunk> ready_;
 };

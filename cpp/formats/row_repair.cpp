@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "formats/spreadsheet.h"
 
 namespace pydfs {
 namespace {
@@ -15,34 +16,6 @@ constexpr std::string_view kNames[kColumns] = {"ID",    "FORM", "LEMMA",  "UPOS"
 constexpr std::string_view kUniversalTags =
     " ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X ";
 constexpr size_t kShortConllxColumns = 8, kConll2009Columns = 12;
-
-// The length of the quoted cell that `text` starts with, or 0.
-size_t quoted_length(std::string_view text) {
-  if (!starts_with(text, "\"")) return 0;
-  for (size_t at = 1; (at = text.find('"', at)) != text.npos; at += 2) {
-    if (text.substr(at, 2) != "\"\"") return at + 1;
-  }
-  return 0;
-}
-
-bool is_quoted(std::string_view cell) {
-  return !cell.empty() && quoted_length(cell) == cell.size();
-}
-
-std::string unquoted(std::string_view cell) {
-  if (!is_quoted(cell)) return std::string(cell);
-  std::string text;
-  for (size_t at = 1; at + 1 < cell.size(); at += 1 + (cell[at] == '"')) text += cell[at];
-  return text;
-}
-
-// A tab if there is one; otherwise whatever follows the ID.
-char separator_of(std::string_view line) {
-  if (line.find('\t') != line.npos) return '\t';
-  const size_t after = line.find_first_not_of("0123456789.-\"");
-  return after != line.npos && after > 0 && (line[after] == ',' || line[after] == ';') ? line[after]
-                                                                                       : ' ';
-}
 
 Cells split_cells(std::string_view line, char separator) {
   if (separator == ' ') {
@@ -59,8 +32,8 @@ Cells split_cells(std::string_view line, char separator) {
   return cells;
 }
 
-// Quotes may be the word's own. They are a sheet's if it quotes tags too, or if they are those
-// that a sheet would add and the sentence's text does not have them.
+// Not every sheet adds quotes. They are the sheet's if it quotes tags too, or if they are those
+// that it would add and the sentence's text does not have them.
 void remove_sheet_quotes(Cells& cells, bool surely, std::string_view text) {
   surely |= !cells.empty() && is_quoted(cells[kId]);
   surely |= cells.size() > kUpos && is_quoted(cells[kUpos]) && cells[kUpos].size() > 2;
@@ -140,6 +113,7 @@ std::string RowRepair::declare(std::string_view line) {
   const std::vector<std::string_view> names = split(line.substr(line.find('=') + 1), "\t ,;\"\r");
   std::string comment = "# global.columns =";
   declared_ = names.size();
+  has_header_row_ = !starts_with(line, "#");
   sources_.clear();
   const auto add = [&](std::string_view name, size_t source) {
     sources_.push_back(source < names.size() ? static_cast<int>(source) : -1);
@@ -155,25 +129,10 @@ std::string RowRepair::declare(std::string_view line) {
   return comment;
 }
 
-bool RowRepair::is_sheet_comment(std::string_view line) {
-  if (!starts_with(line, "#")) return starts_with(line, "\"#");
-  // A sheet would have quoted a comment that held its separator.
-  const size_t padding = line.find(line.back());
-  return (line.back() == ',' || line.back() == ';') && line.size() - padding == kColumns - 1 &&
-         line.find_first_not_of(line.back(), padding) == line.npos;
-}
-
-std::string RowRepair::sheet_comment(std::string_view line) {
-  if (const size_t length = quoted_length(line)) return unquoted(line.substr(0, length));
-  if (line[0] == '"')
-    throw InputError("a comment starts with a quotation mark that nothing closes");
-  return std::string(line.substr(0, line.find_last_not_of(line.back()) + 1));
-}
-
-std::string RowRepair::row(std::string_view line, std::string_view text) const {
+std::string RowRepair::row(std::string_view line, std::string_view text, bool from_sheet) const {
   const char separator = separator_of(line);
   Cells cells = split_cells(line, separator);
-  if (separator != ' ') remove_sheet_quotes(cells, separator != '\t', text);
+  if (from_sheet) remove_sheet_quotes(cells, separator != '\t', text);
   if (!has_declaration()) {
     cells = in_standard_order(std::move(cells), separator);
     cells.resize(kColumns);

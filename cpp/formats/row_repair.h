@@ -17,16 +17,16 @@ class RowRepair {
   // Takes such a line, and returns the comment that describes the rows as they will be.
   std::string declare(std::string_view line);
   bool has_declaration() const { return !sources_.empty(); }
-
-  static bool is_sheet_comment(std::string_view line);
-  static std::string sheet_comment(std::string_view line);
+  bool has_header_row() const { return has_header_row_; }
+  size_t columns() const { return declared_; }
 
   // The ten columns, then any that were declared besides. `text` is the sentence's, if known.
-  std::string row(std::string_view line, std::string_view text) const;
+  std::string row(std::string_view line, std::string_view text, bool from_sheet) const;
 
  private:
   std::vector<int> sources_;  // for each column out, the column in, or -1
-  size_t declared_ = 0;
+  size_t declared_ = kColumns;
+  bool has_header_row_ = false;
 };
 
 }  // namespace pydfs

@@ -1,6 +1,7 @@
 #include "formats/vrt_writer.h"
 
 #include "formats/plain_text.h"
+#include "formats/vrt_tags.h"
 #include "text/rows.h"
 
 namespace pydfs {
@@ -29,7 +30,7 @@ void write_openings(const Sentence& sentence, StringWriter& writer) {
   writer << ">\n";
 }
 
-void write_word(const Document& document, size_t word, int id, StringWriter& writer) {
+void write_vrt_word(const Document& document, size_t word, int id, StringWriter& writer) {
   const auto write_cell = [&](std::string_view cell) {
     write_xml_text(cell.empty() ? "_" : cell, writer << '\t');
   };
@@ -39,6 +40,44 @@ void write_word(const Document& document, size_t word, int id, StringWriter& wri
   for (const auto cell : {cells.lemma, cells.upos, cells.xpos, cells.feats}) write_cell(cell);
   writer << '\t' << id << '\t' << document.heads[word];
   write_cell(document.labels[word]);
+}
+
+void write_line(const Document& document, const Sentence& sentence, int index, bool with_entities,
+                StringWriter& writer) {
+  const size_t word = sentence.first_word + index;
+  write_vrt_word(document, word, index + 1, writer);
+  if (with_entities)
+    writer << '\t' << (document.entities[word].empty() ? "O" : document.entities[word]);
+  writer << '\n';
+}
+
+void write_glue(std::string_view misc, StringWriter& writer) {
+  if (item_value(misc, "SpaceAfter") == "No") writer << "<g/>\n";
+}
+
+bool spell_token(Span<const Analysis> words, std::string_view token) {
+  for (const Analysis& word : words) {
+    if (!starts_with(token, word.form)) return false;
+    token.remove_prefix(word.form.size());
+  }
+  return token.empty();
+}
+
+void write_multiword(const Document& document, const Sentence& sentence, const Aside& token,
+                     bool with_entities, StringWriter& writer) {
+  const std::string_view form = cell_of(token.row, kForm);
+  const bool is_spelled =
+      spell_token(document.analyses_of(sentence).slice(token.words_before, token.words), form);
+  if (!is_spelled) {
+    write_attribute("form", form, writer << '<' << kMultiwordElement);
+    writer << ">\n";
+  }
+  for (int part = 0; part < token.words; ++part) {
+    if (is_spelled && part > 0) writer << "<g/>\n";
+    write_line(document, sentence, token.words_before + part, with_entities, writer);
+  }
+  if (!is_spelled) writer << "</" << kMultiwordElement << ">\n";
+  write_glue(cell_of(token.row, kMisc), writer);
 }
 
 }  // namespace
@@ -51,18 +90,18 @@ void write_vrt(const Document& document, bool with_entities, std::string& out) {
     int done = 0;
     const auto write_words_until = [&](int end) {
       for (; done < end; ++done) {
-        const size_t word = sentence.first_word + done;
-        write_word(document, word, done + 1, writer);
-        if (with_entities)
-          writer << '\t' << (document.entities[word].empty() ? "O" : document.entities[word]);
-        writer << '\n';
-        if (!own_tags && item_value(document.misc[word], "SpaceAfter") == "No") writer << "<g/>\n";
+        write_line(document, sentence, done, with_entities, writer);
+        if (!own_tags) write_glue(document.misc[sentence.first_word + done], writer);
       }
     };
     for (const Aside& aside : document.asides_of(sentence)) {
-      if (aside.kind != Aside::kMarkup) continue;
       write_words_until(aside.words_before);
-      writer << aside.row << '\n';
+      if (aside.kind == Aside::kMarkup) writer << aside.row << '\n';
+      const bool is_whole = done == aside.words_before && done + aside.words <= int(sentence.words);
+      if (aside.kind == Aside::kMultiword && !own_tags && is_whole) {
+        write_multiword(document, sentence, aside, with_entities, writer);
+        done += aside.words;
+      }
     }
     write_words_until(sentence.words);
     if (!own_tags) writer << "</s>\n";

@@ -1,5 +1,6 @@
 #include "formats/word_table.h"
 
+#include <algorithm>
 #include <limits>
 #include <stdexcept>
 
@@ -17,9 +18,9 @@ void write_buffer(const Container& values, std::string& out) {
   out.append((8 - bytes % 8) % 8, '\0');
 }
 
-// A negative number is a missing one.
+// A negative number is a missing one. It is written as 0, since Arrow may use it as an index.
 template <class Number>
-void write_numbers(const std::vector<Number>& values, std::string& out) {
+void write_numbers(std::vector<Number> values, std::string& out) {
   std::vector<uint8_t> present((values.size() + 7) / 8);
   for (size_t first = 0; first < values.size(); first += 8) {
     const size_t count = std::min<size_t>(8, values.size() - first);
@@ -27,6 +28,7 @@ void write_numbers(const std::vector<Number>& values, std::string& out) {
     for (size_t bit = 0; bit < count; ++bit) bits |= unsigned{values[first + bit] >= 0} << bit;
     present[first / 8] = static_cast<uint8_t>(bits);
   }
+  for (Number& value : values) value = std::max<Number>(value, 0);
   write_buffer(present, out);
   write_buffer(values, out);
 }
@@ -86,7 +88,8 @@ void WordTable::Strings::add_by_address(Span<const Sentence> sentences, ValueOf 
 
 void WordTable::Strings::write(std::string& out) const {
   write_numbers(places_, out);
-  write_buffer(offsets_, out);
+  // The index 0 of a missing value needs an entry, even in a column with no values.
+  write_buffer(offsets_.size() > 1 ? offsets_ : std::vector<int32_t>{0, 0}, out);
   write_buffer(bytes_, out);
 }
 

@@ -17,7 +17,8 @@ Writer writer_named(std::string_view format, bool with_entities) {
     return [](const Document& of, Out out) { write_jsonl(of, of.sentences, out); };
   if (format == "vrt")
     return [=](const Document& of, Out out) { write_vrt(of, with_entities, out); };
-  if (format == "csv") return write_csv;
+  if (format == "csv") return [](const Document& of, Out out) { write_csv(of, ',', out); };
+  if (format == "tsv") return [](const Document& of, Out out) { write_csv(of, '\t', out); };
   if (format == "parquet") return write_word_table;
   throw std::invalid_argument("no output format is called " + std::string(format));
 }

@@ -40,6 +40,7 @@ void DocumentReader::read_strictly(Span<const Chunk> chunks, const Options& opti
                                    Document& document) {
   document.clear();
   for (const Chunk& chunk : chunks) {
+    chunk.check_size();
     if (chunk.format == Format::kVrt) {
       read_vrt(chunk, document);
       continue;
@@ -64,14 +65,15 @@ Chunk DocumentReader::without_errors(const Chunk& chunk, const Options& options,
   const bool by_line = chunk.format != Format::kConllu && chunk.format != Format::kVertical;
   Chunk kept = chunk, piece = chunk;
   kept.text.clear();
+  kept.oversized = false;
   piece.text.clear();
   size_t lines = 0;
   for (std::string_view rest = chunk.text; !rest.empty();) {
     const std::string_view start = rest, line = take_until(rest, '\n');
     piece.text += start.substr(0, start.size() - rest.size());
     ++lines;
-    if (!by_line && !rest.empty() && line.find_first_not_of(blanks_of(chunk.format)) != line.npos)
-      continue;
+    const bool is_blank = line.find_first_not_of(blanks_of(chunk.format)) == line.npos;
+    if (!rest.empty() && (chunk.oversized || !(by_line || is_blank))) continue;
     const std::string columns = chunk.format == Format::kConllu ? declared_columns(piece) : "";
     try {
       read_strictly({&piece, 1}, options, scratch);

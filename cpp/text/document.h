@@ -70,9 +70,9 @@ class OptionalColumn {
 struct Record {
   std::string id;  // empty for a text that has no name
   std::vector<std::pair<std::string, std::string>> meta = {};
-  std::string meta_json = {};  // the same as an object, if its values are not all strings
-  std::string id_prefix = {};  // of its sentences
-  bool own_numbers = true;     // Its sentences count from 1.
+  std::vector<std::string> meta_json = {};  // each value as JSON, or empty for a string
+  std::string id_prefix = {};               // of its sentences
+  bool own_numbers = true;                  // Its sentences count from 1.
 };
 
 // A row of a sentence that is not a word.

@@ -46,7 +46,7 @@ def to_arrays(batch: Iterable[Sentence | Document]) -> Arrays:
     columns = read_columns(buffers)
     sizes = np.frombuffer(columns["size"].values, np.int32)
     return Arrays(
-        heads=np.frombuffer(columns["head"].values, np.int32).copy(),
+        heads=_numbers(columns["head"]),
         deprels=_strings(columns["deprel"], str),
         upos=_strings(columns["upos"], str),
         xpos=_strings(columns["xpos"], str),
@@ -56,8 +56,16 @@ def to_arrays(batch: Iterable[Sentence | Document]) -> Arrays:
     )
 
 
+def _numbers(column: Column) -> NDArray[np.int32]:
+    """With -1 for each missing value."""
+    values = np.frombuffer(column.values, np.int32)
+    bits = np.frombuffer(column.present, np.uint8)
+    present = np.unpackbits(bits, count=len(values), bitorder="little")
+    return np.where(present, values, np.int32(-1))
+
+
 def _strings(column: Column, dtype: type) -> NDArray[Any]:
     offsets, letters = column.dictionary
     names = [str(letters[a:b], "utf-8") for a, b in itertools.pairwise(offsets.cast("i"))]
     table: NDArray[Any] = np.array([*names, ""], dtype)  # A missing value's place is -1.
-    return table[np.frombuffer(column.values, np.int32)]
+    return table[_numbers(column)]

@@ -23,8 +23,8 @@ def to_array(column: Column) -> Any:
     numbers = pa.Array.from_buffers(kind, len(column.values) * 8 // kind.bit_width, buffers)
     if not column.dictionary:
         return numbers
-    offsets, letters = map(pa.py_buffer, column.dictionary)
-    strings = pa.Array.from_buffers(pa.string(), offsets.size // 4 - 1, [None, offsets, letters])
+    offsets, characters = map(pa.py_buffer, column.dictionary)
+    strings = pa.Array.from_buffers(pa.string(), offsets.size // 4 - 1, [None, offsets, characters])
     return pa.DictionaryArray.from_arrays(numbers, strings, safe=False)
 
 
@@ -40,7 +40,7 @@ def join_tables(tables: Iterable[bytes]) -> Any:
 class ParquetWriter:
     """Holds one row group at a time."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], metadata: dict[str, str]) -> None:
         from pyarrow import parquet
 
         self._tables: list[Any] = []
@@ -55,6 +55,7 @@ class ParquetWriter:
             use_dictionary=[name for name in SCHEMA.names if not name.endswith("_char")],
             column_encoding=dict.fromkeys(("start_char", "end_char"), "DELTA_BINARY_PACKED"),
         )
+        self._writer.add_key_value_metadata(metadata)
 
     def write(self, buffers: bytes) -> None:
         self._tables.append(to_table(buffers))

@@ -1,72 +1,104 @@
-"""Tell CoNLL-U from running text. In doubt it is CoNLL-U, whose reader names what is wrong."""
+"""Choose the reader for a file, by its name and its first lines."""
 
 import os
 import re
 
-from pydfs._io.input import Input, StrPath
+from pydfs._base.errors import InputError
+from pydfs._io import sniffing
+from pydfs._io.compression import SUFFIX_PATTERN
+from pydfs._io.input import Input, StrPath, control_share, source_name
+from pydfs._io.signatures import unreadable_format
 
 FORMATS = ("auto", "conllu", "text", "horizontal", "vertical", "jsonl", "csv", "vrt")
 
-_NAME = re.compile(r"\.conll\w*(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
-_SUFFIX = re.compile(
-    r"\.(?:(?P<jsonl>jsonl?|ndjson)|(?P<csv>csv|tsv)|(?P<vrt>vrt|vert)|(?P<parquet>parquet))"
-    r"(?:\.gz|\.bz2|\.xz)?$",
-    re.IGNORECASE,
-)
-_ENOUGH = 1 << 15
+_FORMAT_OF_SUFFIX = {
+    **dict.fromkeys(("jsonl", "ndjson", "json"), "jsonl"),
+    **dict.fromkeys(("vrt", "vert"), "vrt"),
+    **dict.fromkeys(("htm", "html", "xhtml"), "html"),
+    **dict.fromkeys(("xml", "tei"), "xml"),
+    **{name: name for name in ("csv", "tsv", "parquet", "svg", "png", "pdf", "xlsx", "docx")},
+}
+_DESCRIPTIONS = {"conllu": "CoNLL-U", "jsonl": "JSON lines", "csv": "a table", "vrt": "vertical"}
+_SUFFIX = re.compile(rf"\.(?!(?i:gz|bz2|xz|zst)$)(\w+){SUFFIX_PATTERN}$")
+_SAMPLE_BYTES = 1 << 15
 _SENTENCE_END = re.compile(rb"^[^#\r\n].*\n\s*\n", re.MULTILINE)
-_SIGNS = (
-    rb'ID"?[\t,;].{0,200}FORM',
-    rb"# *(sent_id|text|newdoc id|global\.columns) *=",
-    # a row, even if it has lost columns, but not one of figures alone
-    rb'(?=.*[A-Za-z_\x80-\xff])\d+([-.]\d+)?"? *(\t[^\t\n]*){4}',
-    rb"1\t[^ \t\n]+(\t.*)?\n2\t[^ \t\n]+(\t.*)?$",  # or nearly all of them
-    rb"([^\t\n]*\t){4,8}_(\t|\r?$)",  # or its ID
-    rb'\d+"?[ ,;].{0,300}[ ,;]"?_"?[ ,;]+"?_"?(\s|$|[,;])',  # other separators
-    rb"\d+([ ,;]+[^ ,;\n]+){2}[ ,;]+[A-Z]+([ ,;]+[^ ,;\n]+){2}[ ,;]+\d+[ ,;]+[a-z]",
-)
-_CONLLU = re.compile(rb'^(\xef\xbb\xbf)?[ \t]{0,8}"?(' + b"|".join(_SIGNS) + b")", re.MULTILINE)
-_ROW = re.compile(rb'[ \t]*"?(\d+([-.]\d+)?"?[ \t,;]|ID\b)|([^\t]*\t){4}')
-_CORPUS_HEADER = re.compile(rb'(?!.*#|.*FORM|"?\d)(\xef\xbb\xbf|.*[\t,;])?"?text"?[\t,;\r\n]')
-_FIRST_COMMENT = re.compile(rb"(\xef\xbb\xbf)?\s*# *(sent_id|global\.columns) *=")
-_BLANK_OR_COMMENT = re.compile(rb'(\xef\xbb\xbf)?[\s,;"]*(#|$)')
 
 
-def is_named_conllu(path: StrPath) -> bool:
-    return bool(_NAME.search(os.fspath(path)))
+def suffix_of(path: StrPath) -> str:
+    """In lower case, without the full stop or a suffix of compression."""
+    found = _SUFFIX.search(os.fspath(path))
+    return found[1].lower() if found else ""
 
 
 def format_by_suffix(path: StrPath) -> str | None:
-    found = _SUFFIX.search(os.fspath(path))
-    return found and found.lastgroup
+    """The format that the name promises, whether or not pydfs reads or writes it."""
+    suffix = suffix_of(path)
+    return "conllu" if suffix.startswith("conll") else _FORMAT_OF_SUFFIX.get(suffix)
 
 
-def _looks_like_conllu(start: bytes) -> bool:
-    """Prose may quote a row or hold a table, so most of the lines must be like rows too."""
-    if not _CONLLU.search(start):
-        return False
-    lines = [line for line in start.split(b"\n") if not _BLANK_OR_COMMENT.match(line)]
-    rows = sum(bool(_ROW.match(line.removeprefix(b"\xef\xbb\xbf"))) for line in lines)
-    return 2 * rows > len(lines) or not lines or bool(_FIRST_COMMENT.match(start))
-
-
-def resolve_format(name: str, path: StrPath, read: Input) -> str:
-    """The format that ``auto`` stands for. On a pipe, this waits for one sentence at most."""
-    if name != "auto":
-        return name
-    if is_named_conllu(path):
-        return "conllu"
-    named = format_by_suffix(path)
-    if named in ("jsonl", "vrt"):
-        return named
+def peek(read: Input) -> bytes:
+    """The start of the file, which stays unread. On a pipe, this waits for one sentence at most."""
     start = b""
-    while (
-        len(start) < _ENOUGH
-        and (read.is_ready() or not _SENTENCE_END.search(start))
-        and (block := read())
-    ):
+    while len(start) < _SAMPLE_BYTES:
+        has_sentence = _SENTENCE_END.search(start) or sniffing.looks_like_json_lines(start)
+        if (has_sentence and not read.is_ready()) or not (block := read()):
+            break
         start += block
     read.unread(start)
-    if named == "csv" and _CORPUS_HEADER.match(start):
+    return start[:_SAMPLE_BYTES].replace(b"\xef\xbb\xbf", b"")
+
+
+def resolve_format(
+    name: str, path: StrPath, read: Input, text_field: str = "text", is_corpus: bool = False
+) -> str:
+    """The format that ``auto`` stands for. Raises InputError for one that pydfs cannot read.
+
+    With ``is_corpus``, the user has said that the file holds records.
+    """
+    if name != "auto":
+        return name
+    named = format_by_suffix(path)
+    if named in ("conllu", "vrt"):
         return named
-    return "conllu" if _looks_like_conllu(start[:_ENOUGH]) else "csv" if named == "csv" else "text"
+    start = peek(read)
+    if sniffing.looks_like_vrt(start):
+        return "vrt"
+    _refuse_unreadable(path, start, named)
+    if named == "jsonl" or sniffing.looks_like_json_lines(start):
+        return "jsonl"
+    is_table = named in ("csv", "tsv")
+    if is_corpus or (is_table and sniffing.has_corpus_header(start, text_field)):
+        return "csv"
+    if sniffing.looks_like_table(start, text_field):
+        return "csv"
+    if sniffing.looks_like_conllu(start):
+        return "conllu"
+    if not is_table and sniffing.looks_like_numbered_rows(start):
+        raise InputError(
+            f"{source_name(path)}:1: a table with no header row; add a first line that names "
+            "the columns, such as id and text, or use --from text to parse it as it is"
+        )
+    return "csv" if is_table else "text"
+
+
+def require_prose(path: StrPath, read: Input) -> None:
+    """Raise InputError unless the file is running text, for a command that takes nothing else."""
+    kind = resolve_format("auto", path, read)
+    if kind != "text":
+        raise InputError(
+            f"{source_name(path)}:1: the file's format is {_DESCRIPTIONS[kind]}, "
+            "but running text is needed here"
+        )
+
+
+def _refuse_unreadable(path: StrPath, start: bytes, named: str | None) -> None:
+    found = unreadable_format(start)
+    if not found and named in ("html", "xml") and re.search(rb"<[A-Za-z][^<>]*>", start):
+        found = "an HTML page" if named == "html" else "an XML document"
+    if not found and control_share(start) > 0.2:
+        found = "binary data, or UTF-16 whose --encoding was not named"
+    if found:
+        raise InputError(
+            f"{source_name(path)}:1: this is {found}, which pydfs does not read; "
+            "save its text as plain text, JSON lines or CSV, or use --from text to parse it all"
+        )

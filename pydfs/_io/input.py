@@ -3,13 +3,10 @@
 import codecs
 import contextlib
 import errno
-import importlib
 import io
 import itertools
 import os
-import re
 import sys
-import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -17,15 +14,13 @@ from typing import IO, Any
 from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._base.platform import has_input, widen_pipe
+from pydfs._io.compression import compression_of, open_decompressor
+from pydfs._io.signatures import unreadable_format
 
 StrPath = str | os.PathLike[str]
 Read = Callable[[], bytes]
 
 _PIPE_PATIENCE = 0.01  # seconds
-# Each group is named after its module. Prose can start with "BZh", so more of that one is checked.
-_COMPRESSED = re.compile(
-    rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY&SY|\x17rE8P\x90))|(?P<lzma>\xfd7zXZ\x00)"
-)
 _CONTROLS = bytes([*range(9), *range(14, 27)])
 _UNDECODABLE = "pydfs.undecodable"  # It leaves a mark that cannot be encoded, for the line's sake.
 codecs.register_error(_UNDECODABLE, lambda error: ("\udfff", getattr(error, "end", 0)))
@@ -85,6 +80,14 @@ class Input:
     def unread(self, block: bytes) -> None:
         self._unread = block
 
+    def peek(self, size: int) -> bytes:
+        """At least that many bytes, if the file has them. They stay unread."""
+        start = b""
+        while len(start) < size and (block := self()):
+            start += block
+        self.unread(start)
+        return start
+
     def is_ready(self) -> bool:
         """Whether a read would return soon; on a pipe, it may wait for the other end."""
         return has_input(self._file, _PIPE_PATIENCE)
@@ -125,16 +128,15 @@ def _first_line(file: Any) -> bytes:
 
 
 def _decompressed(file: Any) -> Iterator[bytes]:
-    failures: tuple[type[Exception], ...] = (OSError, EOFError, zlib.error)
+    failures: tuple[type[Exception], ...] = (OSError, EOFError)
     try:
         start = _first_line(file)
-        module = (magic := _COMPRESSED.match(start)) and magic.lastgroup
-        if module:
-            library = importlib.import_module(module)
-            failures += (getattr(library, "LZMAError", OSError),)
-            file = library.open(_Rejoined(start, file))
-            start = file.read(_core.READ_BYTES)
-        read = file.read if module else file.read1
+        read = file.read1
+        if compression := compression_of(start):
+            decompressor, damaged = open_decompressor(_Rejoined(start, file), compression)
+            failures += (damaged,)
+            read = decompressor.read
+            start = read(_core.READ_BYTES)
         yield start
         yield from iter(lambda: read(_core.READ_BYTES), b"") if start else ()
     except failures as error:
@@ -156,11 +158,16 @@ def _detect_encoding(start: bytes, named: str | None) -> str:
     return "utf-8"
 
 
+def control_share(start: bytes) -> float:
+    """The share of the bytes that are control characters, or 0 if there are only a few."""
+    controls = len(start) - len(start.translate(None, _CONTROLS))
+    return controls / len(start) if controls > 3 else 0.0
+
+
 def _is_binary(start: bytes) -> bool:
     """Text has few control characters, and those that it has are amid valid UTF-8."""
     start = start[: 1 << 16]
-    controls = len(start) - len(start.translate(None, _CONTROLS))
-    return controls > max(3, len(start) / 100) and "\ufffd" in start.decode(errors="replace")[:-1]
+    return control_share(start) > 0.01 and "\ufffd" in start.decode(errors="replace")[:-1]
 
 
 def _as_utf8(blocks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
@@ -168,7 +175,8 @@ def _as_utf8(blocks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
     blocks = itertools.chain([start], blocks)
     encoding = _detect_encoding(start, encoding)
     if not encoding.startswith(("utf-16", "utf-32")) and _is_binary(start):
-        raise _UnreadableError("not text, but a binary file such as a picture, PDF or archive")
+        found = unreadable_format(start[:1024]) or "a binary file, such as a picture"
+        raise _UnreadableError(f"not text, but {found}")
     if encoding == "utf-8":  # The core validates it, and knows the line.
         yield from blocks
         return
@@ -178,7 +186,9 @@ def _as_utf8(blocks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
     except UnicodeError as error:
         if isinstance(error, UnicodeEncodeError):
             yield error.object[: error.start].encode()
-        raise _UnreadableError(f"not {encoding}; name the encoding with --encoding") from None
+        raise _UnreadableError(
+            f"not {encoding}; name the encoding that it has with --encoding"
+        ) from None
 
 
 def _with_line_feeds(blocks: Iterator[bytes]) -> Iterator[bytes]:

@@ -1,26 +1,56 @@
 """Read JSON lines: an object on each line, with a text in one of its fields."""
 
+import dataclasses
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from pydfs._base.errors import InputError
-from pydfs._io.records import Corpus, Lines, Piece, decoded
+from pydfs._io.records import Corpus, Lines, LongLineError, Piece, decoded
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
+
+
+@dataclasses.dataclass
+class _ExactNumber:
+    """One that a float would change, such as 1e999 or a long decimal."""
+
+    literal: str
+
+
+def _parse_float(literal: str) -> float | _ExactNumber:
+    number = float(literal)
+    return number if repr(number) == literal else _ExactNumber(literal)
+
+
 # Python writes NaN for a missing number, which other readers of JSON refuse.
-_decode = json.JSONDecoder(parse_constant=lambda name: None).decode
-_readable = json.JSONEncoder(ensure_ascii=False).encode
-_compact = json.JSONEncoder(separators=(",", ":")).encode
+_decode = json.JSONDecoder(parse_float=_parse_float, parse_constant=lambda name: None).decode
+_READABLE = json.JSONEncoder(ensure_ascii=False)
+_COMPACT = json.JSONEncoder(separators=(",", ":"))
 
 
 def read_jsonl(lines: Lines, corpus: Corpus) -> Iterator[Piece]:
-    for number, line in enumerate((line for line in lines if not line.isspace()), 1):
+    number = 0
+    while True:
+        try:
+            line = next(lines, None)
+        except LongLineError as error:
+            number += 1
+            corpus.reject(error, error.start)
+            continue
+        if line is None:
+            return
+        if line.isspace():
+            continue
+        number += 1
         try:
             yield _piece(_fields(line, corpus.name, lines.number), number, lines.number, corpus)
         except InputError as error:
-            corpus.fault(error, line)
+            corpus.reject(error, line)
+        except RecursionError:
+            cause = f"{corpus.name}:{lines.number}: the values are nested too deeply"
+            corpus.reject(InputError(cause), line)
 
 
 def _fields(line: bytes, name: str, number: int) -> dict[str, Any]:
@@ -29,7 +59,7 @@ def _fields(line: bytes, name: str, number: int) -> dict[str, Any]:
     try:
         fields = _decode(text)
         if _SURROGATE_ESCAPE.search(line):
-            _readable(fields).encode()
+            _encode(fields, _READABLE).encode()
     except json.JSONDecodeError as error:
         cause = f"not JSON at character {error.pos + 1} ({error.msg}); {advice}"
     except UnicodeEncodeError:
@@ -50,14 +80,32 @@ def _piece(fields: dict[str, Any], number: int, line: int, corpus: Corpus) -> Pi
     fields.pop(id_field, None)
     if not isinstance(text, str | None):
         raise InputError(
-            f"{corpus.name}:{line}: the field {corpus.text_field!r} holds {text!r:.40}, "
+            f"{corpus.name}:{line}: the field {corpus.text_field!r} holds {_as_text(text):.40}, "
             "not a string"
         )
     meta = [(key, _as_text(value)) for key, value in fields.items()]
-    typed = "" if all(type(value) is str for value in fields.values()) else _compact(fields)
+    typed = ["" if type(value) is str else _encode(value, _COMPACT) for value in fields.values()]
     record = corpus.record("" if own_id is None else _as_text(own_id), number, meta, typed)
     return Piece((text or "").encode(), line, record)
 
 
 def _as_text(value: Any) -> str:
-    return value if type(value) is str else str(value) if type(value) is int else _readable(value)
+    if type(value) in (str, int):
+        return str(value)
+    return _encode(value, _READABLE)
+
+
+def _encode(value: Any, encoder: json.JSONEncoder) -> str:
+    """The encoder has no way to write a literal, so what holds one is taken apart."""
+    if isinstance(value, _ExactNumber):
+        return value.literal
+    try:
+        return encoder.encode(value)
+    except TypeError:
+        if isinstance(value, list):
+            return f"[{encoder.item_separator.join(_encode(item, encoder) for item in value)}]"
+        pairs = (
+            encoder.encode(key) + encoder.key_separator + _encode(item, encoder)
+            for key, item in value.items()
+        )
+        return f"{{{encoder.item_separator.join(pairs)}}}"

@@ -2,23 +2,44 @@
 
 import contextlib
 import errno
-import importlib
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from pydfs._base.platform import give_name, open_nameless
+from pydfs._io.compression import SUFFIXES, open_compressor
+from pydfs._io.identity import File
 from pydfs._io.input import StrPath
-
-_COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
 @contextlib.contextmanager
-def open_atomically(path: StrPath) -> Iterator[IO[bytes]]:
-    """Write beside ``path``, and take its place only if the block succeeds."""
+def as_private_as(inputs: Iterable[File]) -> Iterator[None]:
+    """Keep new files from the group, and from others, if one of the inputs is kept from them."""
+    mask = 0
+    for file in inputs:
+        with contextlib.suppress(OSError, ValueError):
+            mode = os.stat(file).st_mode  # noqa: PTH116
+            if stat.S_ISREG(mode):
+                mask |= 0 if mode & stat.S_IRGRP else stat.S_IRWXG
+                mask |= 0 if mode & stat.S_IROTH else stat.S_IRWXO
+    earlier = os.umask(0o077)
+    os.umask(earlier | mask)
+    try:
+        yield
+    finally:
+        os.umask(earlier)
+
+
+@contextlib.contextmanager
+def open_atomically(path: StrPath, private_as: StrPath | None = None) -> Iterator[IO[bytes]]:
+    """Write beside ``path``, and take its place only if the block succeeds.
+
+    A file that is replaced keeps its permissions. With ``private_as``, it gets those of a new file
+    instead, less any that the named file lacks.
+    """
     if os.path.basename(path) in ("", ".", "..") or Path(path).is_dir():  # noqa: PTH119
         raise IsADirectoryError(errno.EISDIR, "names a folder; add a file name", os.fspath(path))
     if Path(path).exists() and not Path(path).is_file():  # a device or pipe cannot be replaced
@@ -26,12 +47,19 @@ def open_atomically(path: StrPath) -> Iterator[IO[bytes]]:
             yield device
         return
     target = Path(path).resolve()
+    if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
+        cause = "the file is read-only; choose another output, or remove it"
+        raise PermissionError(errno.EACCES, cause, os.fspath(path))
     temporary = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
     try:
         nameless = open_nameless(target.parent)
         with nameless or temporary.open("xb") as file:
-            if target.exists():
+            mode = new_mode = stat.S_IMODE(os.fstat(file.fileno()).st_mode)
+            if private_as is None and target.exists():
                 mode = stat.S_IMODE(target.stat().st_mode)
+            elif private_as is not None and Path(private_as).is_file():
+                mode &= Path(private_as).stat().st_mode
+            if mode != new_mode:
                 os.chmod(file.fileno() if nameless else temporary, mode)  # noqa: PTH101
             yield file
             file.flush()
@@ -55,15 +83,8 @@ def open_output(path: StrPath | None) -> Iterator[IO[bytes]]:
         sys.stdout.buffer.flush()
         return
     with open_atomically(path) as file:
-        module = _COMPRESSIONS.get(Path(path).suffix)
-        if module is None:
+        if compression := SUFFIXES.get(Path(path).suffix.lower()):
+            with open_compressor(file, compression) as compressed:
+                yield compressed
+        else:
             yield file
-            return
-        library: Any = importlib.import_module(module)
-        # Without a name or a time in it, a gzip file is the same on every run.
-        with (
-            library.GzipFile("", "wb", 3, file, mtime=0)
-            if module == "gzip"
-            else library.open(file, "wb")
-        ) as compressed:
-            yield compressed

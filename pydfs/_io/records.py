@@ -1,22 +1,23 @@
 """The texts of a corpus with their IDs and metadata, as the core takes them."""
 
 import collections
-import re
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._io.input import Read
+from pydfs._io.prefixes import Prefixes
 
-MOST_BYTES = 64 << 20  # of one record
-_NOT_IN_SENTENCE_ID = re.compile(r"[\s/\x00-\x1f\x7f-\x9f]")
+MAX_RECORD_BYTES = 64 << 20
 
 
 class Record(NamedTuple):
     id: str
     prefix: str  # of its sentences' IDs; without one, they go on counting
     meta: Sequence[tuple[str, str]] = ()
-    meta_json: str = ""  # the same, if its values are not all strings
+    meta_json: Sequence[str] = ()  # each value as JSON, or empty for a string
 
 
 class Piece(NamedTuple):
@@ -25,44 +26,23 @@ class Piece(NamedTuple):
     record: Record | None  # None goes on with the last
 
 
-class Prefixes:
-    """Starts for the IDs of sentences, none of which comes twice."""
-
-    def __init__(self) -> None:
-        self._seen: Any = None
-
-    def take(self, name: str) -> str:
-        if self._seen is None:
-            import sqlite3
-
-            # It spills to a temporary file, so memory stays flat for any number of records.
-            self._seen = sqlite3.connect("").cursor()
-            self._seen.execute("CREATE TABLE seen (name TEXT PRIMARY KEY, uses) WITHOUT ROWID")
-        wanted = name = _NOT_IN_SENTENCE_ID.sub("_", name)
-        execute = self._seen.execute
-        while not execute("INSERT OR IGNORE INTO seen VALUES (?, 1)", (name,)).rowcount:
-            execute("UPDATE seen SET uses = uses + 1 WHERE name = ?", (wanted,))
-            (uses,) = execute("SELECT uses FROM seen WHERE name = ?", (wanted,)).fetchone()
-            name = f"{wanted}~{uses}"
-        return f"{name}-"
-
-    def close(self) -> None:
-        if self._seen is not None:
-            self._seen.connection.close()
-
-
 class Corpus(NamedTuple):
     """What a reader needs to know of the file at hand."""
 
     name: str
     text_field: str
     id_field: str | None  # None takes `id` where there is one
+    quoting: str  # of a table: auto, csv or none
     unnamed: str  # comes before the number of a record that has no ID
     prefixes: Prefixes
-    fault: Callable[[InputError, bytes], None]  # raises the error, or sets the lines aside
+    reject: Callable[[InputError, bytes], None]  # raises the error, or sets the lines aside
 
     def record(
-        self, own_id: str, number: int, meta: Sequence[tuple[str, str]], meta_json: str = ""
+        self,
+        own_id: str,
+        number: int,
+        meta: Sequence[tuple[str, str]],
+        meta_json: Sequence[str] = (),
     ) -> Record:
         name = own_id or f"{self.unnamed}{number}"
         return Record(name, self.prefixes.take(name), meta, meta_json)
@@ -77,12 +57,19 @@ class Corpus(NamedTuple):
                 )
 
 
+class LongLineError(InputError):
+    """A line is over the limit. It has been passed over, so reading can go on."""
+
+    start = b""
+
+
 class Lines:
     """A file's lines with their ends and without byte-order marks. Some can be put back."""
 
     def __init__(self, read: Read, name: str) -> None:
         self._read, self._name = read, name
-        self._rest = b""
+        self._unfinished = bytearray()
+        self._is_passing_over = False
         self.waiting: collections.deque[bytes] = collections.deque()
         self.number = 0  # of the last one given
 
@@ -91,26 +78,66 @@ class Lines:
 
     def __next__(self) -> bytes:
         while not self.waiting:
-            block = self._read()
-            if not block and not self._rest:
+            if not self._read_more():
                 raise StopIteration
-            *whole, self._rest = (self._rest + (block or b"\n")).split(b"\n")
-            self.waiting.extend(line + b"\n" for line in whole)
-            if len(self._rest) > MOST_BYTES:
-                raise InputError(
-                    f"{self._name}:{self.number + 1}: the line has over {MOST_BYTES >> 20} MiB; "
-                    "put each record on a line of its own"
-                )
         self.number += 1
-        return self.waiting.popleft().removeprefix(b"\xef\xbb\xbf")
+        line = self.waiting.popleft()
+        if len(line) > MAX_RECORD_BYTES:
+            error = LongLineError(
+                f"{self._name}:{self.number}: the line has over {MAX_RECORD_BYTES >> 20} MiB; "
+                "put each record on a line of its own, and split any that is so long"
+            )
+            error.start = line[:1000]
+            raise error
+        return line.removeprefix(b"\xef\xbb\xbf")
+
+    def _read_more(self) -> bool:
+        block = self._read()
+        if not block and not self._unfinished:
+            return False
+        if self._is_passing_over:
+            _, line_break, block = block.partition(b"\n")
+            self._is_passing_over = not line_break
+            if not block:
+                return True
+        first, *later = (block or b"\n").split(b"\n")
+        self._unfinished += first
+        if later:
+            self.waiting.append(bytes(self._unfinished) + b"\n")
+            self._unfinished = bytearray(later.pop())
+            self.waiting.extend(line + b"\n" for line in later)
+        elif len(self._unfinished) > MAX_RECORD_BYTES:
+            self.waiting.append(bytes(self._unfinished))
+            self._unfinished, self._is_passing_over = bytearray(), True
+        return True
+
+    def peek(self, size: int) -> list[bytes]:
+        """The lines that start in the next ``size`` bytes. They stay unread."""
+        while sum(map(len, self.waiting)) < size and self._read_more():
+            pass
+        starts = itertools.accumulate(map(len, self.waiting), initial=0)
+        return [line for line, start in zip(self.waiting, starts, strict=False) if start < size]
 
     def put_back(self, lines: Sequence[bytes]) -> None:
         self.waiting.extendleft(reversed(lines))
         self.number -= len(lines)
 
 
+def require_text(pieces: Iterator[Piece], corpus: Corpus) -> Iterator[Piece]:
+    """The same pieces, and then an error if none of them had any text."""
+    piece, has_text = None, False
+    for piece in pieces:
+        has_text = has_text or bool(piece.text.strip())
+        yield piece
+    if piece is not None and not has_text:
+        raise InputError(
+            f"{corpus.name}: the field {corpus.text_field!r} is empty in every record; "
+            "name the one that has the text with --text-field"
+        )
+
+
 def in_batches(pieces: Iterator[Piece], lines: Lines) -> Iterator[list[Piece]]:
-    """A batch ends before a read that might wait, and before a fault."""
+    """A batch ends before a read that might wait, and before an error."""
     batch: list[Piece] = []
     size = 0
     try:
@@ -130,6 +157,4 @@ def decoded(line: bytes, name: str, number: int) -> str:
     try:
         return line.decode()
     except UnicodeDecodeError:
-        raise InputError(
-            f"{name}:{number}: not UTF-8; name the file's encoding with --encoding, such as cp1252"
-        ) from None
+        raise InputError(f"{name}:{number}: {_core.NOT_UTF8}") from None

@@ -1,10 +1,14 @@
 """What each output format needs around the pieces that the core writes."""
 
+import json
 from typing import IO
 
 from pydfs import _core
+from pydfs._base.errors import InputError
+from pydfs._io.reading import Source
 
-OUTPUT_FORMATS = ("conllu", "jsonl", "csv", "parquet", "vrt")
+OUTPUT_FORMATS = ("conllu", "jsonl", "csv", "tsv", "parquet", "vrt")
+_STANDARD_COLUMNS = 10
 
 
 class EnoughError(Exception):
@@ -12,27 +16,53 @@ class EnoughError(Exception):
 
 
 class Sink:
+    vrt_columns = 0  # If not 0, the lines of a vertical input are to be padded to this many.
+
     def __init__(self, file: IO[bytes], format: str | _core.MatchWriter) -> None:
         self.format = format
         self._file = file
+        self._first_input: tuple[str, str] | None = None
 
     def write(self, piece: memoryview) -> None:
         self._file.write(piece)
         self._file.flush()
 
-    def start_input(self, format: str) -> None:
-        pass
+    def start_input(self, source: Source) -> None:
+        """Raises InputError if the input cannot go into the same file as the earlier ones."""
 
     def close(self) -> None:
         pass
 
+    def _require_same_columns(self, name: str, columns: str) -> None:
+        self._first_input = self._first_input or (name, columns)
+        first_name, first_columns = self._first_input
+        if columns != first_columns:
+            raise InputError(
+                f"{name}: it has {columns}, but {first_name} has {first_columns}, and one output "
+                "cannot hold both; give each input its own output, with {} in -o"
+            )
 
-class _Parquet(Sink):
-    def __init__(self, file: IO[bytes]) -> None:
+    def require_same_conllu_columns(self, source: Source) -> bytes:
+        """Returns the input's `# global.columns` comment if it has columns of its own."""
+        comment = source.columns_comment()
+        extra = comment.partition(b"=")[2].split()[_STANDARD_COLUMNS:]
+        names = b" ".join(extra).decode(errors="replace")
+        columns = f"the extra columns {names}" if extra else "no extra columns"
+        self._require_same_columns(source.name, columns)
+        return comment if extra else b""
+
+
+class _Conllu(Sink):
+    def start_input(self, source: Source) -> None:
+        self.require_same_conllu_columns(source)
+
+
+class ParquetSink(Sink):
+    def __init__(self, file: IO[bytes], model_ids: list[str]) -> None:
         from pydfs._io.arrow import ParquetWriter
 
         super().__init__(file, "parquet")
-        self._writer = ParquetWriter(file)
+        self._writer = ParquetWriter(file, {"pydfs.models": json.dumps(model_ids)})
 
     def write(self, piece: memoryview) -> None:
         self._writer.write(bytes(piece))
@@ -53,9 +83,11 @@ class _Vertical(Sink):
             piece, self._is_open = piece[at + len(_core.END_OF_TEXT) :], True
         super().write(piece)
 
-    def start_input(self, format: str) -> None:
+    def start_input(self, source: Source) -> None:
+        self.vrt_columns = source.vrt_columns()
+        self._require_same_columns(source.name, f"token lines of {self.vrt_columns} column(s)")
         self.close()
-        self._has_own_tags = format == "vrt"
+        self._has_own_tags = source.format == "vrt"
 
     def close(self) -> None:
         if self._is_open:
@@ -63,9 +95,8 @@ class _Vertical(Sink):
         self._is_open = False
 
 
-def open_sink(file: IO[bytes], format: str) -> Sink:
-    if format == "csv":
-        file.write(",".join(_core.WORD_COLUMNS).encode() + b"\n")
-    if format == "parquet":
-        return _Parquet(file)
-    return (_Vertical if format == "vrt" else Sink)(file, format)
+def open_text_sink(file: IO[bytes], format: str) -> Sink:
+    if format in ("csv", "tsv"):
+        separator = "," if format == "csv" else "\t"
+        file.write(separator.join(_core.WORD_COLUMNS).encode() + b"\n")
+    return {"conllu": _Conllu, "vrt": _Vertical}.get(format, Sink)(file, format)

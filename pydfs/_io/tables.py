@@ -5,19 +5,29 @@ import re
 from collections.abc import Iterator
 
 from pydfs._base.errors import InputError
-from pydfs._io.records import MOST_BYTES, Corpus, Lines, Piece, decoded
+from pydfs._io.formats import suffix_of
+from pydfs._io.quoting import AmbiguousQuotesError, Quotes, fits, judge_quotes
+from pydfs._io.records import MAX_RECORD_BYTES, Corpus, Lines, LongLineError, Piece, decoded
+from pydfs._io.sniffing import SEPARATORS, separator_of
 
-_SEPARATORS = ",\t;|"
 _DECLARATION = re.compile(rb'"?sep=(.)"?\s*$')  # Excel's
+_SAMPLE_BYTES = 1 << 20  # The rows that start in this many decide what quotes mean.
+_QUOTING_ADVICE = "use --quoting csv if quotes enclose cells, or --quoting none if they are text"
 
 
 class _Rows:
-    def __init__(self, lines: Lines, name: str, separator: str) -> None:
-        self._lines, self._name, self._separator = lines, name, separator
+    def __init__(self, lines: Lines, corpus: Corpus, separator: str) -> None:
+        self._lines, self._name, self._separator = lines, corpus.name, separator
+        # Files with tabs or bars often have no quoting at all.
+        self._is_guessing = corpus.quoting == "auto" and separator in "\t|"
+        self._quotes: Quotes | None = None
+        if not self._is_guessing:
+            self._quotes = Quotes.ARE_TEXT if corpus.quoting == "none" else Quotes.ENCLOSE_CELLS
+        self._columns = 0
+        self._unquoted_rows: list[str] = []  # Some earlier ones, as evidence.
         self.taken: list[bytes] = []  # the lines of the last row
         self.line = 0
-        csv.field_size_limit(MOST_BYTES)
-        self._reader = csv.reader(iter(self._take, None), delimiter=separator, strict=True)
+        csv.field_size_limit(MAX_RECORD_BYTES)
 
     def _take(self) -> str | None:
         if (line := next(self._lines, None)) is None:
@@ -25,22 +35,69 @@ class _Rows:
         self.taken.append(line)
         return decoded(line, self._name, self._lines.number)
 
+    def header(self) -> list[str]:
+        names = self.next() or []
+        self._columns = len(names)
+        return names
+
     def next(self) -> list[str] | None:
         self.taken, self.line = [], self._lines.number + 1
+        if (first := self._take()) is None:
+            return None
+        if '"' in first and self._quotes is None:
+            self._quotes = self._judge_quotes(first)
+        if '"' in first and self._quotes not in (None, Quotes.ARE_TEXT):
+            return self._quoted_row(first)
+        if self._quotes is None and self._columns and len(self._unquoted_rows) < 100:
+            self._unquoted_rows.append(first)
+        return first.rstrip("\r\n").split(self._separator)
+
+    def _judge_quotes(self, first: str) -> Quotes | None:
+        if not self._columns:  # Names in quotes show that the writer quotes.
+            has_quoted_name = f'{self._separator}"' in self._separator + first
+            return Quotes.ENCLOSE_CELLS if has_quoted_name else None
+        ahead = self._lines.peek(4 * _SAMPLE_BYTES)
+        judged = len(self._lines.peek(_SAMPLE_BYTES))
+        earlier = [*self._unquoted_rows, first]
+        lines = [*earlier, *(line.decode(errors="replace") for line in ahead)]
         try:
-            return next(self._reader, None)
+            return judge_quotes(lines, len(earlier) + judged, self._separator, self._columns)
+        except AmbiguousQuotesError as error:
+            self.taken = []
+            raise self._ambiguity(self.line + error.line - len(self._unquoted_rows)) from None
+
+    def _ambiguity(self, line: int) -> InputError:
+        return InputError(
+            f"{self._name}:{line}: a quotation mark here either opens a cell of several lines, "
+            f"or is part of the text of one row; {_QUOTING_ADVICE}"
+        )
+
+    def _quoted_row(self, first: str) -> list[str]:
+        def lines() -> Iterator[str]:
+            yield first
+            yield from iter(self._take, None)
+
+        try:
+            cells = next(csv.reader(lines(), delimiter=self._separator, strict=True))
         except csv.Error as error:
             cause = str(error).partition(" - ")[0]
-        # The fault may be a quote that was never closed, so the later lines get their own turn.
-        self._lines.put_back(self.taken[1:])
-        del self.taken[1:]
-        self._reader = csv.reader(iter(self._take, None), delimiter=self._separator, strict=True)
-        if self._separator == "\t":  # Most programs write these with no quoting at all.
-            return self.taken[0].decode().rstrip("\r\n").split("\t")
-        raise InputError(
-            f"{self._name}:{self.line}: not valid CSV ({cause}); a cell in quotes must end "
-            "with one, and have any others doubled"
-        )
+            # The quote may never have been closed, so the later lines get their own turn.
+            self._lines.put_back(self.taken[1:])
+            del self.taken[1:]
+            advice = "a cell in quotes must end with one, and have any others doubled"
+            if self._is_guessing:
+                advice = f"other rows have cells in quotes; {_QUOTING_ADVICE}"
+            raise InputError(
+                f"{self._name}:{self.line}: not valid CSV ({cause}); {advice}"
+            ) from None
+        if self._quotes is Quotes.MAY_ENCLOSE_CELLS and self._joins_whole_rows():
+            raise self._ambiguity(self.line)
+        return cells
+
+    def _joins_whole_rows(self) -> bool:
+        lines = [line.decode() for line in self.taken]
+        each_fits = all(fits(line, self._separator, self._columns) for line in lines)
+        return len(lines) > 1 and each_fits
 
 
 def read_table(lines: Lines, corpus: Corpus) -> Iterator[Piece]:
@@ -50,15 +107,12 @@ def read_table(lines: Lines, corpus: Corpus) -> Iterator[Piece]:
     if declared := _DECLARATION.match(first):
         separator = declared[1].decode("latin-1")
     else:
-        separator = _separator(decoded(first, corpus.name, lines.number), corpus.text_field)
+        candidates = "\t" + SEPARATORS if suffix_of(corpus.name) == "tsv" else SEPARATORS
+        names = decoded(first, corpus.name, lines.number)
+        separator = separator_of(names, corpus.text_field, candidates)
         lines.put_back([first])
-    rows = _Rows(lines, corpus.name, separator)
-    header = [name.strip() for name in rows.next() or ()]
-    for wanted in {corpus.text_field, corpus.id_field or "id"} - set(header):
-        header = [wanted if name.casefold() == wanted.casefold() else name for name in header]
-    corpus.check_fields(header, rows.line)
-    if twice := next((name for name in header if name and header.count(name) > 1), None):
-        raise InputError(f"{corpus.name}:{rows.line}: two columns are called {twice!r}; rename one")
+    rows = _Rows(lines, corpus, separator)
+    header = _checked_header(rows, corpus)
     number = 0
     while True:
         try:
@@ -67,18 +121,23 @@ def read_table(lines: Lines, corpus: Corpus) -> Iterator[Piece]:
             if any(map(str.strip, cells)):
                 number += 1
                 yield _piece(header, cells, number, rows.line, corpus)
+        except LongLineError as error:
+            number += 1
+            corpus.reject(error, b"".join(rows.taken) + error.start)
         except InputError as error:
             if not rows.taken:  # The file itself cannot be read on.
                 raise
-            corpus.fault(error, b"".join(rows.taken))
+            corpus.reject(error, b"".join(rows.taken))
 
 
-def _separator(header: str, text_field: str) -> str:
-    def fitness(separator: str) -> tuple[bool, int]:
-        names = [name.strip(' "\r\n') for name in header.casefold().split(separator)]
-        return text_field.casefold() in names, len(names)
-
-    return max(_SEPARATORS, key=fitness)
+def _checked_header(rows: _Rows, corpus: Corpus) -> list[str]:
+    header = [name.strip() for name in rows.header()]
+    for wanted in {corpus.text_field, corpus.id_field or "id"} - set(header):
+        header = [wanted if name.casefold() == wanted.casefold() else name for name in header]
+    corpus.check_fields(header, rows.line)
+    if twice := next((name for name in header if name and header.count(name) > 1), None):
+        raise InputError(f"{corpus.name}:{rows.line}: two columns are called {twice!r}; rename one")
+    return header
 
 
 def _piece(header: list[str], cells: list[str], number: int, line: int, corpus: Corpus) -> Piece:

@@ -1,6 +1,5 @@
 """Cut the vertical format of CWB and Sketch Engine into its texts. The core reads their lines."""
 
-import html
 import re
 from collections.abc import Iterator
 
@@ -9,9 +8,8 @@ from pydfs._base.errors import InputError
 from pydfs._io.input import Read
 from pydfs._io.records import Corpus, Piece, Record, decoded
 
-_MOST_BYTES = 16 << 20  # of one sentence
+_MAX_SENTENCE_BYTES = 16 << 20
 _TEXT = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*<(text|doc)(?:[ \t][^\n]*)?>[ \t\r]*\n", re.MULTILINE)
-_ATTRIBUTE = re.compile(r"""(?<![\w.:-])([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _HAS_ELEMENTS = re.compile(rb"^[ \t]*<s(entence)?[ \t>]", re.MULTILINE)
 _TO_LAST_ELEMENT = re.compile(rb".*</s(entence)?>[ \t\r]*\n", re.DOTALL)
 _TO_LAST_STOP = re.compile(rb".*\n([ \t\r]*\n|[.!?](\t[^\n]*|\r)?\n(?=[^<]))", re.DOTALL)
@@ -37,7 +35,7 @@ def read_vrt(read: Read, corpus: Corpus, whole_file: Record) -> Iterator[list[Pi
 
 
 def _record(tag: str, number: int, line: int, corpus: Corpus) -> Record:
-    fields = {name: html.unescape(one or other) for name, one, other in _ATTRIBUTE.findall(tag)}
+    fields = dict(_core.vrt_attributes(tag.strip()))
     corpus.check_fields([corpus.text_field, *fields], line)
     return corpus.record(fields.pop(corpus.id_field or "id", ""), number, list(fields.items()))
 
@@ -50,6 +48,6 @@ def _whole_sentences(read: Read, name: str) -> Iterator[bytes]:
         if whole := (_TO_LAST_ELEMENT if has_elements else _TO_LAST_STOP).match(pending):
             yield whole[0]
             pending, line = pending[whole.end() :], line + _core.count_lines(whole[0])
-        elif len(pending) > _MOST_BYTES:
+        elif len(pending) > _MAX_SENTENCE_BYTES:
             raise InputError(f"{name}:{line}: no sentence ends in the next 16 MiB; add </s> tags")
     yield pending

@@ -11,7 +11,7 @@ _SENTENCE_COLUMNS = {"size": "int32", "text": "string"}
 class Column(NamedTuple):
     type: str
     present: memoryview  # a bit for each value
-    values: memoryview  # for strings, their places in the dictionary
+    values: memoryview  # for strings, their indices in the dictionary; 0 where missing
     dictionary: tuple[memoryview, ...]  # offsets and bytes
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from pydfs import _core
 from pydfs._base.errors import InputError
+from pydfs._io.formats import require_prose
 from pydfs._io.input import StrPath, open_input, source_name
 from pydfs._train.treebank import Ids
 
@@ -21,6 +22,7 @@ def tokenized(
     """Blocks of whole sentences, as untagged CoNLL-U."""
     for path in paths:
         with open_input(path, encoding) as read:
+            require_prose(path, read)
             yield from iter(_core.TokenizedText(tokenizer, read, source_name(path)).read, b"")
 
 

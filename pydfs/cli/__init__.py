@@ -11,21 +11,22 @@ from collections.abc import Sequence
 import pydfs
 from pydfs._base.extras import MissingExtraError
 from pydfs._base.platform import BROKEN_PIPE_STATUS
-from pydfs.cli._overwrites import refuse_overwrites
+from pydfs._io.output import as_private_as
+from pydfs.cli._overwrites import refuse_overwrites, text_inputs
 
 _COMMANDS = {
-    "parse": "give text or sentences their tags and trees",
-    "search": "find the words that fit a pattern, parsing as needed",
-    "serve": "answer requests as UDPipe's REST service does, and show trees on a page",
-    "train": "train a model on a treebank",
-    "eval": "score a parse against a gold file",
-    "audit": "list the heads, labels and tags of a treebank that a model disputes most",
-    "info": "describe a model",
-    "languages": "list the models that come with pydfs",
-    "explain": "show how one sentence is parsed, as an HTML page",
-    "curve": "plot accuracy against time for each way of selecting features",
-    "neural": "train or run a slow, accurate neural parser",
-    "compile": "train a model on a treebank and on text that a neural parser labels",
+    "parse": "Split text into sentences and words, and give them lemmas, tags and trees.",
+    "search": "Find the words that match a pattern over trees, parsing the text as needed.",
+    "serve": "Parse over HTTP, with UDPipe's REST interface and a page that shows trees.",
+    "train": "Train a model on a treebank.",
+    "eval": "Score a parse, or a model, against a gold file.",
+    "audit": "List the heads, labels and tags of a treebank that a model disputes most.",
+    "info": "Describe a model.",
+    "languages": "List the models that come with pydfs.",
+    "explain": "Show step by step how one sentence is parsed, as an HTML page.",
+    "curve": "Plot accuracy against time for each way of selecting features.",
+    "neural": "Train or run a slow, accurate neural parser.",
+    "compile": "Distil a neural parser into a fast model, through text that it labels.",
 }
 
 
@@ -66,8 +67,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     _replace_closed_streams()
     command, options = _parse_arguments(sys.argv[1:] if arguments is None else arguments)
     try:
-        refuse_overwrites(command, options, options.list_files(options))
-        options.run(options)
+        listed = options.list_files(options)
+        refuse_overwrites(command, options, listed)
+        with as_private_as(text_inputs(command, options, listed)):
+            options.run(options)
         sys.stdout.flush()
     except (pydfs.InputError, pydfs.ModelError) as error:
         return _fail(str(error))

@@ -15,12 +15,16 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
-    cli.add_argument("file", metavar="FILE", help="CoNLL-U with trees or tags")
+    cli.add_argument("file", metavar="FILE", help="CoNLL-U file with the trees or tags to check.")
     _options.add_model(cli)
     cli.add_argument(
-        "--limit", type=_options.positive, default=100, metavar="N", help="(default: %(default)s)"
+        "--limit",
+        type=_options.positive,
+        default=100,
+        metavar="N",
+        help="Number of disputes to list (default: %(default)s).",
     )
-    cli.add_argument("--json", action="store_true")
+    cli.add_argument("--json", action="store_true", help="Print the list as JSON.")
     _options.add_encoding(cli)
 
 

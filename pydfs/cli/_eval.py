@@ -23,16 +23,28 @@ _CONTENT_MEASURES = {"CLAS": "clas", "MLAS": "mlas", "BLEX": "blex"}
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
-    cli.add_argument("gold", metavar="GOLD")
-    cli.add_argument("system", metavar="SYSTEM", nargs="?", help="a parse of the same text")
+    cli.add_argument("gold", metavar="GOLD", help="CoNLL-U file with the right annotation.")
+    cli.add_argument(
+        "system", metavar="SYSTEM", nargs="?", help="CoNLL-U file with a parse of the same text."
+    )
     cli.add_argument(
         "-m",
         "--model",
-        help="in place of SYSTEM, parse from gold tags, from gold tokens and from raw text",
+        help="Model to score in place of SYSTEM: from gold tags, gold tokens and raw text.",
     )
-    cli.add_argument("--json", action="store_true", help="also gives CLAS, MLAS and BLEX")
-    cli.add_argument("--no-punct", action="store_true", help="leave punctuation out of UAS and LAS")
-    cli.add_argument("--by", choices=("relation", "length"), help="also break LAS down")
+    cli.add_argument(
+        "--json",
+        action="store_true",
+        help="Print the scores as JSON, with CLAS, MLAS and BLEX too.",
+    )
+    cli.add_argument(
+        "--no-punct", action="store_true", help="Leave punctuation out of UAS and LAS."
+    )
+    cli.add_argument(
+        "--by",
+        choices=("relation", "length"),
+        help="Also show LAS for each relation, or for each length of arc.",
+    )
     _options.add_encoding(cli)
 
 

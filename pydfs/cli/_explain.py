@@ -4,7 +4,7 @@ from collections.abc import Iterator
 import pydfs
 from pydfs import _core
 from pydfs._io.conllu import read_stream
-from pydfs._io.formats import resolve_format
+from pydfs._io.formats import require_prose, resolve_format
 from pydfs._io.input import open_input, source_name
 from pydfs._io.output import open_output
 from pydfs._viz.explain import explain
@@ -12,10 +12,24 @@ from pydfs.cli import _options
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
-    cli.add_argument("file", nargs="?", default="-", metavar="FILE", help="text or CoNLL-U")
+    cli.add_argument(
+        "file",
+        nargs="?",
+        default="-",
+        metavar="FILE",
+        help="File of running text or CoNLL-U (default: standard input).",
+    )
     _options.add_model(cli)
-    cli.add_argument("-o", "--output", metavar="OUT.html", help="(default: standard output)")
-    cli.add_argument("--sentence", type=_options.positive, default=1, metavar="N", help="from 1")
+    cli.add_argument(
+        "-o", "--output", metavar="OUT.html", help="Page to write (default: standard output)."
+    )
+    cli.add_argument(
+        "--sentence",
+        type=_options.positive,
+        default=1,
+        metavar="N",
+        help="Number of the sentence to show, counting from 1 (default: the first).",
+    )
     _options.add_encoding(cli)
     _options.add_selection(cli)
 
@@ -23,13 +37,15 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
 def _sentences(parser: pydfs.Parser, path: str, encoding: str | None) -> Iterator[pydfs.Sentence]:
     with open_input(path, encoding) as read:
         source = source_name(path)
-        if resolve_format("auto", path, read) == "text":
-            yield from read_stream(_core.TokenizedText(parser._archive, read, source).read, source)
-        else:
+        if resolve_format("auto", path, read) == "conllu":
             yield from read_stream(read, source)
+        else:
+            require_prose(path, read)
+            yield from read_stream(_core.TokenizedText(parser._archive, read, source).read, source)
 
 
 def run(options: argparse.Namespace) -> None:
+    _options.format_of_output(options, ["html"])
     parser = pydfs.load(options.model, selection=options.selection, max_loss=options.max_loss)
     count = 0
     for sentence in filter(len, _sentences(parser, options.file, options.encoding)):

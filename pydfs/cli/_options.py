@@ -2,13 +2,15 @@
 
 import argparse
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from pydfs._base.extras import require_extra
 from pydfs._base.threads import thread_count
-from pydfs._io.input import check_encoding
+from pydfs._io.formats import FORMATS, format_by_suffix
+from pydfs._io.input import check_encoding, source_name
 from pydfs._models.registry import check_code
-from pydfs._parse.parser import DEFAULT_MAX_LOSS, SELECTIONS
+from pydfs._parse.parser import DEFAULT_MAX_LOSS, LINES, SELECTIONS
 
 
 def positive(text: str) -> int:
@@ -43,16 +45,24 @@ def language_code(text: str) -> str:
 
 def add_model(cli: argparse.ArgumentParser) -> None:
     cli.add_argument(
-        "-m", "--model", help="a model file, or a code from `pydfs languages` (default: en)"
+        "-m",
+        "--model",
+        help="Model file to use, or a language code from `pydfs languages` (default: en).",
     )
 
 
 def add_encoding(cli: argparse.ArgumentParser) -> None:
-    cli.add_argument("--encoding", type=_encoding, help="of the input, if not UTF-8 or UTF-16")
+    cli.add_argument(
+        "--encoding",
+        type=_encoding,
+        help="Character encoding of the input files. UTF-8 and UTF-16 need not be named.",
+    )
 
 
 def add_threads(cli: argparse.ArgumentParser) -> None:
-    cli.add_argument("--threads", type=positive, metavar="N", help="(default: all cores)")
+    cli.add_argument(
+        "--threads", type=positive, metavar="N", help="Number of threads (default: all cores)."
+    )
 
 
 def add_selection(cli: argparse.ArgumentParser) -> None:
@@ -60,19 +70,138 @@ def add_selection(cli: argparse.ArgumentParser) -> None:
         "--selection",
         choices=SELECTIONS,
         default="dynamic",
-        help="how features are chosen (default: %(default)s)",
+        help="Rule that decides which arcs need no further scoring (default: %(default)s).",
     )
     cli.add_argument(
         "--max-loss",
         type=_points,
         default=DEFAULT_MAX_LOSS,
         metavar="POINTS",
-        help="the UAS to give up for speed, against --selection none (default: %(default)s)",
+        help="Points of UAS that may be given up for speed, compared with --selection none "
+        "(default: %(default)s).",
     )
 
 
 def add_device(cli: argparse.ArgumentParser) -> None:
-    cli.add_argument("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
+    cli.add_argument(
+        "--device",
+        help="PyTorch device to run on, such as cpu or cuda:1 (default: a GPU if there is one).",
+    )
+
+
+def add_run_arguments(cli: argparse.ArgumentParser) -> None:
+    """Those of `parse` that `search` takes too."""
+    add_model(cli)
+    _add_input_arguments(cli)
+    _add_analysis_arguments(cli)
+    _add_output_arguments(cli)
+    add_threads(cli)
+
+
+def _add_input_arguments(cli: argparse.ArgumentParser) -> None:
+    cli.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="Text, CoNLL-U, a corpus, or a folder of such files (default: standard input).",
+    )
+    cli.add_argument(
+        "--from",
+        dest="format",
+        choices=FORMATS,
+        default="auto",
+        help="Format of the input (default: auto, which goes by its name and first lines).",
+    )
+    add_encoding(cli)
+    cli.add_argument(
+        "--text-field",
+        metavar="NAME",
+        help="Field of JSON lines or column of a table that holds the text (default: text).",
+    )
+    cli.add_argument(
+        "--id-field",
+        metavar="NAME",
+        help="Field or column that holds each record's ID (default: id, where there is one).",
+    )
+    cli.add_argument(
+        "--quoting",
+        choices=("auto", "csv", "none"),
+        default="auto",
+        help="Whether quotation marks in a table enclose cells (csv) or are part of the text "
+        "(none). The default, auto, works it out from the file.",
+    )
+
+
+def _add_analysis_arguments(cli: argparse.ArgumentParser) -> None:
+    cli.add_argument(
+        "--lines",
+        choices=LINES,
+        default="auto",
+        help="Meaning of a single line break in running text: a hint that a sentence ends (auto, "
+        "the default), a space (wrap), a sure end (end), or the only kind of end (sentence).",
+    )
+    cli.add_argument(
+        "--abbreviations",
+        metavar="FILE",
+        help='File of extra abbreviations, one per line (for example "Bldg.").',
+    )
+    cli.add_argument(
+        "--retag", action="store_true", help="Replace the lemmas and tags that the input has."
+    )
+    cli.add_argument(
+        "--keep-heads",
+        action="store_true",
+        help="Keep the heads and labels that the input has, and complete each tree around them.",
+    )
+    cli.add_argument(
+        "--entities",
+        action="store_true",
+        help="Recognise named entities, and mark them in MISC (for example NE=B-PER).",
+    )
+    cli.add_argument(
+        "--confidence",
+        action="store_true",
+        help="Add to MISC the probabilities that each head, label and tag is right.",
+    )
+    add_selection(cli)
+
+
+def _add_output_arguments(cli: argparse.ArgumentParser) -> None:
+    cli.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="File to write (default: standard output). With {} in its name, each input gets "
+        "a file of its own.",
+    )
+    cli.add_argument(
+        "--resume",
+        action="store_true",
+        help="Skip each input whose output an earlier run made from the same text, model "
+        "and options.",
+    )
+    cli.add_argument(
+        "--on-error",
+        choices=("stop", "skip"),
+        default="stop",
+        help="What to do at a bad sentence, record or file: stop (the default), or skip it and "
+        "save it in OUT.skipped.",
+    )
+    cli.add_argument(
+        "--stats", metavar="FILE.json", help="Write the run's counts and times to this JSON file."
+    )
+
+
+def format_of_output(options: argparse.Namespace, formats: Sequence[str]) -> str | None:
+    """The format that the suffix of -o names. One that the command cannot write is refused."""
+    named = format_by_suffix(options.output or "")
+    if named and named not in formats:
+        advice = ", or name the format with --to" if hasattr(options, "to") else ""
+        options.refuse(
+            f"{source_name(options.output)}: this command cannot write {named}, only "
+            f"{', '.join(formats)}; change the suffix{advice}"
+        )
+    return named
 
 
 def show_progress() -> None:

@@ -19,6 +19,7 @@ from pydfs._models.registry import MODELS
 from pydfs._neural import layout
 
 _WRITTEN = ("output", "stats", "cache")
+_NOT_TEXT = (*_WRITTEN, "model", "teacher", "encoder", "templates", "abbreviations")
 _TEACHER_FILES = (layout.DESCRIPTION, layout.WEIGHTS, layout.CHECKPOINT)
 _NAMES_A_FILE = re.compile(r"\b(FILE|DIR|MODEL|GOLD|SYSTEM)\b")
 
@@ -48,6 +49,14 @@ def refuse_overwrites(
         earlier[key] = file
 
 
+def text_inputs(
+    cli: argparse.ArgumentParser, options: argparse.Namespace, listed: Mapping[str, Sequence[File]]
+) -> list[File]:
+    """The files that the command reads and whose text its outputs may hold."""
+    named = [*_named_files(cli, options), *listed.items()]
+    return [file for name, files in named if name not in _NOT_TEXT for file in files]
+
+
 def _named_files(
     cli: argparse.ArgumentParser, options: argparse.Namespace
 ) -> Iterator[tuple[str, Sequence[File]]]:
@@ -72,7 +81,7 @@ def _within(file: File) -> list[File]:
     is_folder = not isinstance(file, int) and identity(file) and Path(file).is_dir()
     if not is_folder:
         return [file]
-    inside = [Path(one) for one in files_under(Path(str(file)))]
+    inside = [Path(one) for one in files_under(Path(str(file)), skip_errors=True)]
     if Path(str(file), layout.DESCRIPTION).exists():  # Outputs may be kept beside a teacher.
         inside = [p for p in inside if p.name in _TEACHER_FILES or p.parent.name == layout.ENCODER]
     return [file, *map(str, inside)]

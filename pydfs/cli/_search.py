@@ -1,6 +1,7 @@
 import argparse
 import collections
 import functools
+import json
 import sys
 import unicodedata
 from typing import IO
@@ -10,8 +11,9 @@ from pydfs._analysis.search import compile_pattern
 from pydfs._analysis.tagset_check import tests_entities
 from pydfs._base.errors import InputError
 from pydfs._io.identity import File
+from pydfs._io.reading import Source
 from pydfs._io.sinks import EnoughError, Sink
-from pydfs.cli import _options, _parse
+from pydfs.cli import _options, _tasks
 from pydfs.cli._search_inputs import PatternError, parser_for_input
 
 
@@ -21,12 +23,13 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
         metavar="PATTERN",
         help="Semgrex pattern to find, such as '{lemma:sell} >obj {}=what'.",
     )
-    _parse.add_run_arguments(cli)
+    _options.add_run_arguments(cli)
     results = cli.add_mutually_exclusive_group()
     results.add_argument(
         "--to",
         choices=("conllu", "jsonl", "csv"),
-        help="Output format for the matches (default: each match on one line, in its context).",
+        help="Output format for the matches (default: the one that the suffix of -o names, "
+        "or each match on one line, in its context).",
     )
     results.add_argument(
         "--count",
@@ -45,13 +48,16 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
 
 
 def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
+    # Without --to, matches in their context and counts are both lines with tabs.
+    formats = ("tsv", "csv", "jsonl") if options.count else ("conllu", "tsv", "csv", "jsonl")
+    options.to = options.to or _options.format_of_output(options, formats)
     limit = min(options.limit, sys.maxsize) if options.limit and not options.count else sys.maxsize
     try:
         query = compile_pattern(options.pattern)
         options.writer = _core.MatchWriter(query, options.to or "", options.count or [], limit)
     except (InputError, ValueError) as error:
         options.refuse(str(error))
-    return _parse.plan_run(options, may_replace_input=False)
+    return _tasks.plan_run(options, may_replace_input=False)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -60,7 +66,7 @@ def run(options: argparse.Namespace) -> None:
     counts_entities = any(name.lower().endswith(".ner") for name in options.count or ())
     choose = functools.partial(parser_for_input, query, counts_entities or tests_entities(query))
     try:
-        _parse.run_tasks(options, lambda file: kind(file, options.writer, options.limit), choose)
+        _tasks.run_tasks(options, lambda file, parser: kind(file, options), choose)
     except PatternError as error:
         options.refuse(str(error))
 
@@ -72,13 +78,25 @@ def _split(piece: memoryview) -> tuple[memoryview, memoryview]:
 
 
 class _Matches(Sink):
-    def __init__(self, file: IO[bytes], writer: _core.MatchWriter, limit: int | None) -> None:
-        super().__init__(file, writer)
-        self._left = limit or sys.maxsize
-        file.write(writer.header())
+    def __init__(self, file: IO[bytes], options: argparse.Namespace) -> None:
+        super().__init__(file, options.writer)
+        self._left = options.limit or sys.maxsize
+        self._is_conllu = options.to == "conllu"
+        self._columns_comment: bytes | None = None
+        file.write(options.writer.header())
+
+    def start_input(self, source: Source) -> None:
+        if self._is_conllu:
+            comment = self.require_same_conllu_columns(source)
+            if self._columns_comment is None:
+                self._columns_comment = comment
 
     def write(self, piece: memoryview) -> None:
         text, ends = _split(piece)
+        if text and self._columns_comment:  # The sentence that declared the columns may not match.
+            if text[: len(self._columns_comment)] != self._columns_comment:
+                self._file.write(self._columns_comment + b"\n")
+            self._columns_comment = b""
         if len(ends) >= self._left:
             super().write(text[: ends[self._left - 1]])
             raise EnoughError
@@ -87,9 +105,9 @@ class _Matches(Sink):
 
 
 class _Counts(Sink):
-    def __init__(self, file: IO[bytes], writer: _core.MatchWriter, limit: int | None) -> None:
-        super().__init__(file, writer)
-        self._limit = limit
+    def __init__(self, file: IO[bytes], options: argparse.Namespace) -> None:
+        super().__init__(file, options.writer)
+        self._limit, self._to, self._names = options.limit, options.to, options.count
         self._counts: collections.Counter[bytes] = collections.Counter()
 
     def write(self, piece: memoryview) -> None:
@@ -97,9 +115,18 @@ class _Counts(Sink):
 
     def close(self) -> None:
         # Spellings that differ only in Unicode normalization are counted together, in NFC.
-        merged: collections.Counter[bytes] = collections.Counter()
+        merged: collections.Counter[str] = collections.Counter()
         for value, count in self._counts.items():
-            text = unicodedata.normalize("NFC", value.decode(errors="surrogateescape"))
-            merged[text.encode(errors="surrogateescape")] += count
+            merged[unicodedata.normalize("NFC", value.decode())] += count
         ranked = sorted(merged.items(), key=lambda pair: (-pair[1], pair[0]))
-        self._file.writelines(b"%d\t%s\n" % (n, value) for value, n in ranked[: self._limit])
+        if self._to == "csv":
+            self._file.write(_core.csv_row(["count", *self._names]))
+        self._file.writelines(self._line(values, count) for values, count in ranked[: self._limit])
+
+    def _line(self, values: str, count: int) -> bytes:
+        if self._to == "csv":
+            return _core.csv_row([str(count), *values.split("\t")])
+        if self._to == "jsonl":
+            named = dict(zip(self._names, values.split("\t"), strict=True))
+            return json.dumps({"count": count, **named}).encode() + b"\n"
+        return f"{count}\t{values}\n".encode()

@@ -9,6 +9,7 @@ from pydfs._analysis.tagset_check import impossible_conditions
 from pydfs._base.errors import InputError, ModelError
 from pydfs._io.conllu import read_stream
 from pydfs._io.input import Input
+from pydfs._io.reading import Source
 from pydfs._parse.parser import Parser
 
 _SAMPLE_BYTES = 8 << 20
@@ -21,13 +22,13 @@ class PatternError(ValueError):
 
 
 def parser_for_input(
-    query: _core.Query, needs_entities: bool, parser: Parser, kind: str, read: Input
+    query: _core.Query, needs_entities: bool, parser: Parser, source: Source
 ) -> Parser:
     """Return the parser to use, with entity recognition if it is needed. Raises PatternError."""
     impossible = impossible_conditions(query, parser._text_tagsets)
     if not impossible and not needs_entities:
         return parser
-    sample = _peek(read) if kind == "conllu" else b""
+    sample = _peek(source.read) if source.format == "conllu" else b""
     if needs_entities and not parser._settings.entities and not _ENTITY_MARK.search(sample):
         parser = _with_entities(parser)
         impossible = impossible_conditions(query, parser._text_tagsets)
@@ -47,11 +48,8 @@ def _with_entities(parser: Parser) -> Parser:
 
 def _peek(read: Input) -> bytes:
     """Return the whole sentences at the start of the input, which stays unread."""
-    start = bytearray()
-    while len(start) < _SAMPLE_BYTES and (block := read()):
-        start += block
-    read.unread(bytes(start))
-    return bytes(start if len(start) < _SAMPLE_BYTES else start.rpartition(b"\n\n")[0])
+    start = read.peek(_SAMPLE_BYTES)
+    return start if len(start) < _SAMPLE_BYTES else start.rpartition(b"\n\n")[0]
 
 
 def _given_columns(conllu: bytes) -> set[str]:

@@ -50,6 +50,7 @@ def test_files_gzip_and_stats(tmp_path):
     assert gzip.decompress((tmp_path / "out.gz").read_bytes()) == run("parse", EXAMPLE).stdout * 2
     stats = json.loads((tmp_path / "stats").read_text())
     assert (stats["sentences"], stats["words"]) == (6, 62)
+    assert stats["models"] == [json.loads(run("info", "--json").stdout)["id"]]
     assert 0 < stats["parse_seconds"] < stats["seconds"] and 0 < stats["feature_cost"] < 1
 
 
@@ -65,7 +66,7 @@ def test_a_file_can_be_parsed_in_place(tmp_path):
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_the_first_fault_is_reported_and_the_old_output_stays(tmp_path, threads):
+def test_the_first_error_is_reported_and_the_old_output_stays(tmp_path, threads):
     good = EXAMPLE.read_bytes() * 300
     (tmp_path / "in").write_bytes(good + b"oops\n\n" + good + b"again\n")
     (tmp_path / "out").write_text("old")

@@ -14,6 +14,8 @@ import time
 import pytest
 from helpers import EXAMPLE, EXAMPLE_TEXT, ROOT, invent_treebank, run, without_ids
 
+from pydfs._io.journal import JOURNAL_NAME
+
 GOOD = EXAMPLE.read_bytes()
 
 
@@ -22,7 +24,8 @@ def start(*arguments, **options):
 
 
 def contents(folder):
-    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != JOURNAL_NAME)
+    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
 
 
 @pytest.fixture

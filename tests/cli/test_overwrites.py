@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import DATA, EXAMPLE, EXAMPLE_TEXT, run, without_ids
+from helpers import DATA, EXAMPLE, EXAMPLE_TEXT, run
 
 from pydfs._parse.parser import DEFAULT_MODEL
 from pydfs.cli import _overwrites, _parse_arguments
@@ -44,7 +44,9 @@ def shell(tmp_path):
     "line",
     [
         "parse k -o 'k/{}.conllu'",
+        "parse k -o 'k/{}.conllu' --resume",
         "parse k -o k/a.conllu",
+        "parse k -o k/a.conllu --resume",
         "parse k --stats k/a.txt",
         "parse k -o 'k/{}.conllu' --resume --stats k/a.conllu",
         "parse gold -o 'gold/{}.conllu'",
@@ -104,12 +106,16 @@ def test_conllu_can_be_parsed_in_place(tmp_path, shell, line):
     assert (tmp_path / "t.conllu").read_bytes() == run("parse", EXAMPLE).stdout
 
 
-def test_resuming_keeps_what_lies_beside_the_inputs(tmp_path, shell):
-    shutil.copy(EXAMPLE_TEXT, tmp_path / "k/b.txt")
+def test_resuming_replaces_its_own_outputs_beside_the_inputs_but_no_corrections(tmp_path, shell):
+    (tmp_path / "k/a.conllu").unlink()
+    assert shell("parse k -o 'k/{}.conllu'").returncode == 0
+    (tmp_path / "k/a.txt").write_text("Cats purr.")
     assert shell("parse k -o 'k/{}.conllu' --resume").returncode == 0
-    assert (tmp_path / "k/a.conllu").read_bytes() == EXAMPLE.read_bytes()
-    parsed = (tmp_path / "k/b.conllu").read_bytes()
-    assert without_ids(parsed) == without_ids(run("parse", EXAMPLE_TEXT).stdout)
+    parsed = (tmp_path / "k/a.conllu").read_text()
+    assert "# text = Cats purr.\n" in parsed
+    (tmp_path / "k/a.conllu").write_text(parsed.replace("nsubj", "obj"))
+    assert "would destroy" in shell("parse k -o 'k/{}.conllu' --resume").stderr
+    assert "\tobj\t" in (tmp_path / "k/a.conllu").read_text()
 
 
 def test_standard_output_can_go_into_the_folder(tmp_path, shell):

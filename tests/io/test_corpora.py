@@ -1,4 +1,4 @@
-"""Corpora in, and tables out: JSON lines, CSV, the vertical format and Parquet."""
+"""Corpora of records: JSON lines and tables."""
 
 import csv
 import gzip
@@ -8,18 +8,17 @@ import random
 import re
 
 import pytest
-from helpers import EXAMPLE, run
+from helpers import EXAMPLE, as_jsonl, comments, run
 
 import pydfs
+from pydfs._io.prefixes import Prefixes
+from pydfs._io.records import Corpus, Lines
+from pydfs._io.tables import read_table
 
 RECORDS = [
     {"id": "a/1", "text": "We sold it. Zoë left.", "year": "1999"},
     {"id": "b", "text": 'He said "no",\nand went.', "year": "x\ty\nz"},
 ]
-
-
-def as_jsonl(records, **how):
-    return "".join(json.dumps(record, **how) + "\n" for record in records)
 
 
 def as_table(records, **how):
@@ -28,20 +27,6 @@ def as_table(records, **how):
     writer.writeheader()
     writer.writerows(records)
     return file.getvalue()
-
-
-@pytest.fixture
-def parse(tmp_path):
-    def parse(name, content, *flags, status=0):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        result = run("parse", tmp_path / name, *flags, status=status)
-        return (result.stderr if status else result.stdout).decode()
-
-    return parse
-
-
-def comments(conllu, key):
-    return re.findall(rf"^# {key} = (.*)$", conllu, re.MULTILINE)
 
 
 def test_records_keep_their_ids_and_metadata(parse):
@@ -153,49 +138,99 @@ def test_the_text_can_be_rebuilt_exactly(parse):
     assert [text for text, _ in rebuilt.values()] == texts
 
 
-def test_a_vertical_file_keeps_its_columns_and_structure(parse):
-    lines = ['<text id="t" genre="a&amp;b">', "<p>", "<s>", "We\tx", "<hi>", "won\ty", "</hi>"]
-    lines += ["<g/>", ".\tz", "</s>", "</p>", "</text>"]
-    content = "\n".join(lines) + "\n"
-    written = parse("c.vrt", content, "--to", "vrt").splitlines()
-    assert ["\t".join(line.split("\t")[:2]) for line in written] == lines
-    assert written[3].split("\t")[2:4] == ["we", "PRON"]
-    conllu = parse("c.vrt", content)
-    assert comments(conllu, "meta::genre") == ["a&b"] and comments(conllu, "text") == ["We won."]
-    assert conllu == parse("d.vert", "\ufeff" + content.replace("\n", "\r\n"))
-
-
-def test_markup_in_a_text_stays_text_in_a_vertical_file(parse):
-    content = as_jsonl([{"id": '"><x', "text": "a < b & </s>"}])
-    written = parse("c.jsonl", content, "--to", "vrt")
-    assert written.startswith('<text id="&quot;&gt;&lt;x">\n<s ') and written.endswith("</text>\n")
-    assert written.count("</s>") == 1 and "\n&lt;\t" in written
-
-
-def test_a_formula_stays_text_in_csv(parse):
-    forms = ["=1+1", "-", "@a", 'a"b', "a,b", "'=x"]
-    written = parse("in", " ".join(forms), "--from", "horizontal", "--to", "csv")
-    rows = list(csv.DictReader(io.StringIO(written)))
-    assert [row["form"] for row in rows] == ["'=1+1", "-", "'@a", 'a"b', "a,b", "''=x"]
-
-
 def test_a_table_that_is_conllu_stays_one(parse):
     assert parse("c.tsv", EXAMPLE.read_bytes()) == run("parse", EXAMPLE).stdout.decode()
 
 
-def test_an_output_name_that_suggests_another_format_gets_a_note(tmp_path):
-    assert b"add --to jsonl" in run("parse", EXAMPLE, "-o", tmp_path / "x.jsonl").stderr
+def texts_of(content, name="c.tsv", quoting="auto"):
+    """The text of each record, straight from the table reader."""
+    blocks = iter([content.encode()])
+    corpus = Corpus(name, "text", None, quoting, "", Prefixes(), reject)
+    return [
+        piece.text.decode() for piece in read_table(Lines(lambda: next(blocks, b""), name), corpus)
+    ]
 
 
-@pytest.mark.arrow
-def test_parquet_csv_and_arrow_hold_the_same_words(parse, tmp_path, english):
-    from pyarrow import parquet
+def reject(error, text):
+    raise error
 
-    parse("c.jsonl", as_jsonl(RECORDS), "--to", "parquet", "-o", tmp_path / "out")
-    table = parquet.read_table(tmp_path / "out").to_pydict()
-    rows = list(csv.DictReader(io.StringIO(parse("c.jsonl", as_jsonl(RECORDS), "--to", "csv"))))
-    for name in ("doc_id", "sent_id", "id", "form", "lemma", "upos", "feats", "head", "deprel"):
-        assert ["" if v is None else str(v) for v in table[name]] == [row[name] for row in rows]
-    direct = pydfs.to_arrow(english.pipe(record["text"] for record in RECORDS)).to_pydict()
-    assert list(direct) == list(table)
-    assert all(direct[name] == table[name] for name in ("form", "head", "deprel", "start_char"))
+
+def random_texts(rng, pieces):
+    return [
+        "".join(rng.choices(pieces, k=rng.randint(1, 5))) + "." * rng.randint(0, 1)
+        for _ in range(30)
+    ]
+
+
+@pytest.mark.parametrize(
+    "header", [["text"], ["id", "text"], ["text", "label"], ["id", "text", "n"]]
+)
+def test_every_row_of_a_tsv_survives_whoever_wrote_it(header):
+    rng = random.Random(1)
+    for _ in range(100):
+        texts = random_texts(rng, ["We", " won", '"', '"', ",", '"so"'])
+        rows = [header, *([text if name == "text" else "7" for name in header] for text in texts)]
+        assert texts_of("".join("\t".join(row) + "\n" for row in rows)) == texts
+        texts = random_texts(rng, ["We", "x\ny", "x\ty", '"', ",", '"so"'])
+        records = [{name: text if name == "text" else "7" for name in header} for text in texts]
+        quoting = rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+        assert texts_of(as_table(records, delimiter="\t", quoting=quoting)) == texts
+
+
+@pytest.mark.parametrize(
+    ("rows", "texts"),
+    [
+        ('1\t"Best ever\n2\tIt broke.\n3\tIt is 5"\n', ['"Best ever', "It broke.", 'It is 5"']),
+        ('1\t"Go."\n2\tShe left.\n', ['"Go."', "She left."]),
+        ('1\t"Yes, go."\n2\tShe left.\n', ["Yes, go.", "She left."]),
+        ('1\t"Yes, go."\n2\tSo, she left.\n', ['"Yes, go."', "So, she left."]),
+        ('1\t"Go."\n2\t"She left."\n', ["Go.", "She left."]),
+        ('1\t"Go."\n2\t"A ""b""."\n3\tNo.\n', ["Go.", 'A "b".', "No."]),
+    ],
+)
+def test_the_whole_table_decides_what_its_quotes_mean(rows, texts):
+    assert texts_of("id\ttext\n" + rows) == texts
+    assert texts_of("id|text\n" + rows.replace("\t", "|"), "c.csv") == texts
+
+
+def test_quotes_that_can_be_read_both_ways_stop_the_run(parse):
+    content = 'text\nFine.\n"Best ever\nIt is 5"\n'
+    assert re.search("c.tsv:3: a quotation mark .* --quoting", parse("c.tsv", content, status=1))
+    assert parse("c.tsv", content, "--quoting", "none").count("# newdoc") == 3
+    assert parse("c.tsv", content, "--quoting", "csv").count("# newdoc") == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("c.csv", "id,text,body\n1,,A.\n2, ,B.\n"), ("c.jsonl", '{"text": null, "body": "A."}\n')],
+)
+def test_a_text_field_that_is_always_empty_is_an_error(parse, name, content):
+    assert "'text' is empty in every record" in parse(name, content, status=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("c.jsonl", '{"text": "We won."}\n{"text": "%s"}\n{"text": "We lost."}\n'),
+        ("c.csv", "text\nWe won.\n%s\nWe lost.\n"),
+    ],
+)
+def test_an_oversized_record_can_be_skipped(parse, tmp_path, name, content):
+    content %= "x" * (66 << 20)
+    assert "the line has over 64 MiB" in parse(name, content, status=1)
+    parse(name, content, "--on-error", "skip", "-o", tmp_path / "out")
+    written = (tmp_path / "out").read_text()
+    assert comments(written, "text") == ["We won.", "We lost."]
+    assert comments(written, "newdoc id") == ["1", "3"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "good", "bad"),
+    [("conllu", EXAMPLE.read_text("utf-8"), "# x\n"), ("horizontal", "We won .\n", "x y ")],
+    ids=["conllu", "horizontal"],
+)
+def test_an_oversized_sentence_can_be_skipped(parse, tmp_path, kind, good, bad):
+    flags = ("--from", kind, "--on-error", "skip", "-o", tmp_path / "out")
+    parse("in", good + bad * (5 << 20) + "\n" + good, *flags)
+    assert (tmp_path / "out").read_text("utf-8") == parse("in", good * 2, "--from", kind)
+    assert (tmp_path / "out.skipped").stat().st_size > 20 << 20

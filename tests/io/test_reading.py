@@ -3,12 +3,19 @@ import csv
 import gzip
 import io
 import lzma
+import random
 import re
+import sys
 
 import pytest
 from helpers import EXAMPLE, run
 
 import pydfs
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 CLEAN = EXAMPLE.read_text("utf-8")
 ROW = "{}\tword\t_\tNOUN\t_\t_\t_\t_\t_\t_\n"
@@ -82,7 +89,7 @@ def test_a_named_encoding(tmp_path):
         read(tmp_path, b"# a\n# b\n# \x81\n", encoding="cp1252")
 
 
-FAULTS = [
+ERRORS = [
     (ROW.format(1) + "2\tword _\tNOUN\t_\t_\t_\t_\t_\t_\n", "2: 9 columns, expected 10"),
     (ROW.format(1) + ROW.format(3), "2: ID 3 follows ID 1"),
     ("# c\n" + ROW.format(2), "2: ID 2 starts a sentence"),
@@ -106,8 +113,8 @@ FAULTS = [
 ]
 
 
-@pytest.mark.parametrize(("content", "message"), FAULTS, ids=range(len(FAULTS)))
-def test_faults_name_the_line_and_cause(tmp_path, content, message):
+@pytest.mark.parametrize(("content", "message"), ERRORS, ids=range(len(ERRORS)))
+def test_errors_name_the_line_and_cause(tmp_path, content, message):
     with pytest.raises(pydfs.InputError, match=re.escape(f"in.conllu:{message}")):
         read(tmp_path, content)
 
@@ -120,10 +127,76 @@ def test_words_expose_their_columns(tmp_path):
     assert (sentence.heads, sentence.deprels, len(sentence)) == ([0, None], ["root", None], 2)
 
 
-def test_quotes_are_a_sheets_unless_the_text_has_them(tmp_path):
-    rows = ROW.format(1).replace("word", '""""') + ROW.format(2).replace("word", '"a"')
-    assert [word.form for word in read(tmp_path, rows)[0]] == ['"', '"a"']
-    assert read(tmp_path, '# text = """" "a"\n' + rows)[0][0].form == '""""'
+def random_valid_sentence(rng):
+    def value():
+        return "".join(
+            rng.choices(['"', '"', '""', ",", ";", "x", "#", "=", "a b"], k=rng.randint(1, 4))
+        )
+
+    forms = [value() for _ in range(rng.randint(1, 3))]
+    ends = ["", "," * 9, ";" * 9, "\t" * 9, ",", "\t", " ", '"']
+    lines = [f"# note = {value()}{rng.choice(ends)}" for _ in range(rng.randint(0, 2))]
+    if rng.random() < 0.5:
+        lines.append(f"# text = {' '.join(forms)}")
+    if len(forms) > 1 and rng.random() < 0.3:
+        lines.append(f"1-2\t{value()}" + "\t_" * 7 + f"\t{value()}")
+    for number, form in enumerate(forms, 1):
+        lines.append(f"{number}\t{form}\t{value()}\tX\t{value()}\tA=b,c\t0\troot\t_\t{value()}")
+    return "".join(line + "\n" for line in lines) + "\n"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_valid_conllu_is_never_repaired(tmp_path, line_end):
+    rng = random.Random(1)
+    sentences = [random_valid_sentence(rng) for _ in range(5000)]
+    found = read(tmp_path, "".join(sentences).replace("\n", line_end))
+    assert [sentence.to_conllu() for sentence in found] == sentences
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";"])
+def test_a_sheet_without_comments_is_known_by_its_blank_rows(tmp_path, separator):
+    sheet = io.StringIO()
+    row = ROW.format(1).replace("word", '"').rstrip().split("\t")
+    csv.writer(sheet, delimiter=separator).writerows([row, [""] * 10] * 60_000 + [row])
+    assert {word.form for sentence in read(tmp_path, sheet.getvalue()) for word in sentence} == {
+        '"'
+    }
+
+
+def test_conllx_loses_its_projective_columns(tmp_path):
+    (sentence,) = read(tmp_path, "1\tRain\train\tN\tNN\t_\t0\tROOT\t0\tROOT\n")
+    assert sentence[0][6:10] == (0, "ROOT", None, None)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_one_output_never_has_rows_of_two_widths(tmp_path, order):
+    (tmp_path / "plus").write_text("# global.columns = ID FORM X:Y\n1\tRain\ta\n\n")
+    files = [tmp_path / "plus", EXAMPLE][::order]
+    assert b"the extra columns X:Y" in run("parse", *files, status=1).stderr
+    assert run("parse", files[0], files[0]).stdout == run("parse", files[0]).stdout * 2
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress, zstd.compress])
+def test_damage_to_any_stream_is_noticed(tmp_path, compress):
+    stream = compress(CLEAN.encode())
+    assert len(read(tmp_path, stream * 3 + b"\0" * 4)) == 9
+    for damaged in (b"XXXX" + stream[4:] + stream, stream[:3], stream[:-5]):
+        with pytest.raises(pydfs.InputError, match="cut or damaged"):
+            read(tmp_path, stream + damaged)
+
+
+def test_zstandard_with_a_long_window_is_read_and_zstandard_is_written(tmp_path):
+    compressor = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 31})
+    assert len(read(tmp_path, compressor.compress(CLEAN.encode()) + compressor.flush())) == 3
+    run("parse", EXAMPLE, "-o", tmp_path / "out.zst")
+    assert zstd.decompress((tmp_path / "out.zst").read_bytes()) == run("parse", EXAMPLE).stdout
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_the_encoding_error_suggests_no_encoding(parse, name):
+    content = "text\nКошка спит.\n".encode("cp1251")
+    assert parse(name, content, status=1).endswith("that it has with --encoding\n")
+    assert "Кошка спит." in parse(name, content, "--encoding", "cp1251")
 
 
 @pytest.mark.parametrize("header", ["# global.columns = ID NER UPOS FORM", "ID\tNER\tUPOS\tFORM"])

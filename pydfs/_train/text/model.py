@@ -6,6 +6,7 @@ import numpy as np
 
 from pydfs import _core
 from pydfs._base.errors import InputError
+from pydfs._io.formats import require_prose
 from pydfs._io.input import StrPath, open_input, source_name
 from pydfs._models.templates import (
     TEMPLATE_FOLDER,
@@ -64,6 +65,7 @@ class TextModel:
         tokens = 0
         for path in raw_text:
             with open_input(path, encoding) as read:
+                require_prose(path, read)
                 tokens += self._counts.add_raw_text(tokenizer, read, source_name(path))
         if not tokens:
             raise InputError(f"{source_name(raw_text[0])}:1: the raw text has no words")
