@@ -1,13 +1,18 @@
 """The search for thresholds, and the shortcuts that it chooses among."""
 
+
 import numpy as np
 import pytest
+from helpers import DATA, invent_treebank
 
 import pydfs
 from pydfs import _core
 from pydfs._models.archives import with_arrays
+from pydfs._train.calibration.dense import tune_dense
 from pydfs._train.calibration.measurement import measure, thresholds
-from pydfs._train.calibration.search import dynamic_knobs, search, winner_knobs
+from pydfs._train.calibration.search import dynamic_space, search, winner_space
+from pydfs._train.job import Job
+from pydfs._train.progress import Progress
 from pydfs._train.treebank import read_treebank
 
 
@@ -21,14 +26,14 @@ def trial(model_file, test_file):
 
 
 @pytest.mark.parametrize("selection", ["dynamic", "winners"])
-def test_each_step_is_more_eager_and_so_is_each_stage(trial, selection):
+def test_each_step_is_more_aggressive_and_so_is_each_stage(trial, selection):
     stages = trial[0].stages
-    knobs, place = {
-        "dynamic": (dynamic_knobs(trial[0]), slice(-2 * stages, -stages)),
-        "winners": (winner_knobs(stages, stages), slice(-stages, None)),
+    space, place = {
+        "dynamic": (dynamic_space(trial[0]), slice(-2 * stages, -stages)),
+        "winners": (winner_space(stages, stages), slice(-stages, None)),
     }[selection]
     baseline = measure([trial], thresholds(stages))
-    settings, outcomes = zip(*search(knobs, [trial], baseline), strict=True)
+    settings, outcomes = zip(*search(space, [trial], baseline), strict=True)
     rows = [one.to_row() for one in settings]
     by_stage = np.array(rows)[:, place]
     assert (np.diff(by_stage, axis=0) <= 0).all() and (np.diff(by_stage, axis=1) <= 0).all()
@@ -41,8 +46,8 @@ def test_groups_that_serve_predicted_tags_are_never_left_out(trial):
     text = model.archive.text("templates.arcs").replace(b"runner_up", b"shape")
     without = with_arrays(model, {"templates.arcs": text})
     for one, spare in ((model, 0), (without, model.stages - 1)):
-        knobs = dynamic_knobs(one)
-        assert knobs.most_steps[knobs.groups] == spare
+        space = dynamic_space(one)
+        assert space.max_steps[space.groups] == spare
 
 
 def test_later_dictionaries_allow_only_shorter_arcs(trial):
@@ -60,3 +65,56 @@ def test_unused_groups_are_as_if_they_weighed_nothing(trial):
     short = measure([trial], thresholds(model.stages, unused_stages=99))
     assert (short.leads == plain.leads).all() and (short.heads == plain.heads).all()
     assert short.spent < plain.spent and short.unpruned == plain.unpruned
+
+
+def uas(parser, gold, **settings):
+    return pydfs.evaluate(gold, parser._with(**settings).parse_all(gold, threads=1)).uas
+
+
+def recalibrate(parser, gold_file, model_labelled_file=None):
+    treebank = read_treebank([gold_file], None, False, None)
+    treebank.dev = treebank.train
+    if model_labelled_file:
+        treebank.add_model_labelled(model_labelled_file, None)
+    archive, _ = tune_dense(Job(treebank, 0, Progress(1)), parser._archive, [True], False)
+    return pydfs.Parser(archive)
+
+
+def write(path, sentences):
+    path.write_text("".join(sentence.to_conllu() for sentence in sentences), "utf-8")
+    return path
+
+
+def test_a_dense_models_losses_come_from_gold_trees(tmp_path, test_file):
+    model = pydfs.load(DATA / "format-2.dense.pydfs")
+    text = list(pydfs.read_conllu(invent_treebank(tmp_path / "text", 100, seed=3)))
+    # The most pruned model labels the text, so on that text pruning seems to lose nothing.
+    labelled = write(tmp_path / "labelled", model._with(retag=True, max_loss=100).parse_all(text))
+    parser = recalibrate(model, test_file, labelled)
+    gold, largest_loss = list(pydfs.read_conllu(test_file)), 0
+    for retag in (False, True):
+        unpruned = uas(parser, gold, retag=retag, selection="none")
+        for selection, points in parser.info()["calibration"].items():
+            for max_loss in (point["max_loss"] for point in points):
+                pruned = uas(parser, gold, retag=retag, selection=selection, max_loss=max_loss)
+                assert unpruned - pruned <= max_loss, (retag, selection)
+                largest_loss = max(largest_loss, unpruned - pruned)
+    assert largest_loss > 0.2
+    # Other labels for the same text must not change any loss.
+    other = recalibrate(model, test_file, tmp_path / "text")
+    for selection in ("dynamic", "vine"):
+        assert other.info()["calibration"][selection] == parser.info()["calibration"][selection]
+
+
+@pytest.mark.treebank
+def test_the_default_loss_holds_on_gold_sentences_that_calibration_never_saw(tmp_path, treebanks):
+    (path,) = (treebanks.parent / "ud/nb_bokmaal").glob("dev.conllu*")
+    halves = [], []
+    for number, sentence in enumerate(pydfs.read_conllu(path)):
+        halves[number // 25 % 2].append(sentence)
+    parser = recalibrate(pydfs.load("nb"), write(tmp_path / "half", halves[0]))
+    for retag in (False, True):
+        unpruned = uas(parser, halves[1], retag=retag, selection="none")
+        assert unpruned - uas(parser, halves[1], retag=retag) <= 0.2
+    points = parser.info()["calibration"]["dynamic"]
+    assert min(point["feature_cost"] for point in points if point["max_loss"] <= 0.2) < 0.75

@@ -1,69 +1,88 @@
 """Choose a dense model's kind of tree, thresholds and confidences.
 
-A dev file is often too small to show a loss of a tenth of a point. So the losses are measured on
-held-out text that a teacher or the model itself has labelled, and then scaled by how far the later
-layers' gain on that text overstates their gain on the dev file.
+The search for thresholds only compares the model with itself, so it runs on model-labelled text,
+of which there is plenty. The loss of each setting is then measured on gold trees alone.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
+
+import numpy as np
 
 from pydfs import _core
 from pydfs._train.calibration import loss_curves
-from pydfs._train.calibration.measurement import Outcome, Trial, measure, thresholds
-from pydfs._train.calibration.search import Knobs, search, winner_knobs
+from pydfs._train.calibration.measurement import Trial, loss_bound, measure, thresholds
+from pydfs._train.calibration.search import SearchSpace, search, winner_space
 from pydfs._train.calibration.tuner import Tuner
 from pydfs._train.calibration.winners import train_winners
 from pydfs._train.job import Job
+from pydfs._train.treebank import Ids
 
-_MARGINS = (7, 6, 5, 4.5, 4, 3.6, 3.3, 3, 2.6, 2.2, 1.8, 1.4, 1, 0.7, 0.4, 0)  # in nats
-_TAG_SHARE = 0.6  # of the first margin, within which a second tag keeps a word in doubt
+_MARGINS = (7, 6, 5, 4.5, 4, 3.6, 3.3, 3, 2.6, 2.2, 1.8, 1.4, 1, 0.7, 0.4, 0)  # In nats.
+_TAG_SHARE = 0.6  # The margin for tags is this share of the first layer's margin for arcs.
 _ALPHAS = (-0.3, 0.1, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9)
-_PART_COST = 1000  # multiplications
-BASELINES: dict[str, Any] = {"label": 2, "dictionary": 2}  # what winners and vine leave alone
-_LEAST_SCALE, _GREATEST_SCALE = 0.25, 1.2
+_PART_COST = 1000  # Handling one arc takes as long as this many multiplications.
+# These thresholds stay fixed under the selections "winners" and "vine".
+BASELINES: dict[str, Any] = {"label": 2, "dictionary": 2}
 
 
 def tune_dense(
     job: Job, archive: _core.Archive, projective: Iterable[bool], coached: bool
 ) -> tuple[_core.Archive, dict[str, Any]]:
-    """Return the tuned model, and its figures for the card. It has learned from neither the
-    treebank's dev sentences nor its model-labelled ones."""
+    """Return the tuned model and its figures for the card.
+
+    The model must not have been trained on the treebank's dev or model-labelled sentences.
+    """
     treebank = job.treebank
     tuner = Tuner(job, [_core.open_model(archive)], [treebank.dev])
     tuner.choose_style(projective, [tuner.models[0].archive.text("style")[1] != 0])
     stages = tuner.models[0].stages
-    plenty = treebank.model_labelled if len(treebank.model_labelled) else treebank.dev
+    text = treebank.model_labelled if len(treebank.model_labelled) else treebank.dev
 
-    def trials(part: slice = slice(None)) -> list[Trial]:
-        return [(tuner.models[0], treebank.sample(plenty[part], True))]
+    def trials(sentences: Ids, predicted_tags: bool = True) -> list[Trial]:
+        return [(tuner.models[0], treebank.sample(sentences, predicted_tags))]
 
-    def gain(of: list[Trial]) -> float:
-        full, first = (measure(of, thresholds(stages, unused_stages=n)) for n in (0, stages - 1))
-        return full.uas - first.uas
-
-    lessons = trials(slice(0, None, 3))
-    tuner.apply(train_winners(lessons, False, job.progress, coached, **BASELINES))
-    gold = tuner.trials(guessed=True)
-    scale = min(max(gain(gold) / max(gain(trials()), 1e-9), _LEAST_SCALE), _GREATEST_SCALE)
-    curves = {"none": [loss_curves.Point(0, thresholds(stages), measure(gold, thresholds(stages)))]}
-    parts = {"dynamic": slice(None), "winners": slice(1, None, 3), "vine": slice(1, None, 3)}
-    with job.progress.phase("Calibrating", len(parts), "selections"):
-        for name, part in parts.items():
-            baseline = measure(trials(part), thresholds(stages))
-            measured = _try_settings(name, trials(part), baseline)
-            curves[name] = [
-                loss_curves.Point(scale * loss, settings, measure(gold, settings))
-                for loss, settings, _ in loss_curves.loss_curve(
-                    measured, baseline, stages, job.progress
-                )
-            ]
+    for_classifier = text[::3]
+    tuner.apply(train_winners(trials(for_classifier), False, job.progress, coached, **BASELINES))
+    # For each selection: the sentences that guide the search, and those that give the losses.
+    sentences = {
+        "none": (text[:0], treebank.dev),
+        "dynamic": (text, treebank.dev),
+        "winners": (text[1::3], np.setdiff1d(treebank.dev, for_classifier)),
+        "vine": (text[:0], treebank.dev),
+    }
+    curves = {}
+    with job.progress.phase("Calibrating", len(sentences), "selections"):
+        for name, (guide, gold) in sentences.items():
+            candidates = _candidate_settings(name, trials(guide))
+            points = _measure_losses(candidates, stages, trials(gold, False), trials(gold, True))
+            curves[name] = loss_curves.loss_curve(points, job.progress)
             job.progress.advance()
     figures = tuner.store(curves)
     return tuner.models[0].archive, figures
 
 
-def _try_settings(selection: str, trials: list[Trial], baseline: Outcome) -> loss_curves.Measured:
+def _measure_losses(
+    candidates: Iterable[_core.Thresholds],
+    stages: int,
+    gold_tags: list[Trial],
+    predicted_tags: list[Trial],
+) -> Iterator[loss_curves.Point]:
+    """One curve serves input with and without tags, so the larger of the two losses counts."""
+    conditions = (gold_tags, predicted_tags)
+    baselines = [measure(trials, thresholds(stages)) for trials in conditions]
+    yield loss_curves.Point(0.0, thresholds(stages), baselines[-1])
+    for settings in candidates:
+        outcomes = [measure(trials, settings) for trials in conditions]
+        loss = max(
+            loss_bound(baseline.right_heads, outcome.right_heads)
+            for baseline, outcome in zip(baselines, outcomes, strict=True)
+        )
+        yield loss_curves.Point(loss, settings, outcomes[-1])
+
+
+def _candidate_settings(selection: str, trials: list[Trial]) -> Iterable[_core.Thresholds]:
+    """Return thresholds from the most conservative to the most aggressive."""
     stages = trials[0][0].stages
 
     def dynamic(steps: list[int]) -> _core.Thresholds:
@@ -71,12 +90,14 @@ def _try_settings(selection: str, trials: list[Trial], baseline: Outcome) -> los
         label = _TAG_SHARE * margins[0]
         return thresholds(stages, label=label, dictionary=1 + steps[0], margins=margins)
 
+    if selection == "none":
+        return []
     if selection == "vine":
-        settings = (thresholds(stages, cascade=alpha, **BASELINES) for alpha in _ALPHAS)
-        return ((one, measure(trials, one)) for one in settings)
-    knobs = (
-        Knobs([_core.DICTIONARIES - 2, *[len(_MARGINS) - 1] * stages], dynamic, first_stage=1)
-        if selection == "dynamic"
-        else winner_knobs(stages, stages - 1, **BASELINES)
-    )
-    return search(knobs._replace(part_cost=_PART_COST, most_changed=1), trials, baseline)
+        return [thresholds(stages, cascade=alpha, **BASELINES) for alpha in _ALPHAS]
+    if selection == "dynamic":
+        max_steps = [_core.DICTIONARIES - 2, *[len(_MARGINS) - 1] * stages]
+        space = SearchSpace(max_steps, dynamic, first_stage=1)
+    else:
+        space = winner_space(stages, stages - 1, **BASELINES)
+    space = space._replace(part_cost=_PART_COST, max_changed=1)
+    return (settings for settings, _ in search(space, trials, measure(trials, thresholds(stages))))

@@ -1,7 +1,7 @@
 """Measure, on held-out sentences, what each selection loses as its thresholds tighten."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,49 +11,56 @@ from scipy import optimize
 from pydfs import _core
 from pydfs._parse.parser import DEFAULT_MAX_LOSS
 from pydfs._train.calibration.measurement import Outcome, Trial, loss_bound, measure, thresholds
-from pydfs._train.calibration.search import dynamic_knobs, search, winner_knobs
+from pydfs._train.calibration.search import dynamic_space, search, winner_space
 from pydfs._train.calibration.winners import winner_stages
 from pydfs._train.progress import Progress
 
-# Each runs from careful to eager.
+# Each list runs from conservative to aggressive.
 _VINE_ALPHAS = (-0.5, -0.1, 0.1, 0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.75)
 _LABEL_MARGINS = (7, 5, 4, 3, 2.5, 2, 1.5, 1)
-_LABEL_SHARE = 0.25  # Labels may lose this share of the heads' loss on top.
-_CASCADE_LEAD = 0.3  # The first-order pass is surer than the vine, so it prunes harder.
+_LABEL_SHARE = 0.25  # Labels may add this share of the loss that is allowed for heads.
+_CASCADE_LEAD = 0.3  # The first-order pass is more accurate than the vine, so it prunes more.
 
 
 class Point(NamedTuple):
-    loss: float  # an upper estimate, in points of UAS
+    loss: float  # An upper estimate, in points of UAS.
     settings: _core.Thresholds
     outcome: Outcome
 
 
-Measured = Iterator[tuple[_core.Thresholds, Outcome]]
+def loss_curve(points: Iterable[Point], progress: Progress) -> list[Point]:
+    """Keep the points that some ``max_loss`` can choose, so that the losses rise along the curve.
 
-
-def loss_curve(
-    measured: Measured, baseline: Outcome, stages: int, progress: Progress
-) -> list[Point]:
-    """From no selection at all to the most eager. A point never claims less than those before."""
-    curve = [Point(0.0, thresholds(stages), baseline)]
-    for settings, outcome in measured:
-        progress.advance(0)  # It raises if the user has interrupted.
-        loss = loss_bound(baseline.right_heads, outcome.right_heads)
-        if len(curve) > 1 and loss <= curve[-1].loss:
-            loss = curve.pop().loss  # No `max_loss` would choose the slower of the two.
-        curve.append(Point(loss, settings, outcome))
+    The points come from no selection at all to the most aggressive. One that measures no more
+    loss than the point before it replaces that point, and inherits its larger loss.
+    """
+    curve: list[Point] = []
+    for point in points:
+        progress.advance(0)  # This raises if the user has interrupted.
+        if len(curve) > 1 and point.loss <= curve[-1].loss:
+            point = point._replace(loss=curve.pop().loss)
+        curve.append(point)
     return curve
 
 
-def try_settings(
+def measure_losses(
     selection: str, trials: Sequence[Trial], baseline: Outcome, second_order: bool
-) -> Measured:
+) -> Iterator[Point]:
+    """Search for a sparse model's thresholds on gold sentences, and give each setting's loss."""
+    yield Point(0.0, thresholds(trials[0][0].stages), baseline)
+    for settings, outcome in _try_settings(selection, trials, baseline, second_order):
+        yield Point(loss_bound(baseline.right_heads, outcome.right_heads), settings, outcome)
+
+
+def _try_settings(
+    selection: str, trials: Sequence[Trial], baseline: Outcome, second_order: bool
+) -> Iterator[tuple[_core.Thresholds, Outcome]]:
     stages = trials[0][0].stages
     if selection == "dynamic":
-        yield from search(dynamic_knobs(trials[0][0]), trials, baseline)
+        yield from search(dynamic_space(trials[0][0]), trials, baseline)
     elif selection == "winners":
         yield from search(
-            winner_knobs(stages, winner_stages(stages, second_order)), trials, baseline
+            winner_space(stages, winner_stages(stages, second_order)), trials, baseline
         )
     elif selection == "vine":
         for alpha in _VINE_ALPHAS:
@@ -88,7 +95,7 @@ def curve_array(curve: list[Point]) -> NDArray[np.int32]:
 
 
 def describe_curve(curve: list[Point]) -> list[dict[str, Any]]:
-    """The points that some ``max_loss`` selects."""
+    """Describe, for the model card, the points that some ``max_loss`` selects."""
     reachable = {int(np.ceil(1000 * point.loss)): point.outcome for point in curve}
     return [
         {"max_loss": loss / 1000, "uas": round(o.uas, 2), "feature_cost": round(o.feature_cost, 4)}
@@ -97,13 +104,13 @@ def describe_curve(curve: list[Point]) -> list[dict[str, Any]]:
 
 
 def confidence_knots(outcome: Outcome, count: int) -> NDArray[np.int16]:
-    """Isotonic regression of being right on an arc's lead, in thousandths."""
+    """Fit the probability of a right head, in thousandths, as a rising function of its margin."""
     place = np.clip((outcome.leads - _core.CONFIDENCE_START) / _core.CONFIDENCE_STEP, 0, count - 1)
     nearest = place.round().astype(int)
-    # A few imagined words at each knot keep thin evidence from giving 0 or 1.
+    # Pseudo-counts at each knot keep a small sample from giving a probability of 0 or 1.
     leads = (_core.CONFIDENCE_START + _core.CONFIDENCE_STEP * np.arange(count)) / _core.SCORE_UNIT
-    imagined, prior = 2, 0.1 + 0.8 / (1 + np.exp(-leads / 2))
-    words = np.bincount(nearest, minlength=count) + imagined
-    right = np.bincount(nearest, outcome.right_heads, minlength=count) + imagined * prior
+    pseudo_count, prior = 2, 0.1 + 0.8 / (1 + np.exp(-leads / 2))
+    words = np.bincount(nearest, minlength=count) + pseudo_count
+    right = np.bincount(nearest, outcome.right_heads, minlength=count) + pseudo_count * prior
     fitted: NDArray[np.float64] = optimize.isotonic_regression(right / words, weights=words).x
     return (1000 * fitted).round().astype(np.int16)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pydfs import _core
 
-# A model, and sentences that it has not learned from.
+# A trial pairs a model with sentences that it was not trained on.
 Trial = tuple[_core.Model, _core.Sample]
 
 
@@ -24,7 +24,7 @@ def thresholds(
     margins: Sequence[float | None] = (),
     winners: Sequence[float | None] = (),
 ) -> _core.Thresholds:
-    """From margins in nats and alphas from 0 to 1. None is off."""
+    """Convert margins in nats, and alphas from 0 to 1, to the core's units. None turns one off."""
 
     def scaled(value: float | None, unit: int = _core.SCORE_UNIT) -> int:
         return _core.OFF if value is None else round(value * unit)
@@ -40,16 +40,16 @@ def thresholds(
 
 @dataclasses.dataclass
 class Outcome:
-    """How some settings did, with one entry for each word that has a gold head."""
+    """The result of parsing. Each array has one entry for each word that has a gold head."""
 
     right_heads: NDArray[np.int8]
     right_labels: NDArray[np.int8]
-    right_tags: NDArray[np.int8]  # whether the predicted coarse tag is the given one
+    right_tags: NDArray[np.int8]  # Whether the predicted coarse tag is the gold one.
     heads: NDArray[np.int32]
-    leads: NDArray[np.int32]
-    spent: int
-    unpruned: int
-    parts: int
+    leads: NDArray[np.int32]  # The margin of the chosen head's score over the next best.
+    spent: int  # The scoring work that was done.
+    unpruned: int  # The work that it would have taken with no selection.
+    parts: int  # The number of arcs and sibling pairs that were handled.
     seconds: float
 
     @property
@@ -87,6 +87,6 @@ def measure(
 
 
 def loss_bound(baseline: NDArray[np.int8], right: NDArray[np.int8]) -> float:
-    """Points lost, plus one standard error, so that little evidence means careful thresholds."""
+    """Return the points lost plus one standard error, so that a small sample is conservative."""
     lost, changed = int((baseline - right).sum()), int((baseline != right).sum())
     return 100 * (max(lost, 0) + math.sqrt(changed + 1)) / max(len(right), 1)

@@ -18,12 +18,12 @@ _REPEATS = 3
 @dataclasses.dataclass
 class _Setting:
     series: str
-    knob: dict[str, float]
+    label: dict[str, float]
     run: Callable[[], Outcome]
 
 
 def measure_curves(parser: Parser, gold: StrPath, encoding: str | None = None) -> dict[str, Any]:
-    """Each time is the best of a few passes, and the settings take turns within a pass."""
+    """Each time is the best of a few repetitions, each of which runs every setting once."""
     model = parser._engine.model
     treebank = read_treebank([gold], None, single_root=False, encoding=encoding, purpose="score")
     if isinstance(model, _core.SparseModel):
@@ -31,12 +31,12 @@ def measure_curves(parser: Parser, gold: StrPath, encoding: str | None = None) -
         treebank.corpus.encode(parser._archive, treebank.sample(treebank.train), False)
     sample, words = treebank.sample(treebank.train), treebank.count_words(treebank.train)
     settings = _settings(model, parser.info(), sample)
-    passes = [[setting.run() for setting in settings] for _ in range(_REPEATS)]
-    baseline = passes[0][0]
+    repetitions = [[setting.run() for setting in settings] for _ in range(_REPEATS)]
+    baseline = repetitions[0][0]
     curves: dict[str, list[dict[str, float]]] = {}
-    for setting, outcomes in zip(settings, zip(*passes, strict=True), strict=True):
+    for setting, outcomes in zip(settings, zip(*repetitions, strict=True), strict=True):
         curves.setdefault(setting.series, []).append(
-            setting.knob
+            setting.label
             | {
                 "uas": outcomes[0].uas,
                 "las": outcomes[0].las,
@@ -79,7 +79,7 @@ def _settings(model: _core.Model, info: dict[str, Any], sample: _core.Sample) ->
 
 
 def _static_counts(info: dict[str, Any]) -> list[int]:
-    """The end of each arc group, where the weights were trained to stop, and points between."""
+    """Return the template counts at the middle and the end of each arc group."""
     counts, total = {info["templates"]}, 0
     for group in info["groups"]:
         if group["kind"] == "arcs":

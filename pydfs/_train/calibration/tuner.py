@@ -26,10 +26,10 @@ class Tuner:
         self._stages = models[0].stages
 
     def trials(
-        self, part: slice = slice(None), guessed: bool = False, **changes: Any
+        self, part: slice = slice(None), predicted_tags: bool = False, **changes: Any
     ) -> list[Trial]:
         return [
-            (with_arrays(model, changes), self._treebank.sample(ids[part], guessed))
+            (with_arrays(model, changes), self._treebank.sample(ids[part], predicted_tags))
             for model, ids in zip(self.models, self._held_out, strict=True)
         ]
 
@@ -37,10 +37,11 @@ class Tuner:
         self.models = [with_arrays(model, arrays) for model in self.models]
 
     def choose_style(self, projective: Iterable[bool], single_root: Iterable[bool]) -> None:
+        """Choose the most accurate kind of tree among those that are allowed."""
         styles = [bytes([p, s]) for p in projective for s in single_root]
-        careful = thresholds(self._stages, margins=[7] * self._stages)
+        conservative = thresholds(self._stages, margins=[7] * self._stages)
         outcomes = self._progress.run(
-            [functools.partial(measure, self.trials(style=style), careful) for style in styles]
+            [functools.partial(measure, self.trials(style=style), conservative) for style in styles]
         )
         accuracies = [outcome.uas for outcome in outcomes]
         self.apply({"style": styles[accuracies.index(max(accuracies))]})
@@ -63,8 +64,8 @@ class Tuner:
                     if name == "winners"
                     else (everything, baseline)
                 )
-                measured = loss_curves.try_settings(name, trials, unpruned, second_order)
-                curve = loss_curves.loss_curve(measured, unpruned, self._stages, self._progress)
+                points = loss_curves.measure_losses(name, trials, unpruned, second_order)
+                curve = loss_curves.loss_curve(points, self._progress)
                 self._progress.advance()
                 return curve
 
@@ -74,14 +75,14 @@ class Tuner:
         return self.store(curves)
 
     def store(self, curves: dict[str, list[loss_curves.Point]]) -> dict[str, Any]:
-        """Keep the curves, and fit confidences at their default points."""
+        """Store the curves, fit confidences at their default points, and return the figures."""
         knots = len(self.models[0].archive.array("confidence.none")) // 2
         outcomes = {}
         for name, curve in curves.items():
             settings = loss_curves.default_point(curve).settings
             outcomes[name] = [
-                measure(self.trials(guessed=guessed), settings, labels=True)
-                for guessed in (False, True)
+                measure(self.trials(predicted_tags=predicted), settings, labels=True)
+                for predicted in (False, True)
             ]
             confidences = np.concatenate(
                 [loss_curves.confidence_knots(outcome, knots) for outcome in outcomes[name]]
@@ -89,14 +90,16 @@ class Tuner:
             self.apply(
                 {f"curve.{name}": loss_curves.curve_array(curve), f"confidence.{name}": confidences}
             )
-        baseline, guessed = outcomes["none"]
+        baseline, retagged = outcomes["none"]
         return {
             "held_out": {
                 "words": len(baseline.leads),
                 "uas": round(baseline.uas, 2),
                 "las": round(baseline.las, 2),
-                "tags": round(100 * int(guessed.right_tags.sum()) / max(len(baseline.leads), 1), 2),
-                "las_predicted_tags": round(guessed.las, 2),
+                "tags": round(
+                    100 * int(retagged.right_tags.sum()) / max(len(baseline.leads), 1), 2
+                ),
+                "las_predicted_tags": round(retagged.las, 2),
             },
             "calibration": {name: loss_curves.describe_curve(c) for name, c in curves.items()},
         }

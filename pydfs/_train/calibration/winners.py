@@ -15,11 +15,11 @@ from pydfs._train.calibration.measurement import Trial, thresholds
 from pydfs._train.progress import Progress
 
 _ROUNDS = 3
-_ROLL_OUT_THRESHOLD = 3.0  # log-odds; near where calibration ends up
+_ROLL_OUT_THRESHOLD = 3.0  # In log-odds. Calibration usually chooses about this value.
 # Parsing features are many and rare, so they are regularised harder than the meta-features.
 _FEATURE_SCALE = 0.05
-_COST_OF_WAITING = 0.2  # for a right arc, beside 1 for letting a wrong one win
-_FIRST_LENIENCE = 0.1  # how much the coach heeds the classifier; it halves in each round
+_COST_OF_WAITING = 0.2  # Not fixing a right arc costs this much, and fixing a wrong one costs 1.
+_FIRST_LENIENCE = 0.1  # The weight of the classifier's score for the coach. It halves each round.
 
 
 def winner_stages(stages: int, second_order: bool) -> int:
@@ -42,8 +42,8 @@ def train_winners(
     names = [name for name in ("winners.meta", "winners.weights") if name in first.archive]
     blanks = [first.archive.array(name) for name in names]
     metas, size = len(blanks[0]), sum(map(len, blanks))
-    eagerness = [_ROLL_OUT_THRESHOLD] * winner_stages(first.stages, second_order)
-    settings = thresholds(first.stages, winners=eagerness, **common)
+    log_odds = [_ROLL_OUT_THRESHOLD] * winner_stages(first.stages, second_order)
+    settings = thresholds(first.stages, winners=log_odds, **common)
     examples = _core.WinnerExamples()
     arrays: dict[str, NDArray[Any]] = {}
     weights, targets = np.zeros(size), np.zeros(0, bool)
@@ -56,8 +56,8 @@ def train_winners(
             values, columns, row_starts, correct = examples.arrays()
             matrix = sparse.csr_matrix((values, columns, row_starts), (len(correct), size))
             lenience = _FIRST_LENIENCE / 2 ** (number - 1) if coached and number else 0
-            advice = coach(correct, matrix @ weights - _ROLL_OUT_THRESHOLD, lenience)
-            targets = np.append(targets, advice[len(targets) :])
+            decisions = coach(correct, matrix @ weights - _ROLL_OUT_THRESHOLD, lenience)
+            targets = np.append(targets, decisions[len(targets) :])
             weights = _fit(matrix, targets, metas)
             rounded = np.split((weights * _core.SCORE_UNIT).round(), [metas])
             parts = zip(names, rounded, blanks, strict=False)
@@ -66,18 +66,20 @@ def train_winners(
     return arrays
 
 
-def coach(correct: NDArray[Any], leanings: NDArray[Any], lenience: float) -> NDArray[np.bool_]:
-    """Whether each arc should win: the action with the best sum of its worth and of the
-    classifier's leaning towards it. With no lenience, that is the oracle's."""
-    worth: NDArray[np.float64] = lenience * leanings + np.where(correct, _COST_OF_WAITING, -1)
-    return worth > 0
+def coach(correct: NDArray[Any], scores: NDArray[Any], lenience: float) -> NDArray[np.bool_]:
+    """Return whether each arc should win, by the sum of its reward and the classifier's score.
+
+    With no lenience, this is the oracle's decision.
+    """
+    value: NDArray[np.float64] = lenience * scores + np.where(correct, _COST_OF_WAITING, -1)
+    return value > 0
 
 
 def _fit(matrix: sparse.csr_matrix, wins: NDArray[np.bool_], metas: int) -> NDArray[np.float64]:
     if wins.all() or not wins.any():
         return np.zeros(matrix.shape[1])
     scale = np.where(np.arange(matrix.shape[1]) < metas, 1.0, _FEATURE_SCALE)
-    # This is LibLinear, as a wheel: its own package needs a compiler. The solver does not shuffle.
+    # LibLinear's own package needs a compiler, so scikit-learn's copy is used. It never shuffles.
     learner = LogisticRegression(solver="liblinear", tol=0.01, fit_intercept=False, random_state=0)
     weights: NDArray[np.float64] = learner.fit(matrix @ sparse.diags(scale), wins).coef_[0]
     return weights * scale
