@@ -35,7 +35,7 @@ PUBLISHED = {
 
 
 def searches(
-    dev: _core.AgendaLessons, test: _core.AgendaLessons
+    dev: _core.AgendaExamples, test: _core.AgendaExamples
 ) -> Iterator[tuple[str, str, Outcome]]:
     uniform = priorities.by_feature("surprise")
     yield "Uniform cost", "", priorities.evaluate(test, uniform)
@@ -87,7 +87,7 @@ def main() -> None:
         for sample, guessed in ((dev, False), (dev, True), (test, False), (test, True)):
             treebank.corpus.encode(archive, sample, guessed)
 
-    lessons = [_core.AgendaLessons(model, part, thresholds(model.stages)) for part in (dev, test)]
+    lessons = [_core.AgendaExamples(model, part, thresholds(model.stages)) for part in (dev, test)]
     found = list(searches(*lessons))
     rows = (
         (f"{name} {setting}", o.uas, f"{o.pops / found[0][2].pops:.3f} ×", PUBLISHED.get(name, ""))
@@ -98,9 +98,9 @@ def main() -> None:
     print_table(("Search", "UAS", "Pops", "Published recall and pops"), rows)
     draw(found, options.output)
 
-    pruned = _core.AgendaLessons(model, test, model.thresholds("dynamic", 0.2))
+    pruned = _core.AgendaExamples(model, test, model.thresholds("dynamic", 0.2))
     races = {
-        f"{arcs}, from {words} words": [one.race(words) for _ in range(5)]
+        f"{arcs}, from {words} words": [one.time_decoders(words) for _ in range(5)]
         for arcs, one in (("All arcs", lessons[1]), ("The loop's arcs", pruned))
         for words in (1, 40)
     }

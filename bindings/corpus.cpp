@@ -44,7 +44,7 @@ size_t count_right_tags(const Sample& sample) {
   size_t right = 0;
   for (const Example& example : sample.examples()) {
     for (int at = 0; at < example.size(); ++at)
-      right += example.words[at].atoms[kAtomUpos] == example.guessed[at].atoms[kAtomUpos];
+      right += example.words[at].atoms[kAtomUpos] == example.predicted[at].atoms[kAtomUpos];
   }
   return right;
 }
@@ -104,12 +104,12 @@ void register_corpus(py::module_& module) {
       .def("reserve_codes", &Corpus::reserve_codes)
       .def(
           "encode",
-          [](Corpus& corpus, const Archive& tagger, const Sample& sample, bool guessed) {
-            corpus.encode(TaggerModel(tagger), sample.sentences(), guessed);
+          [](Corpus& corpus, const Archive& tagger, const Sample& sample, bool predicted) {
+            corpus.encode(TaggerModel(tagger), sample.sentences(), predicted);
           },
           WithoutGil())
       .def("__len__", &Corpus::size)
-      .def_property_readonly("faults", &Corpus::faults)
+      .def_property_readonly("errors", &Corpus::errors)
       .def_property_readonly("broken", &Corpus::broken)
       .def_property_readonly("lines", &Corpus::lines);
   py::class_<Sample>(module, "Sample")

@@ -8,7 +8,7 @@ namespace {
 
 using Matrix = py::array_t<double, py::array::c_style | py::array::forcecast>;
 
-// Minus infinity bars an arc. Returns no heads if that leaves no tree.
+// Minus infinity forbids an arc. Returns no heads if that leaves no tree.
 template <class Decoder>
 std::vector<int> decode(const Matrix& matrix, bool single_root) {
   const auto scores = matrix.unchecked<2>();

@@ -32,7 +32,7 @@ void register_text_training(py::module_& module) {
       .def("add_model_labelled", &WordCounts::add_model_labelled, WithoutGil())
       .def("add_raw_text", count_raw_text)
       .def_property_readonly("unspaced", [](const WordCounts& counts) {
-        return counts.style().splits != Splits::kNoLetters;
+        return counts.style().splits != LetterSplits::kNoLetters;
       });
   module.def("train_tokenizer", train_tokenizer, WithoutGil());
   module.def(

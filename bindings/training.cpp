@@ -7,7 +7,7 @@
 namespace pydfs::bindings {
 
 void register_text_training(py::module_& module);
-void register_learners(py::module_& module);
+void register_methods(py::module_& module);
 
 namespace {
 
@@ -58,7 +58,7 @@ void register_training(py::module_& module) {
   module.def("train_tagger", train_tagger, WithoutGil());
   register_text_training(module);
   register_measurement(module);
-  register_learners(module);
+  register_methods(module);
   module.def(
       "blank_model",
       [](const Sample& sample, const std::string& templates) {

@@ -18,13 +18,13 @@ namespace {
 
 constexpr char kManifest[] = "manifest";
 constexpr std::string_view kPacked = ":packed";  // the end of such an array's name in the file
-constexpr size_t kMostUnpacked = 512 << 20;      // A small file cannot ask for all memory.
+constexpr size_t kMaxUnpackedBytes = 512 << 20;  // A small file cannot ask for all memory.
 constexpr char kForeign[] = "not a pydfs model; make one with `pydfs train`";
 constexpr char kMismatch[] = "its checksum does not match; copy it again";
 
-// What a file says of itself. Format 2 says it in an array too, since programs that save a file
-// again tend to drop its metadata.
-struct Claims {
+// The version and checksum that a file declares. They are stored in an array as well as in the
+// metadata, since programs that save a file again tend to drop its metadata.
+struct Manifest {
   int version = 1;
   std::string checksum;  // empty in a format 1 file that has lost its metadata
   std::set<std::string> ignorable;
@@ -42,31 +42,32 @@ int checked_version(std::string_view digits) {
   return version;
 }
 
-Claims read_manifest(std::string_view text) {
-  Claims claims;
+Manifest read_manifest(std::string_view text) {
+  Manifest declared;
   while (!text.empty()) {
     std::string_view value = take_until(text, '\n');
     const std::string_view key = take_until(value, ' ');
-    if (key == "version") claims.version = checked_version(value);
-    if (key == "checksum") claims.checksum = value;
-    if (key == "ignorable") claims.ignorable.emplace(value);
+    if (key == "version") declared.version = checked_version(value);
+    if (key == "checksum") declared.checksum = value;
+    if (key == "ignorable") declared.ignorable.emplace(value);
   }
-  return claims;
+  return declared;
 }
 
-Claims claims_of(Safetensors& file) {
+Manifest manifest_of(Safetensors& file) {
   const auto manifest = file.tensors.find(kManifest);
   const bool has_manifest = manifest != file.tensors.end();
   const bool has_metadata = file.metadata["format"] == "pydfs" || file.metadata.count("checksum");
   if (!has_metadata && !has_manifest && !file.tensors.count("card")) throw ModelError(kForeign);
-  Claims claims = has_manifest ? read_manifest(manifest->second.bytes) : Claims();
-  if (!has_metadata) return claims;
+  Manifest declared = has_manifest ? read_manifest(manifest->second.bytes) : Manifest();
+  if (!has_metadata) return declared;
   if (file.metadata["format"] != "pydfs") throw ModelError(kForeign);
-  check_model(checked_version(file.metadata["version"]) == claims.version,
+  check_model(checked_version(file.metadata["version"]) == declared.version,
               "its version and its manifest disagree");
-  if (!has_manifest) claims.checksum = file.metadata["checksum"];
-  check_model(!claims.checksum.empty() && claims.checksum == file.metadata["checksum"], kMismatch);
-  return claims;
+  if (!has_manifest) declared.checksum = file.metadata["checksum"];
+  check_model(!declared.checksum.empty() && declared.checksum == file.metadata["checksum"],
+              kMismatch);
+  return declared;
 }
 
 Archive::Array aligned(const Tensor& tensor, const std::shared_ptr<const void>& owner) {
@@ -91,7 +92,7 @@ std::map<std::string, Archive::Array> arrays_of(const Safetensors& file,
     check_model(tensor.item_size > 0, quote(name) + " is not of type U8, I16 or I32");
     if (is_packed(name)) room += in_whole_lines(packed_shape(tensor.bytes).bytes);
   }
-  check_model(room <= kMostUnpacked, "its packed arrays are too large");
+  check_model(room <= kMaxUnpackedBytes, "its packed arrays are too large");
   const std::shared_ptr<char> unpacked = allocate_pages(room);  // together, to fill huge pages
   char* next = unpacked.get();
   std::map<std::string, Archive::Array> arrays;
@@ -109,7 +110,8 @@ std::map<std::string, Archive::Array> arrays_of(const Safetensors& file,
   return arrays;
 }
 
-// Eight chains at once, which keeps up with memory; `hash_bytes` waits for each multiplication.
+// Hashes eight independent streams, which runs at memory speed. `hash_bytes` is slower, because
+// each step waits for the previous multiplication.
 uint64_t hash_in_lanes(std::string_view bytes) {
   uint64_t lanes[8] = {};
   for (; bytes.size() >= sizeof lanes; bytes.remove_prefix(sizeof lanes)) {
@@ -146,25 +148,25 @@ Archive Archive::from_bytes(std::string_view bytes) {
 Archive Archive::read(std::string_view bytes, const std::shared_ptr<const void>& owner) {
   if (!may_be_safetensors(bytes)) throw ModelError(kForeign);
   Safetensors file = read_safetensors(bytes);
-  const Claims claims = claims_of(file);
+  const Manifest declared = manifest_of(file);
   Archive archive;
-  archive.version_ = claims.version;
+  archive.version_ = declared.version;
   archive.arrays_ = arrays_of(file, owner);
   for (const std::string& section : archive.sections()) {
     if (find_section(section)) continue;
-    if (!claims.ignorable.count(section)) {
+    if (!declared.ignorable.count(section)) {
       throw ModelError("the model needs the section " + quote(section) +
                        ", which this pydfs does not know; upgrade pydfs");
     }
     archive.unknown_sections_.insert(section);
   }
   if (const auto manifest = file.tensors.find(kManifest); manifest != file.tensors.end()) {
-    check_model(!claims.checksum.empty(), kMismatch);
-    for (const std::string& section : claims.ignorable) {
+    check_model(!declared.checksum.empty(), kMismatch);
+    for (const std::string& section : declared.ignorable) {
       check_model(archive.has_section(section), "it lacks the section " + quote(section));
     }
   }
-  check_model(claims.checksum.empty() || claims.checksum == archive.checksum(), kMismatch);
+  check_model(declared.checksum.empty() || declared.checksum == archive.checksum(), kMismatch);
   return archive;
 }
 
@@ -177,7 +179,7 @@ std::string Archive::to_bytes() const {
   for (const auto& [name, array] : arrays_) {
     const Tensor whole{array.item_size, array.bytes};
     const size_t lines = in_whole_lines(whole.bytes.size());
-    const bool may_pack = version_ > 1 && room + lines <= kMostUnpacked;
+    const bool may_pack = version_ > 1 && room + lines <= kMaxUnpackedBytes;
     if (std::optional<std::string> packed = may_pack ? pack(whole) : std::nullopt) {
       tensors[name + std::string(kPacked)] = {1, made.emplace_back(std::move(*packed))};
       room += lines;

@@ -12,9 +12,9 @@ namespace {
 
 // Larger blocks are rare. A sanitizer sees overruns only in blocks that come from `new`.
 #ifdef PYDFS_SANITIZED
-constexpr size_t kLargestPooled = 0;
+constexpr size_t kMaxPooledBytes = 0;
 #else
-constexpr size_t kLargestPooled = kHugePage / 8;
+constexpr size_t kMaxPooledBytes = kHugePage / 8;
 #endif
 
 // Each size is at most a quarter above the one before it.
@@ -66,12 +66,12 @@ class Pool {
 }  // namespace
 
 void* allocate_block(size_t bytes) {
-  if (bytes > kLargestPooled) return operator new(bytes, std::align_val_t{kCacheLine});
+  if (bytes > kMaxPooledBytes) return operator new(bytes, std::align_val_t{kCacheLine});
   return Pool::shared().take(SizeClass(bytes));
 }
 
 void free_block(void* block, size_t bytes) {
-  if (bytes > kLargestPooled) return operator delete(block, std::align_val_t{kCacheLine});
+  if (bytes > kMaxPooledBytes) return operator delete(block, std::align_val_t{kCacheLine});
   Pool::shared().give(block, SizeClass(bytes));
 }
 

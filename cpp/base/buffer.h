@@ -1,4 +1,4 @@
-// Vectors for workspaces, which lie in huge pages: filling a parser's in ordinary ones would take a
+// Vectors for workspaces, allocated in huge pages. With ordinary pages, page faults would take a
 // fifth of the time for a short document.
 #pragma once
 
@@ -7,7 +7,7 @@
 
 namespace pydfs {
 
-// Freed blocks are kept for other buffers, so the process holds on to what its busiest moment took.
+// Freed blocks are kept for other buffers, so the process keeps its peak memory.
 void* allocate_block(size_t bytes);
 void free_block(void* block, size_t bytes);
 

@@ -21,8 +21,8 @@ class ModelError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-inline void check_model(bool condition, const std::string& fault) {
-  if (!condition) throw ModelError("damaged model: " + fault);
+inline void check_model(bool condition, const std::string& problem) {
+  if (!condition) throw ModelError("damaged model: " + problem);
 }
 
 // Quotes a piece of input for a one-line message.

@@ -17,12 +17,12 @@ class HashTable {
   // Every value must be below `limit`. Throws ModelError.
   HashTable(const Archive& archive, const std::string& name, int64_t limit)
       : pairs_(archive.get<int32_t>(name)), mask_(pairs_.size() - 2) {
-    bool sound = pairs_.size() >= 2 && (pairs_.size() & (pairs_.size() - 1)) == 0, has_gap = false;
+    bool valid = pairs_.size() >= 2 && (pairs_.size() & (pairs_.size() - 1)) == 0, has_gap = false;
     for (size_t at = 1; at < pairs_.size(); at += 2) {
-      sound &= pairs_[at] >= kAbsent && pairs_[at] < limit;
+      valid &= pairs_[at] >= kAbsent && pairs_[at] < limit;
       has_gap |= pairs_[at] == kAbsent;
     }
-    check_model(sound && has_gap, name + " is not a table");
+    check_model(valid && has_gap, name + " is not a table");
   }
 
   bool empty() const { return pairs_.size() == 2; }

@@ -10,12 +10,12 @@
 
 namespace pydfs {
 
-// Stands for a text in a memo. Unlike an atom, it is wide enough never to collide by chance.
+// A 64-bit cache key for a text. Unlike a 32-bit atom, it is too wide to collide by chance.
 inline uint64_t fingerprint(std::string_view text, uint64_t before = 0) {
   return hash_step(hash_bytes(text), before + text.size());
 }
 
-// Remembers a pure function's latest results. Words repeat, so most calls end here.
+// A two-way set-associative cache of a pure function's results. Words repeat, so most calls hit.
 template <class Value, size_t kPairs>
 class Memo {
  public:

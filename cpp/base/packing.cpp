@@ -13,8 +13,9 @@
 namespace pydfs {
 namespace {
 
-constexpr size_t kSmallest = 4096, kLargest = 1 << 24;  // so that any code fits in one load
-constexpr size_t kLeastSaving = 3;                      // times
+constexpr size_t kMinPackedBytes = 4096,
+                 kMaxPackedBytes = 1 << 24;  // so that any code fits in one load
+constexpr size_t kMinCompression = 3;        // times
 constexpr int kOrders = 16;
 constexpr char kError[] = "a packed array cannot be read";
 
@@ -93,9 +94,9 @@ Header header_of(std::string_view packed) {
   check_model(packed.size() >= sizeof(Header), kError);
   const auto header = load<Header>(packed.data());
   const int item_size = header.item_size;
-  check_model((item_size == 1 || item_size == 2 || item_size == 4) && header.bytes <= kLargest &&
-                  header.bytes % item_size == 0 && header.gap_order < kOrders &&
-                  header.value_order < kOrders && header.unused == 0,
+  check_model((item_size == 1 || item_size == 2 || item_size == 4) &&
+                  header.bytes <= kMaxPackedBytes && header.bytes % item_size == 0 &&
+                  header.gap_order < kOrders && header.value_order < kOrders && header.unused == 0,
               kError);
   return header;
 }
@@ -105,7 +106,8 @@ Header header_of(std::string_view packed) {
 std::optional<std::string> pack(const Tensor& tensor) {
   const std::string_view bytes = tensor.bytes;
   const size_t zeros = std::count(bytes.begin(), bytes.end(), '\0');
-  if (bytes.size() < kSmallest || bytes.size() > kLargest || 2 * zeros < bytes.size()) return {};
+  if (bytes.size() < kMinPackedBytes || bytes.size() > kMaxPackedBytes || 2 * zeros < bytes.size())
+    return {};
   std::vector<uint32_t> gaps, values;
   for (size_t at = 0, next = 0; at < bytes.size(); ++at) {
     const int value = static_cast<int8_t>(bytes[at]);
@@ -127,7 +129,7 @@ std::optional<std::string> pack(const Tensor& tensor) {
     writer.write(values[at], header.value_order);
   }
   writer.finish();
-  if (packed.size() * kLeastSaving > bytes.size()) return {};
+  if (packed.size() * kMinCompression > bytes.size()) return {};
   return packed;
 }
 

@@ -1,5 +1,5 @@
-// Stores a table that is mostly zeros in little room, without loss. A small treebank needs large
-// tables to keep its features apart, but fills few of their places.
+// Lossless compression of a table that is mostly zeros. A small treebank needs large
+// tables to keep its features apart, but fills few of their slots.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,7 @@
 
 namespace pydfs {
 
-// There is none unless it saves enough to be worth the time that unpacking takes.
+// Returns nothing unless the saving is worth the time that unpacking takes.
 std::optional<std::string> pack(const Tensor& tensor);
 
 struct PackedShape {

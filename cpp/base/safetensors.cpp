@@ -11,7 +11,7 @@
 namespace pydfs {
 namespace {
 
-constexpr uint64_t kLargestHeader = 100'000'000;  // as in the safetensors library
+constexpr uint64_t kMaxHeaderBytes = 100'000'000;  // as in the safetensors library
 constexpr char kCutShort[] = "the file is cut short; copy it again";
 
 // The part of JSON that a header has: objects, strings, and lists of whole numbers.
@@ -115,7 +115,7 @@ const char* type_name(size_t item_size) {
 }
 
 bool may_be_safetensors(std::string_view file) {
-  return file.size() > 8 && file[8] == '{' && header_size_of(file) <= kLargestHeader;
+  return file.size() > 8 && file[8] == '{' && header_size_of(file) <= kMaxHeaderBytes;
 }
 
 Safetensors read_safetensors(std::string_view file) {

@@ -19,7 +19,7 @@ struct Safetensors {
 
 const char* type_name(size_t item_size);
 
-// By its first 16 bytes.
+// Judges by the file's first 16 bytes.
 bool may_be_safetensors(std::string_view file);
 
 // The tensors are views of `file`. Throws ModelError.

@@ -29,7 +29,7 @@ class ScoreTable {
 
   int chosen(size_t word) const { return chosen_[word]; }
   int32_t score(size_t word, size_t choice) const { return scores_[word * width_ + choice]; }
-  // Of the word's choice, over the best other one.
+  // The margin by which the word's choice beats the best other one.
   int32_t lead(size_t word) const {
     const size_t own = chosen_[word];
     int32_t best = kRuledOut;
@@ -38,7 +38,7 @@ class ScoreTable {
     }
     return score(word, own) - best;
   }
-  // Of the word's choice, where `unit` is the score of one nat.
+  // The softmax probability of the word's choice. `unit` is the score of one nat.
   double probability(size_t word, int unit) const {
     double total = 0;
     for (size_t choice = 0; choice < width_; ++choice) {

@@ -110,7 +110,7 @@ inline int32_t mask_if(bool condition) {
   return mask;
 }
 
-// The place of the highest bit, from 1; 0 if there is none.
+// The position of the highest set bit, from 1; 0 if there is none.
 inline int bit_width(uint64_t bits) { return 64 - __builtin_clzll(bits | 1) + mask_if(bits == 0); }
 
 #ifdef PYDFS_X86

@@ -12,7 +12,8 @@
 
 namespace pydfs {
 
-// Leads are clipped, so that a long sentence's tree cannot overflow a decoder's integers.
+// An arc's lead is its score minus that of the best other arc into its word. Leads are clipped, so
+// that a long sentence's tree cannot overflow a decoder's integers.
 constexpr int32_t kMaxLead = 127 * kScoreUnit;
 
 // One word's candidates. Both arrays have room for kVectorSlack more than it can have.
@@ -23,7 +24,8 @@ struct CandidateList {
   int unpruned;  // as many as the widest dictionary would have listed
 };
 
-// The candidate arcs of a batch and their fates. Each has an ID, in the order of modifiers.
+// The candidate arcs of a batch, and which of them pruning has kept. Each has an ID, in the order
+// of modifiers.
 //
 // A word is open while two or more arcs into it are undetermined. Those arcs lie packed by
 // modifier, so that a group scores them in one sweep. Other words keep just their best arc.
@@ -40,8 +42,8 @@ class Arcs {
 
   // `list_heads(sentence, word, list)` appends the arcs into a word from the others of its
   // sentence. For a lone sentence, `given[m]`, unless kNoHead, is m's only head. Most arcs are soon
-  // dropped, so until the first `rank` or `filter` they lie in `fresh`, which many objects can take
-  // turns with and keep in the cache.
+  // dropped, so until the first `rank` or `filter` they lie in `fresh`, a buffer that batches share
+  // so that it stays in the cache.
   template <class ListHeads>
   void propose(Span<const Extent> sentences, Span<const int> given, TreeStyle style, List& fresh,
                ListHeads list_heads);
@@ -70,14 +72,15 @@ class Arcs {
   // Brings leads and best arcs up to date, and drops the arcs that are over `margin` behind.
   void rank(int32_t margin = Thresholds::kOff);
 
-  // Drops the undetermined arcs at places that fail `keep`, which must spare one of each word's.
+  // Drops the undetermined arcs at places that fail `keep`, which must keep at least one arc of
+  // each word.
   template <class Keep>
   void filter(Keep keep);
 
-  // Lists a sentence's arcs still in play, and those that pass `revive`, with its words counted
+  // Lists a sentence's arcs still in play, and those that pass `restore`, with its words counted
   // from 1. `arc_of` maps the graph's arcs back.
   template <class Revive>
-  void to_graph(Extent sentence, Revive revive, Graph<int32_t>& graph,
+  void to_graph(Extent sentence, Revive restore, Graph<int32_t>& graph,
                 std::vector<int>& arc_of) const;
   void to_graph(Extent sentence, Graph<int32_t>& graph, std::vector<int>& arc_of) const;
 
@@ -164,10 +167,10 @@ void Arcs::filter(Keep keep) {
     const auto [begin, end] = open_range(word);
     const int start = kept;
     for (int place = begin; place < end; ++place) {
-      const bool spared = keep(word, place);
+      const bool survives = keep(word, place);
       parts[kept] = open_[place];
       scores[kept] = scores_[place];
-      kept += spared;
+      kept += survives;
     }
     // With one arc left, that is the best; otherwise the best is kept, or ranked again later.
     const bool open = kept - start > 1;
@@ -183,7 +186,7 @@ void Arcs::filter(Keep keep) {
 }
 
 template <class Revive>
-void Arcs::to_graph(Extent sentence, Revive revive, Graph<int32_t>& graph,
+void Arcs::to_graph(Extent sentence, Revive restore, Graph<int32_t>& graph,
                     std::vector<int>& arc_of) const {
   graph.reset(sentence.words);
   arc_of.clear();
@@ -193,7 +196,7 @@ void Arcs::to_graph(Extent sentence, Revive revive, Graph<int32_t>& graph,
     for (auto [arc, last] = candidates(word); arc < last; ++arc) {
       const bool open = place < end && id(open_[place]) == arc;
       place += open;
-      if (open || arc == settled || revive(word, arc)) {
+      if (open || arc == settled || restore(word, arc)) {
         add_to(graph, arc_of, sentence.root, word, arc);
       }
     }

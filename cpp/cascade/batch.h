@@ -9,15 +9,15 @@ namespace pydfs {
 
 // Some words to find a tree for, by their numbers in the document that the scorer has read.
 struct Request {
-  static constexpr size_t kNobody = ~size_t{0};
+  static constexpr size_t kNoWord = ~size_t{0};
 
   size_t first_word;
   int words;                   // with the borrowed one; from 1 to kMaxWholeWords
   size_t sentence = 0;         // that they are in
-  Span<const int> given = {};  // heads to keep, from entry 1, free of faults; or empty
-  size_t borrowed = kNobody;   // a word that is parsed already, and is put in front of them
+  Span<const int> given = {};  // heads to keep, from entry 1, which must be valid; or empty
+  size_t borrowed = kNoWord;   // a word that is parsed already, and is put in front of them
 
-  int own_start() const { return borrowed != kNobody; }
+  int own_start() const { return borrowed != kNoWord; }
 };
 
 // Sentences that lie end to end: enough for long loops, and few enough for a near cache. Each

@@ -22,7 +22,7 @@ void MarginalPruner::prune_by_first_order(Batch& batch, int32_t alpha, TreeStyle
     if (!eisner_.decode(graph_, style.single_root, tree_)) continue;
     eisner_.max_marginals(marginals_);
     int at = 0;  // The graph lists the open arcs in their order, among the settled ones.
-    judge(arcs, sentence, marginals_, alpha, [&](int place) {
+    prune_sentence(arcs, sentence, marginals_, alpha, [&](int place) {
       while (arc_of_[at] != arcs.id(arcs.open()[place])) ++at;
       return marginals_[at];
     });

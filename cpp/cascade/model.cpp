@@ -43,7 +43,8 @@ void Model::add_blank_tuning(size_t stages, Archive& archive) {
   }
 }
 
-// Rows of a loss, in thousandths of a point, and the thresholds that gave it; most careful first.
+// Rows of a loss, in thousandths of a point, and the thresholds that gave it; most conservative
+// first.
 Span<const int32_t> Model::curve(std::string_view selection) const {
   const Span<const int32_t> rows = archive_.get<int32_t>("curve." + std::string(selection));
   check_model(!rows.empty() && rows.size() % curve_width() == 0, "a loss curve has a wrong size");

@@ -43,7 +43,8 @@ class Model {
     return &winner_meta_[stage * kWinnerMetaFeatures];
   }
 
-  // The most eager thresholds that lost at most `max_loss` points of UAS on held-out sentences.
+  // The most aggressive thresholds that lost at most `max_loss` points of UAS on held-out
+  // sentences.
   Thresholds thresholds(std::string_view selection, double max_loss) const;
   // The knots for given tags, then those for predicted ones.
   Span<const int16_t> confidence_knots(std::string_view selection) const;

@@ -29,11 +29,11 @@ class Parser {
   static constexpr size_t kRoundWords = 32'000;
   enum Goal { kHeads, kLabelledHeads };
 
-  // The model's own classifier picks winners, unless there is another judge.
-  Parser(const Model& model, Scorer& scorer, WinnerJudge* judge = nullptr)
+  // The model's own classifier picks winners, unless another policy is given.
+  Parser(const Model& model, Scorer& scorer, WinnerPolicy* policy = nullptr)
       : scorer_(scorer),
         classifier_(model, scorer),
-        steps_(model, scorer, judge ? *judge : classifier_) {}
+        steps_(model, scorer, policy ? *policy : classifier_) {}
 
   // A sentence's tree never depends on those beside it.
   void parse(Span<const Request> requests, const Thresholds& thresholds, Goal goal = kLabelledHeads,

@@ -1,5 +1,5 @@
 // What the loop asks of a model: tags, candidate arcs, their scores at each stage, and labels.
-// cpp/score has the kinds. A scorer is one thread's workspace.
+// cpp/sparse, cpp/lexical and cpp/dense implement it. A scorer is one thread's workspace.
 #pragma once
 
 #include "base/score_table.h"
@@ -20,7 +20,7 @@ struct FeatureCost {
 
 class Scorer {
  public:
-  // How much it likes to take at once.
+  // The batch sizes that suit this scorer.
   struct BatchLimits {
     size_t batch_positions;
     int padding;         // positions between two sentences
@@ -45,7 +45,8 @@ class Scorer {
   virtual void read(Document& document, AnnotationOptions annotations) = 0;
   const Gaps& gaps(size_t sentence) const { return gaps_[sentence]; }
 
-  // If they were wished for: by word, once it is labelled. A given tag has none.
+  // With `AnnotationOptions::scores`, these hold each word's scores once it is labelled. A given
+  // tag has none.
   const ScoreTable& label_scores() const { return label_scores_; }
   const ScoreTable& tag_scores() const { return tag_scores_; }
   virtual const TagInventory& tag_inventory() const = 0;

@@ -24,7 +24,7 @@ void Steps::settle(size_t stage, Batch& batch) {
   if (batch.arcs.open().empty()) return;
   batch.arcs.rank(thresholds_->margins[stage]);
   if (const int32_t threshold = thresholds_->winners[stage]; is_on(threshold))
-    winners_.pick(batch, stage, threshold, judge_, model_.style());
+    winners_.pick(batch, stage, threshold, policy_, model_.style());
   if (is_on(thresholds_->cascade) && scorer_.cascades_after(stage))
     pruner_.prune_by_first_order(batch, thresholds_->cascade, model_.style());
 }

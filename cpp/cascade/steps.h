@@ -8,10 +8,10 @@ namespace pydfs {
 
 class Steps {
  public:
-  Steps(const Model& model, Scorer& scorer, WinnerJudge& judge)
-      : model_(model), scorer_(scorer), judge_(judge) {}
+  Steps(const Model& model, Scorer& scorer, WinnerPolicy& policy)
+      : model_(model), scorer_(scorer), policy_(policy) {}
 
-  // They must last through the steps that follow.
+  // The thresholds must outlive the steps that follow.
   void use(const Thresholds& thresholds) { thresholds_ = &thresholds; }
 
   void propose(Batch& batch);
@@ -25,7 +25,7 @@ class Steps {
 
   const Model& model_;
   Scorer& scorer_;
-  WinnerJudge& judge_;
+  WinnerPolicy& policy_;
   const Thresholds* thresholds_ = nullptr;
   WinnerPicker winners_;
   MarginalPruner pruner_;

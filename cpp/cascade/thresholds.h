@@ -14,7 +14,7 @@ constexpr std::string_view kSelections[] = {"dynamic", "winners", "vine", "none"
 // A scorer has this many ways to propose arcs. The first leaves out fewest.
 constexpr int kDictionaries = 8;
 
-// A selection is nothing more than which of the loop's shortcuts are on, and how eagerly.
+// A selection method is defined by which of the loop's shortcuts are on, and how aggressively.
 struct Thresholds {
   static constexpr int32_t kOff = std::numeric_limits<int32_t>::max();
 

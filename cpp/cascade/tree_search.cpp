@@ -22,13 +22,13 @@ TreeSearch::Source TreeSearch::first_order(const Arcs& arcs, Extent sentence, Tr
   // Near misses are few and nearly always enough; all arcs together always hold a tree.
   for (int32_t floor : {-8 * kScoreUnit, -kMaxLead}) {
     arcs.to_graph(sentence, [&](int, int arc) { return arcs.lead(arc) >= floor; }, graph_, arc_of_);
-    if (decode(style)) return kRevived;
+    if (decode(style)) return kRestored;
   }
   // Given arcs may rule out every projective tree.
   if (!decode({false, style.single_root})) {
     throw std::invalid_argument("the given heads are not part of any tree");
   }
-  return kRevived;
+  return kRestored;
 }
 
 bool TreeSearch::decode(TreeStyle style) {

@@ -21,11 +21,11 @@ struct SentenceGraph {
 // Finds the best tree among a sentence's arcs. If pruning left none, dropped arcs come back.
 class TreeSearch {
  public:
-  // For most sentences they are, and there is nothing to search for.
+  // For most sentences the best heads already form a tree, and no search is needed.
   bool best_heads_are_tree(const Arcs& arcs, Extent sentence, TreeStyle style);
   // Takes those as the tree found.
   void take_best_heads(const Arcs& arcs, Extent sentence);
-  enum Source { kSurvivors, kRevived };  // of the arcs that the tree was found among
+  enum Source { kSurvivors, kRestored };  // of the arcs that the tree was found among
   Source first_order(const Arcs& arcs, Extent sentence, TreeStyle style);
 
   // Second order comes in two steps, with the siblings of `choices` scored in between. Each makes

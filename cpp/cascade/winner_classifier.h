@@ -1,4 +1,5 @@
-// Who says whether an arc of the best tree is a winner.
+// Policies that decide whether an arc of the best tree is a winner, in He, Daumé and Eisner's
+// sense: an arc that is fixed and needs no more features.
 #pragma once
 
 #include <array>
@@ -8,32 +9,32 @@
 namespace pydfs {
 
 // An undetermined arc of the best tree.
-struct Contender {
+struct WinnerCandidate {
   Part arc;
   int id;
   size_t sentence;  // in its batch
 };
 
-// How the arc stands among the others.
+// The meta-features, which compare an arc with its competitors.
 using WinnerMeta = std::array<int32_t, kWinnerMetaFeatures>;
 
-class WinnerJudge {
+class WinnerPolicy {
  public:
-  virtual ~WinnerJudge() = default;
-  // Comes before the verdicts on a stage's contenders.
-  virtual void prepare(Batch&, size_t /*stage*/, Span<const Contender>) {}
-  virtual bool wins(const Batch& batch, size_t stage, const Contender& contender,
+  virtual ~WinnerPolicy() = default;
+  // Called once for a stage's candidates, before `wins`.
+  virtual void prepare(Batch&, size_t /*stage*/, Span<const WinnerCandidate>) {}
+  virtual bool wins(const Batch& batch, size_t stage, const WinnerCandidate& candidate,
                     const WinnerMeta& meta, int32_t threshold) = 0;
 };
 
 // Linear in the meta-features, and in the arc's own features if the scorer has any.
-class WinnerClassifier : public WinnerJudge {
+class WinnerClassifier : public WinnerPolicy {
  public:
   WinnerClassifier(const Model& model, Scorer& scorer) : model_(model), scorer_(scorer) {}
 
-  void prepare(Batch& batch, size_t stage, Span<const Contender> contenders) override;
-  bool wins(const Batch& batch, size_t stage, const Contender& contender, const WinnerMeta& meta,
-            int32_t threshold) override;
+  void prepare(Batch& batch, size_t stage, Span<const WinnerCandidate> candidates) override;
+  bool wins(const Batch& batch, size_t stage, const WinnerCandidate& candidate,
+            const WinnerMeta& meta, int32_t threshold) override;
 
  private:
   const Model& model_;

@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 #include "cascade/model.h"
-#include "features/cover.h"
+#include "decode/crossing_index.h"
 
 namespace pydfs {
 
@@ -21,14 +21,14 @@ struct WinnerState {
   Buffer<Memory> memory;           // by arc
   std::vector<int> winning_heads;  // kNoHead until a word's arc, or one from a root, wins
   std::vector<int> tops;           // union-find links along the winners, towards the root
-  Cover cover;
+  CrossingIndex crossings;
 
   void reset(int words, int arcs) {
     memory.assign(arcs, Memory{});
     winning_heads.assign(words + 1, kNoHead);
     tops.resize(words + 1);
     std::iota(tops.begin(), tops.end(), 0);
-    cover.reset(words);
+    crossings.reset(words);
   }
 
   int top(int word) {
@@ -38,10 +38,10 @@ struct WinnerState {
 
   // The best tree is found without the projective constraint, so its own arcs may cross a winner.
   void declare_winner(int head, int word, bool from_root, TreeStyle style) {
-    if (top(head) == word || (style.projective && cover.crosses(head, word))) return;
+    if (top(head) == word || (style.projective && crossings.crosses(head, word))) return;
     winning_heads[word] = tops[word] = head;
     if (from_root) winning_heads[head] = word;
-    if (style.projective) cover.add(head, word);
+    if (style.projective) crossings.add(head, word);
   }
 };
 

@@ -10,11 +10,11 @@ int32_t squash(int32_t score) { return score * kScoreUnit / (std::abs(score) + 2
 
 }  // namespace
 
-void WinnerPicker::pick(Batch& batch, size_t stage, int32_t threshold, WinnerJudge& judge,
+void WinnerPicker::pick(Batch& batch, size_t stage, int32_t threshold, WinnerPolicy& policy,
                         TreeStyle style) {
   Arcs& arcs = batch.arcs;
   WinnerState& state = batch.winners;
-  contenders_.clear();
+  candidates_.clear();
   tree_.reset(batch.last_word());
   for (auto* by_position : {&tree_arcs_, &tree_heads_, &rival_root_leads_})
     room_for(*by_position, batch.last_word() + 1);
@@ -26,11 +26,11 @@ void WinnerPicker::pick(Batch& batch, size_t stage, int32_t threshold, WinnerJud
       survey_tree(batch, number, style);
   }
 
-  judge.prepare(batch, stage, contenders_);
-  for (const Contender& contender : contenders_) {
-    const int root = batch.sentences[contender.sentence].root;
-    const int head = contender.arc.head(), word = contender.arc.modifier();
-    if (judge.wins(batch, stage, contender, meta_features(state, arcs, root, word), threshold))
+  policy.prepare(batch, stage, candidates_);
+  for (const WinnerCandidate& candidate : candidates_) {
+    const int root = batch.sentences[candidate.sentence].root;
+    const int head = candidate.arc.head(), word = candidate.arc.modifier();
+    if (policy.wins(batch, stage, candidate, meta_features(state, arcs, root, word), threshold))
       state.declare_winner(head, word, head == root, style);
   }
   drop_losers(batch, style);
@@ -62,7 +62,7 @@ void WinnerPicker::survey_tree(const Batch& batch, size_t number, TreeStyle styl
     if (begin != end &&
         (arc == arcs.best(word) ||
          std::any_of(arcs.open().begin() + begin, arcs.open().begin() + end, in_tree))) {
-      contenders_.push_back({make_arc(head, word), arc, number});
+      candidates_.push_back({make_arc(head, word), arc, number});
     }
     if (head == root) continue;
     tree_.add(head, word);
@@ -106,7 +106,7 @@ WinnerMeta WinnerPicker::meta_features(const WinnerState& state, const Arcs& arc
 void WinnerPicker::drop_losers(Batch& batch, TreeStyle style) {
   Arcs& arcs = batch.arcs;
   WinnerState& state = batch.winners;
-  uint8_t* spared = room_for(spared_, arcs.open().size());
+  uint8_t* survives = room_for(survives_, arcs.open().size());
   const Extent* sentence = batch.sentences.data();
   const auto is_taken_root = [&](int head) {
     return head == sentence->root && style.single_root && state.winning_heads[head] != kNoHead;
@@ -118,14 +118,15 @@ void WinnerPicker::drop_losers(Batch& batch, TreeStyle style) {
     bool any = false;
     for (int place = begin; place < end; ++place) {
       const int head = arcs.open()[place].head();
-      any |= spared[place] = winner != kNoHead ? head == winner
-                                               : !(state.cover.crosses(head, word) ||
-                                                   is_taken_root(head) || state.top(head) == word);
+      any |= survives[place] = winner != kNoHead
+                                   ? head == winner
+                                   : !(state.crossings.crosses(head, word) || is_taken_root(head) ||
+                                       state.top(head) == word);
     }
     // A word whose every arc conflicts keeps them all, for the final search to sort out.
-    if (!any) std::fill(spared + begin, spared + end, 1);
+    if (!any) std::fill(survives + begin, survives + end, 1);
   }
-  arcs.filter([&](int, int place) { return spared[place]; });
+  arcs.filter([&](int, int place) { return survives[place]; });
 }
 
 }  // namespace pydfs

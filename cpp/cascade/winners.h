@@ -1,4 +1,4 @@
-// He, Daumé and Eisner's rule: a judge picks winners among the best tree's arcs, and the arcs that
+// He, Daumé and Eisner's rule: a policy picks winners among the best tree's arcs, and the arcs that
 // conflict with a winner lose.
 #pragma once
 
@@ -11,7 +11,7 @@ namespace pydfs {
 
 class WinnerPicker {
  public:
-  void pick(Batch& batch, size_t stage, int32_t threshold, WinnerJudge& judge, TreeStyle style);
+  void pick(Batch& batch, size_t stage, int32_t threshold, WinnerPolicy& policy, TreeStyle style);
 
  private:
   void survey_tree(const Batch& batch, size_t number, TreeStyle style);
@@ -19,12 +19,12 @@ class WinnerPicker {
   void drop_losers(Batch& batch, TreeStyle style);
 
   TreeSearch search_;
-  std::vector<Contender> contenders_;
-  std::vector<uint8_t> spared_;
+  std::vector<WinnerCandidate> candidates_;
+  std::vector<uint8_t> survives_;
   // The best trees, by position.
   std::vector<int> tree_arcs_, tree_heads_;
   std::vector<int32_t> rival_root_leads_;
-  Cover tree_;
+  CrossingIndex tree_;
 };
 
 }  // namespace pydfs

@@ -1,4 +1,5 @@
-// What decoders read: words count from 1, the root is 0, and arcs that are not listed are barred.
+// What decoders read: words count from 1, the root is 0, and arcs that are not listed are
+// forbidden.
 #pragma once
 
 #include <algorithm>

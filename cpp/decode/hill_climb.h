@@ -18,7 +18,7 @@ class HillClimb {
     for (int head = 0; head <= graph.words; ++head) weigh_children(graph, tree, head);
     while (true) {
       int best = kNoArc;
-      Score best_gain = kSmallestGain;
+      Score best_gain = kMinGain;
       for (int arc = 0; arc < graph.size(); ++arc) {
         const auto [head, modifier, score] = graph.arcs[arc];
         const Score gain = worth_[arc] - worth_[tree[modifier]];
@@ -38,7 +38,7 @@ class HillClimb {
 
  private:
   // Rounding must not pass for a gain, or two equal trees could alternate for ever.
-  static constexpr Score kSmallestGain = static_cast<Score>(1e-9);
+  static constexpr Score kMinGain = static_cast<Score>(1e-9);
 
   // A pair that the graph does not list is one that no change of head can bring about.
   static Score sibling_score(const Graph<Score>& graph, int arc, int inner) {

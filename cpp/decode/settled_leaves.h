@@ -7,9 +7,9 @@
 
 namespace pydfs {
 
-// Spares a projective decoder the words that need no search: those whose only arc comes from a
-// neighbour, and from which no arc goes. Such an arc crosses no other, so it fits any tree of the
-// rest. Taking one word out makes new neighbours, so whole phrases go.
+// Removes from a projective decoder's input the words that need no search: those whose only arc
+// comes from a neighbour, and from which no arc goes. Such an arc crosses no other, so it fits any
+// tree of the rest. Taking one word out makes new neighbours, so whole phrases go.
 template <class Score>
 class SettledLeaves {
  public:

@@ -6,7 +6,8 @@
 
 namespace pydfs {
 
-// Tells in linear time whether each word's best head already makes a tree, which spares a decoder.
+// Tells in linear time whether each word's best head already makes a tree, in which case no decoder
+// need run.
 class TreeCheck {
  public:
   // `heads[0]` is unused.

@@ -1,4 +1,4 @@
-// The facts that templates combine. docs/templates.md describes each.
+// The atomic features that templates combine. docs/templates.md describes each.
 #pragma once
 
 #include <algorithm>

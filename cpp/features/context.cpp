@@ -34,7 +34,7 @@ void Context::lay_out(Span<const Span<const WordCode>> sentences) {
       }
       std::fill_n(atoms, kMaxOffset * kWordAtoms, kAfterAtom);
     }
-    std::fill_n(row(nobody()), (1 + kMaxOffset) * kWordAtoms, kAfterAtom);
+    std::fill_n(row(null_position()), (1 + kMaxOffset) * kWordAtoms, kAfterAtom);
   });
 }
 

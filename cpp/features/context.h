@@ -37,8 +37,8 @@ class Context {
   Span<const uint16_t> word_positions() const { return word_positions_; }
   int last_word() const { return sentences_.back().last(); }
   // A position that stands for no word: a first child's sibling, or the far end of a vine's arc.
-  int nobody() const { return last_word() + 1 + kMaxOffset; }
-  int positions() const { return nobody() + 1; }
+  int null_position() const { return last_word() + 1 + kMaxOffset; }
+  int positions() const { return null_position() + 1; }
 
   // Neighbours lie `kWordAtoms` apart.
   const uint32_t* atoms(int word) const { return &atoms_[(word + kMaxOffset) * kWordAtoms]; }

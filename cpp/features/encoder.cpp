@@ -98,9 +98,9 @@ std::string_view without_invisibles(std::string_view form, std::string& scratch)
       before = letter.kind;
       continue;
     }
-    const std::string_view sign = form.substr(at, next - at);
+    const std::string_view character = form.substr(at, next - at);
     const bool shapes = before == CharClass::kCaseless || before >= CharClass::kSymbol;
-    if (shapes && (sign == "\u200C" || sign == "\u200D")) continue;
+    if (shapes && (character == "\u200C" || character == "\u200D")) continue;
     scratch += form.substr(copied, at - copied);
     copied = next;
   }

@@ -9,14 +9,15 @@ namespace {
 
 // Indices are found for a batch before any weight is read, so that many misses overlap.
 constexpr size_t kBatchIndices = 4096;
-constexpr size_t kPartsAhead = 16;  // whose weights are on their way
+constexpr size_t kPartsAhead = 16;  // the prefetch distance
 
-// Calls `run` with `count` as a constant, so that its loops unroll; or with `count` if over kMost.
-template <size_t kMost, class Run>
+// Calls `run` with `count` as a constant, so that its loops unroll; or with `count` if over
+// kMaxUnrolled.
+template <size_t kMaxUnrolled, class Run>
 void with_constant(size_t count, Run run) {
-  if (count == kMost) return run(std::integral_constant<size_t, kMost>());
-  if constexpr (kMost > 0) {
-    with_constant<kMost - 1>(count, run);
+  if (count == kMaxUnrolled) return run(std::integral_constant<size_t, kMaxUnrolled>());
+  if constexpr (kMaxUnrolled > 0) {
+    with_constant<kMaxUnrolled - 1>(count, run);
   } else {
     run(count);
   }
@@ -30,7 +31,7 @@ Span<const uint16_t> named_words(const Context& context, Role role, Span<const P
   size_t count = 0;
   if (parts.size() > 3 * positions) {
     for (const Extent sentence : context.sentences()) named[count++] = uint16_t(sentence.root);
-    named[count++] = static_cast<uint16_t>(context.nobody());
+    named[count++] = static_cast<uint16_t>(context.null_position());
     const Span<const uint16_t> words = context.word_positions();
     std::copy(words.begin(), words.end(), named + count);
     return {named, count + words.size()};

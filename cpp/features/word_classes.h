@@ -10,7 +10,8 @@
 
 namespace pydfs {
 
-// What raw text says about a form. A model trained without any has an empty table.
+// Distributional word classes, learned from raw text. A model trained without any has an empty
+// table.
 class WordClasses {
  public:
   // An entry's fields, from the lowest bit. Each is 0 for a form that the table lacks.

@@ -1,5 +1,5 @@
-// The integer arithmetic of a dense network. Every instruction set gives the very same numbers, and
-// plain.cpp says what they are.
+// The int8-quantized arithmetic of a dense network. Every instruction set gives the very same
+// numbers, and reference.cpp says what they are.
 //
 // A byte of a vector holds a signed value plus 128. Lists of rows are lists of pointers, so that a
 // kernel can work on any choice of words.
@@ -88,7 +88,7 @@ struct Kernels {
 // The CPU must support that level.
 const Kernels& kernels_for(Instructions level);
 
-extern const Kernels kPlainKernels, kAvx2Kernels, kAvxVnniKernels, kAvx512Kernels, kAmxKernels,
+extern const Kernels kReferenceKernels, kAvx2Kernels, kAvxVnniKernels, kAvx512Kernels, kAmxKernels,
     kNeonKernels, kNeonDotKernels;
 
 }  // namespace pydfs

@@ -6,7 +6,7 @@
 namespace pydfs {
 namespace {
 
-constexpr int kLanes = ShortSums::kLanes, kMostWeight = kHighestScore / kZeroByte;
+constexpr int kLanes = ShortSums::kLanes, kMaxWeight = kHighestScore / kZeroByte;
 
 // It begins at the input `first`, whose quad's weights are at `quad`.
 ShortSums::Run longest_run(const int8_t* quad, int first, int inputs) {
@@ -18,7 +18,7 @@ ShortSums::Run longest_run(const int8_t* quad, int first, int inputs) {
       sizes[lane] += std::abs(quad[2 * lane]) + std::abs(quad[2 * lane + 1]);
       largest = std::max(largest, sizes[lane]);
     }
-    if (largest > kMostWeight) break;
+    if (largest > kMaxWeight) break;
     for (int lane = 0; lane < kLanes; ++lane)
       run.starts[lane] -= kZeroByte * (quad[2 * lane] + quad[2 * lane + 1]);
   }

@@ -9,7 +9,7 @@
 
 namespace pydfs {
 
-// Of kOutputs outputs. Each has two lanes, and a lane takes two inputs of every quad.
+// The plan for kOutputs outputs. Each has two lanes, and a lane takes two inputs of every quad.
 struct ShortSums {
   static constexpr int kOutputs = kPanel / 2, kLanes = 2 * kOutputs;
   struct Run {

@@ -5,7 +5,7 @@
 namespace pydfs {
 namespace {
 
-constexpr double kLeast = 1e-7;
+constexpr double kMinProbability = 1e-7;
 
 double odds(double probability) { return probability / (1 - probability); }
 int32_t as_score(double factor) { return std::lround(kScoreUnit * std::log(factor)); }
@@ -26,7 +26,7 @@ double LexicalScorer::of_word(const Context& context, int position, Role role, i
     uint32_t words[2] = {WordStatistics::kAnyWord, WordStatistics::kAnyWord};
     words[role] = context.atoms(position)[kAtomForm];
     known = statistics_.probability(words[0], words[1], setting, statistics_.prior(setting));
-    known = std::clamp(known, kLeast, 1 - kLeast);
+    known = std::clamp(known, kMinProbability, 1 - kMinProbability);
   }
   return known;
 }
@@ -40,7 +40,7 @@ double LexicalScorer::link_probability(const Context& context, const Part& arc) 
                        odds(of_word(context, word, kModifierRole, setting)) /
                        odds(statistics_.prior(setting));
   const double fallback = apart / (1 + apart);
-  if (std::abs(head - word) > WordStatistics::kLongestPair) return fallback;
+  if (std::abs(head - word) > WordStatistics::kMaxPairDistance) return fallback;
   return statistics_.probability(context.atoms(head)[kAtomForm], context.atoms(word)[kAtomForm],
                                  setting, fallback);
 }
@@ -57,7 +57,7 @@ void LexicalScorer::score(size_t, Batch& batch, const Thresholds&) {
   int32_t* score = batch.arcs.open_scores();
   for (const Part& arc : batch.arcs.open()) {
     const double goes_on = 1 - stop_probability(words, arc.head(), arc.head_on_right(), true);
-    *score++ = as_score(std::max(link_probability(words, arc), kLeast) * goes_on);
+    *score++ = as_score(std::max(link_probability(words, arc), kMinProbability) * goes_on);
   }
   cost_.spent += batch.arcs.open().size();
 }

@@ -5,7 +5,7 @@ namespace {
 
 constexpr size_t kRow = 2 * WordStatistics::kSimilarWords;
 constexpr double kFallbackWeight = 1;  // beside those of the similar contexts
-constexpr double kLeastPrior = 1e-4;
+constexpr double kMinPrior = 1e-4;
 
 double share_of(int32_t entry) { return (entry & 0xFFFF) / double{0xFFFF}; }
 
@@ -19,7 +19,7 @@ WordStatistics::WordStatistics(const Archive& archive)
     check_model(similar_[at] >= 0 && similar_[at] <= kWeightUnit, "a similarity is out of range");
   for (int setting = 0; setting < kSettings; ++setting) {
     const int32_t entry = contexts_.find(context_key(kAnyWord, kAnyWord, setting));
-    priors_[setting] = std::clamp(share_of(std::max(entry, 0)), kLeastPrior, 1 - kLeastPrior);
+    priors_[setting] = std::clamp(share_of(std::max(entry, 0)), kMinPrior, 1 - kMinPrior);
   }
 }
 

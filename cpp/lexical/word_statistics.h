@@ -12,7 +12,7 @@ class WordStatistics {
  public:
   static constexpr uint32_t kAnyWord = 0;
   static constexpr int kSimilarWords = 10, kWeightUnit = 1024;
-  static constexpr int kLongestPair = 5;  // Words farther apart are only counted one at a time.
+  static constexpr int kMaxPairDistance = 5;  // Words farther apart are only counted one at a time.
   // A setting is an arc's distance code, or one of these.
   static constexpr int kFromRoot = kDistanceCodes;
   static constexpr int stop_setting(bool leftward, bool has_child) {

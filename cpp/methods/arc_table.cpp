@@ -8,7 +8,7 @@
 namespace pydfs {
 namespace {
 
-constexpr size_t kGuessedEvery = 5;  // One sentence in so many has predicted tags.
+constexpr size_t kPredictedEvery = 5;  // One sentence in so many has predicted tags.
 constexpr size_t kPairsAtOnce = 500;
 
 class ArcLister : public Observer {
@@ -80,8 +80,8 @@ ArcTable::ArcTable(const SparseModel& model, const Sample& sample)
   const Thresholds thresholds(model.stages());
   for (const Example& example : sample.examples()) {
     lister.gold = example.heads;
-    parser.find_heads(roots.size() % kGuessedEvery ? example.words : example.guessed, thresholds,
-                      &lister);
+    parser.find_heads(roots.size() % kPredictedEvery ? example.words : example.predicted,
+                      thresholds, &lister);
   }
 }
 

@@ -1,7 +1,8 @@
+#include "methods/lexical_trainer.h"
+
 #include <unordered_map>
 
 #include "lexical/word_statistics.h"
-#include "train/sparse/trainers.h"
 
 namespace pydfs {
 namespace {
@@ -24,7 +25,7 @@ class ContextCounter {
         const int setting = distance_code(head, word);
         count_with_any(form(head), setting, head == gold, 1);
         count(kAny, form(word), setting, head == gold, 1);
-        if (std::abs(head - word) <= WordStatistics::kLongestPair)
+        if (std::abs(head - word) <= WordStatistics::kMaxPairDistance)
           count(form(head), form(word), setting, head == gold, 1);
       }
     }

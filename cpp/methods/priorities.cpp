@@ -12,23 +12,23 @@
 namespace pydfs {
 namespace {
 
-constexpr double kGreatestLoss = 8;  // in nats
+constexpr double kMaxLoss = 8;  // in nats
 
 // Each word's best head, and what the scores and the gold tree say of a span.
 class Survey {
  public:
-  explicit Survey(const AgendaLessons::Lesson& lesson)
-      : words_(lesson.graph.words),
-        gold_(lesson.gold),
+  explicit Survey(const AgendaExamples::ScoredSentence& scored)
+      : words_(scored.graph.words),
+        gold_(scored.gold),
         best_(words_ + 1),
-        losses_(words_ + 1, kGreatestLoss),
+        losses_(words_ + 1, kMaxLoss),
         surprises_(words_ + 2) {
     std::vector<double> odds(words_ + 1);
-    for (const auto& arc : lesson.graph.arcs) {
+    for (const auto& arc : scored.graph.arcs) {
       odds[arc.modifier] += std::exp(arc.score);
       if (arc.score == 0) best_[arc.modifier] = arc.head;
     }
-    for (const auto& arc : lesson.graph.arcs) {
+    for (const auto& arc : scored.graph.arcs) {
       if (arc.head != best_[arc.modifier])
         losses_[arc.modifier] = std::min(losses_[arc.modifier], -arc.score);
     }
@@ -114,21 +114,22 @@ size_t explore(const std::vector<Waiting>& agenda, const AgendaPolicy& policy, R
 
 }  // namespace
 
-AgendaLessons::AgendaLessons(const Model& model, const Sample& sample, const Thresholds& thresholds)
+AgendaExamples::AgendaExamples(const Model& model, const Sample& sample,
+                               const Thresholds& thresholds)
     : single_root_(model.style().single_root) {
   for_each_graph(model, sample, thresholds, [&](const Graph<int32_t>& graph, Span<const int> gold) {
-    Lesson& lesson = lessons_.emplace_back();
-    lesson.integers = graph;
-    lesson.gold.assign(gold.begin(), gold.end());
-    lesson.graph.reset(graph.words);
+    ScoredSentence& scored = sentences_.emplace_back();
+    scored.integers = graph;
+    scored.gold.assign(gold.begin(), gold.end());
+    scored.graph.reset(graph.words);
     for (const auto& arc : graph.arcs)
-      lesson.graph.arcs.push_back({arc.head, arc.modifier, double(arc.score) / kScoreUnit});
+      scored.graph.arcs.push_back({arc.head, arc.modifier, double(arc.score) / kScoreUnit});
   });
 }
 
-AgendaRun AgendaLessons::run(size_t sentence, const AgendaPolicy& policy, uint64_t seed) const {
-  const Lesson& lesson = lessons_.at(sentence);
-  const Survey survey(lesson);
+AgendaRun AgendaExamples::run(size_t sentence, const AgendaPolicy& policy, uint64_t seed) const {
+  const ScoredSentence& scored = sentences_.at(sentence);
+  const Survey survey(scored);
   Random random(seed);
   AgendaRun result;
   AgendaChart chart;
@@ -137,7 +138,7 @@ AgendaRun AgendaLessons::run(size_t sentence, const AgendaPolicy& policy, uint64
     agenda.push_back(one);
     if (!policy.explores) std::push_heap(agenda.begin(), agenda.end());
   };
-  for (chart.start(lesson.graph, single_root_); !chart.has_tree(); ++result.pops) {
+  for (chart.start(scored.graph, single_root_); !chart.has_tree(); ++result.pops) {
     for (const SpanItem& item : chart.fresh()) {
       const PriorityVector features = survey.features(item);
       const Waiting one{
@@ -165,26 +166,26 @@ AgendaRun AgendaLessons::run(size_t sentence, const AgendaPolicy& policy, uint64
   }
   std::vector<int> tree;
   chart.trace(tree);
-  for (int word = 1; word <= lesson.graph.words; ++word)
-    result.right_heads += lesson.graph.arcs[tree[word]].head == lesson.gold[word];
+  for (int word = 1; word <= scored.graph.words; ++word)
+    result.right_heads += scored.graph.arcs[tree[word]].head == scored.gold[word];
   return result;
 }
 
-std::pair<double, double> AgendaLessons::race(int fewest_words) const {
-  std::vector<const Lesson*> chosen;
+std::pair<double, double> AgendaExamples::time_decoders(int fewest_words) const {
+  std::vector<const ScoredSentence*> chosen;
   TreeCheck is_tree;
-  for (const Lesson& lesson : lessons_) {
-    const bool is_long = lesson.graph.words >= fewest_words;
-    if (is_long && !is_tree(Survey(lesson).best_heads(), true, single_root_))
-      chosen.push_back(&lesson);
+  for (const ScoredSentence& scored : sentences_) {
+    const bool is_long = scored.graph.words >= fewest_words;
+    if (is_long && !is_tree(Survey(scored).best_heads(), true, single_root_))
+      chosen.push_back(&scored);
   }
   std::vector<int> tree;
   Eisner<int32_t> eisner;
   Agenda agenda;
   const double start = thread_seconds();
-  for (const Lesson* lesson : chosen) eisner.decode(lesson->integers, single_root_, tree);
+  for (const ScoredSentence* scored : chosen) eisner.decode(scored->integers, single_root_, tree);
   const double middle = thread_seconds();
-  for (const Lesson* lesson : chosen) agenda.decode(lesson->graph, single_root_, tree);
+  for (const ScoredSentence* scored : chosen) agenda.decode(scored->graph, single_root_, tree);
   return {middle - start, thread_seconds() - middle};
 }
 

@@ -10,7 +10,8 @@
 
 namespace pydfs {
 
-// Of an item. An orphan is a word outside it whose best head is inside and can take no more.
+// The features of an agenda item. An orphan is a word outside it whose best head is inside and can
+// take no more.
 constexpr std::string_view kPriorityFeatures[] = {"surprise",     "regret",    "orphans",
                                                   "orphans_loss", "head_loss", "width",
                                                   "share",        "is_arc",    "has_root"};
@@ -29,19 +30,19 @@ struct AgendaRun {
 };
 
 // A model's scores for some annotated sentences.
-class AgendaLessons {
+class AgendaExamples {
  public:
-  AgendaLessons(const Model& model, const Sample& sample, const Thresholds& thresholds);
+  AgendaExamples(const Model& model, const Sample& sample, const Thresholds& thresholds);
 
-  size_t size() const { return lessons_.size(); }
-  int words(size_t sentence) const { return lessons_.at(sentence).graph.words; }
+  size_t size() const { return sentences_.size(); }
+  int words(size_t sentence) const { return sentences_.at(sentence).graph.words; }
   // If the beam leaves no tree, the search goes on with what it pruned.
   AgendaRun run(size_t sentence, const AgendaPolicy& policy, uint64_t seed) const;
   // The seconds that Eisner's chart and the exact agenda take, over the sentences of at least this
   // length that the loop would hand to a decoder.
-  std::pair<double, double> race(int fewest_words) const;
+  std::pair<double, double> time_decoders(int fewest_words) const;
 
-  struct Lesson {
+  struct ScoredSentence {
     Graph<double> graph;  // in nats
     Graph<int32_t> integers;
     std::vector<int> gold;
@@ -49,7 +50,7 @@ class AgendaLessons {
 
  private:
   bool single_root_;
-  std::vector<Lesson> lessons_;
+  std::vector<ScoredSentence> sentences_;
 };
 
 }  // namespace pydfs

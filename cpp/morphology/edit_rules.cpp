@@ -8,7 +8,7 @@
 namespace pydfs {
 namespace {
 
-// Of a part of the word; a sigma's form depends on the rest.
+// Lower-cases a part of the word; a sigma's form depends on the rest.
 void append_lower(std::string_view text, size_t begin, size_t end, std::string& out) {
   for (size_t at = begin; at < end;) {
     const size_t start = at;
@@ -79,7 +79,7 @@ std::string capitalised(std::string_view text) {
   return std::string(text);
 }
 
-std::string in_capitals(std::string_view text) {
+std::string to_upper_case(std::string_view text) {
   std::string result;
   for (size_t at = 0, next = 0; at < text.size(); at = next) {
     next_char(text, next);

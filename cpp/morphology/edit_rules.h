@@ -29,7 +29,7 @@ struct Edit {
 
 std::string to_lower(std::string_view text);
 std::string capitalised(std::string_view text);
-std::string in_capitals(std::string_view text);
+std::string to_upper_case(std::string_view text);
 
 // Keys for a word, from the most exact to the most general. The first `whole` name its form.
 struct RuleKeys {

@@ -8,24 +8,25 @@
 namespace pydfs {
 namespace {
 
-// In units of cost. They were chosen on the development sets of twelve languages.
+// These bonuses and penalties are in units of cost. They were chosen on the development sets of
+// twelve languages.
 constexpr int kCoarseTagCost = 20, kKnownLemma = 30, kUnchanged = 18;
-constexpr int kByUses[] = {0, 14, 20, 24, 26, 26, 26, 26};
+constexpr int kByFrequency[] = {0, 14, 20, 24, 26, 26, 26, 26};
 
 }  // namespace
 
-Rewriting Rewriting::read(std::string_view line) {
+RewriteRule RewriteRule::read(std::string_view line) {
   return {take_until(line, '\t'), take_until(line, '\t'), line};
 }
 
-bool Rewriting::apply(std::string_view form, std::string& out) const {
+bool RewriteRule::apply(std::string_view form, std::string& out) const {
   if (!starts_with(form, front)) return false;
   form.remove_prefix(front.size());
-  std::string_view copied[kMostLetters];
+  std::string_view copied[kMaxLetters];
   size_t end = form.size(), count = 0;
   for (size_t at = strip.size(); at-- > 0;) {
     if (end == 0) return false;
-    if (strip[at] == kAnyLetter && count < kMostLetters) {
+    if (strip[at] == kAnyLetter && count < kMaxLetters) {
       const size_t start = previous_char(form, end);
       copied[count++] = form.substr(start, end - start);
       end = start;
@@ -59,25 +60,25 @@ LemmaGuesser::LemmaGuesser(const Archive& archive)
   check_model(find_invalid_utf8(lines) == lines.npos && lines.find('\r') == lines.npos,
               "its lemma rules cannot be read");
   while (!lines.empty()) {
-    rewritings_.push_back(Rewriting::read(take_until(lines, '\n')));
+    rewritings_.push_back(RewriteRule::read(take_until(lines, '\n')));
     check_model(rewritings_.back().append.find('\t') == lines.npos, "a lemma has a tab");
   }
-  const auto sound = [&](int32_t bits) {
+  const auto valid = [&](int32_t bits) {
     return Choice::unpack(bits).rewriting < rewritings_.size();
   };
   check_model(!choices_.empty() && Choice::unpack(choices_[choices_.size() - 1]).last &&
-                  std::all_of(choices_.begin(), choices_.end(), sound),
+                  std::all_of(choices_.begin(), choices_.end(), valid),
               "lemmas.choices has a wrong value");
 }
 
-// Those of the longest ending that has any; 0 if the tag is unknown.
+// Returns the index of the choices for the longest ending that has any, or 0 for an unknown tag.
 size_t LemmaGuesser::find_choices(uint32_t key, std::string_view form) const {
   size_t found = 0;
   for (size_t end = form.size(), letters = 0;; ++letters) {
     const size_t longer = endings_.find(key);
     if (longer == 0 || longer >= choices_.size()) return found;
     found = longer;
-    if (end == 0 || letters == kLongestEnding) return found;
+    if (end == 0 || letters == kMaxEndingLength) return found;
     size_t at = end = previous_char(form, end);
     key = longer_key(key, letter(next_char(form, at)));
   }
@@ -88,7 +89,7 @@ int LemmaGuesser::support(std::string_view lemma, bool unchanged, uint32_t lemma
   int total = 0, pieces = 0;
   for (; !lemma.empty(); ++pieces) {
     const WordFacts facts = words_[form_atom(take_morpheme(lemma))];
-    total += unchanged ? kUnchanged : kByUses[facts[WordFacts::kUses]];
+    total += unchanged ? kUnchanged : kByFrequency[facts[WordFacts::kFrequency]];
     if (facts[WordFacts::kLemmaOf] & lemma_bit) total += kKnownLemma;
   }
   return total / std::max(pieces, 1);
@@ -109,7 +110,7 @@ void LemmaGuesser::guess(std::string_view form, const TagCode& tag, std::string&
       const Choice choice = Choice::unpack(choices_[at]);
       last = choice.last;
       int score = -static_cast<int>(choice.cost) - handicap;
-      if (score + kKnownLemma + kByUses[WordFacts::kEverywhere] <= best) break;
+      if (score + kKnownLemma + kByFrequency[WordFacts::kUbiquitous] <= best) break;
       if (!rewritings_[choice.rewriting].apply(form, candidate)) continue;
       score += support(candidate, candidate == form, lemma_bit);
       if (score > best) best = score, lemma.swap(candidate);

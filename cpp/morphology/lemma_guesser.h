@@ -1,4 +1,4 @@
-// Lemmas by analogy: a word's ending and tag propose rewritings, and one that gives a known word
+// Lemmas by analogy: a word's ending and tag propose rewrite rules, and one that gives a known word
 // is preferred. All text here is in lower case.
 #pragma once
 
@@ -13,24 +13,25 @@
 namespace pydfs {
 
 // Such as "ä??er" to "a??", which takes "häuser" to "haus".
-struct Rewriting {
-  static constexpr char kAnyLetter = '\1';   // Each in `strip` is copied to the next in `append`.
-  static constexpr size_t kMostLetters = 8;  // in `strip`
+struct RewriteRule {
+  static constexpr char kAnyLetter = '\1';  // Each in `strip` is copied to the next in `append`.
+  static constexpr size_t kMaxLetters = 8;  // in `strip`
 
   std::string_view front, strip, append;  // `front` is taken off the word's start
 
   // From a line with tabs between the three.
-  static Rewriting read(std::string_view line);
+  static RewriteRule read(std::string_view line);
   bool apply(std::string_view form, std::string& out) const;
 };
 
-// The pieces of a lemma such as Korean "기술+로+는"; most lemmas are one.
+// Removes and returns the first morpheme of a lemma such as Korean "기술+로+는". Most lemmas have
+// only one.
 std::string_view take_morpheme(std::string_view& lemma);
 
 class LemmaGuesser {
  public:
-  static constexpr size_t kLongestEnding = 7;  // in letters
-  static constexpr int kCostUnit = 8;          // to one nat
+  static constexpr size_t kMaxEndingLength = 7;  // in letters
+  static constexpr int kCostUnit = 8;            // to one nat
 
   // An entry of "lemmas.choices". Those for one ending lie together, the likeliest first.
   struct Choice {
@@ -66,7 +67,7 @@ class LemmaGuesser {
   Vocabulary words_;
   CompactTable endings_;
   Span<const int32_t> choices_;
-  std::vector<Rewriting> rewritings_;
+  std::vector<RewriteRule> rewritings_;
 };
 
 }  // namespace pydfs

@@ -16,14 +16,14 @@ std::array<uint32_t, 4> LemmaModel::casing_keys(uint32_t shape_atom, std::string
                                                 const TagCode& tag, const Vocabulary& words) {
   const uint32_t shaped = hash_pair(shape_atom, tag.upos), atom = form_atom(lemma);
   const WordFacts facts = words[atom];
-  const bool is_known = facts[WordFacts::kUses] >= WordFacts::kEstablished;
-  const uint32_t kind = 2 * facts[WordFacts::kCapitals] + is_known;
+  const bool is_known = facts[WordFacts::kFrequency] >= WordFacts::kEstablished;
+  const uint32_t kind = 2 * facts[WordFacts::kCapitalization] + is_known;
   return {shaped + atom, hash_pair(shaped, kind), shaped, shape_atom};
 }
 
 void LemmaModel::recase(Casing casing, std::string_view form, std::string& lemma) {
   if (casing == kTitle) lemma = capitalised(lemma);
-  if (casing == kUpper) lemma = in_capitals(lemma);
+  if (casing == kUpper) lemma = to_upper_case(lemma);
   if (casing != kAsForm) return;
   // Letters that both share, in order, are spelt as in the form.
   std::string spelt;

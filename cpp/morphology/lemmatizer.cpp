@@ -4,7 +4,7 @@
 
 namespace pydfs {
 
-Lemmatizer::Known Lemmatizer::work_out(std::string_view form, const TagCode& tag) {
+Lemmatizer::Known Lemmatizer::compute(std::string_view form, const TagCode& tag) {
   Known known{Known::kForm, 0, {}};
   if (!model_.find(form, tag, scratch_)) return known;
   if (starts_with(form, scratch_) && form.size() - scratch_.size() <= UINT8_MAX) {

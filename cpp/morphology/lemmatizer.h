@@ -26,7 +26,7 @@ class Lemmatizer {
     return key;
   }
   std::string_view lemma(std::string_view form, const TagCode& tag, uint64_t key) {
-    const Known& known = memo_.get(key, [&] { return work_out(form, tag); });
+    const Known& known = memo_.get(key, [&] { return compute(form, tag); });
     return known.place == Known::kForm ? form.substr(0, form.size() - known.size)
                                        : keep(known, form, tag);
   }
@@ -40,7 +40,7 @@ class Lemmatizer {
   };
   static constexpr size_t kBlockBytes = 4096;
 
-  Known work_out(std::string_view form, const TagCode& tag);
+  Known compute(std::string_view form, const TagCode& tag);
   std::string_view keep(const Known& known, std::string_view form, const TagCode& tag);
 
   const LemmaModel& model_;

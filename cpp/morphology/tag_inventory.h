@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "features/chooser.h"
 #include "features/encoder.h"
+#include "features/staged_classifier.h"
 
 namespace pydfs {
 

@@ -1,4 +1,4 @@
-// What a model's treebank, raw text and lexicon say about each word.
+// The vocabulary: statistics of each word from a model's treebank, raw text and lexicon.
 #pragma once
 
 #include <cstdint>
@@ -11,10 +11,10 @@ namespace pydfs {
 // Every field is 0 for a word that the model has not met.
 struct WordFacts {
   enum Field {
-    kUses,
+    kFrequency,
     kTag,  // its likeliest coarse tag's rank, from 1
-    kCapitals,
-    kVariety,  // in a script without spaces, how many different letters it is seen between
+    kCapitalization,
+    kVariety,  // accessor variety, in a script without spaces
     kLemmaOf,  // `lemma_bit` of each tag under which it is a lemma
     kListed,   // in a lexicon
     kInTreebank,
@@ -22,9 +22,19 @@ struct WordFacts {
     kReportsSpeech,
     kFields
   };
-  enum Uses { kUnseen, kOnce, kRare, kOccasional, kEstablished, kCommon, kFrequent, kEverywhere };
-  // What a capital says: that a sentence starts, perhaps so, or nothing.
-  enum Capitals { kUnknown, kOpensSentences, kUsuallyLower, kName, kAcronym };
+  enum Frequency {
+    kUnseen,
+    kOnce,
+    kRare,
+    kOccasional,
+    kEstablished,
+    kCommon,
+    kFrequent,
+    kUbiquitous
+  };
+  // Why a word is capitalized: only at a sentence's start, mostly there, or as a name or an
+  // acronym.
+  enum Capitalization { kUnknown, kSentenceInitial, kUsuallyLower, kName, kAcronym };
 
   uint32_t operator[](Field field) const {
     return (bits & ((1u << kStarts[field + 1]) - 1)) >> kStarts[field];

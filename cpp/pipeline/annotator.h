@@ -18,7 +18,7 @@ class Annotator {
   explicit Annotator(const Pipeline& model)
       : model_(model.parser), scorer_(model_.make_scorer()), parser_(model_, *scorer_) {}
 
-  // Heads to keep must be free of faults. New strings last until the next call. Adds to `stats`.
+  // Heads to keep must have no errors. New strings last until the next call. Adds to `stats`.
   void annotate(Document& document, const Options& options, Stats& stats);
   Stopwatch& stopwatch() { return scorer_->stopwatch(); }
 

@@ -1,4 +1,4 @@
-// Finds the heads, labels and tags of a treebank that a model would choose otherwise.
+// Finds the heads, labels and tags of a treebank that a model disagrees with.
 #pragma once
 
 #include <string_view>

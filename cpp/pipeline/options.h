@@ -1,4 +1,4 @@
-// What a run is asked to do, and what it counts.
+// The options of a run, and its statistics.
 #pragma once
 
 #include <functional>

@@ -30,7 +30,7 @@ struct Leaf {
   unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
 };
 
-// Which registers the system keeps across a switch of threads.
+// Returns the registers that the operating system saves on a context switch (XCR0).
 uint32_t saved_registers() {
   uint32_t low, high;
   asm volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));

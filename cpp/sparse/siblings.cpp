@@ -32,7 +32,7 @@ void SiblingScorer::list_parts(const Context& context, bool single_root, Sentenc
       add(listed[rank], root + inner.modifier, inner.modifier);
       hidden = choices_[inner.modifier] == 1;
     }
-    if (!hidden) add(kNoArc, context.nobody(), head);
+    if (!hidden) add(kNoArc, context.null_position(), head);
     // A part that every tree has needs no score.
     if (choices_[modifier] == 1 && graph.siblings.size() == first + size_t{1}) {
       parts_.pop_back();
@@ -49,7 +49,7 @@ void SiblingScorer::find_pairs(const Context& context) {
   pair_by_sibling_.assign(context.last_word() + 1 + kDistanceCodes, -1);
   for (const Part& part : parts_) {
     const int sibling = part.word[kSiblingRole];
-    const bool first_child = sibling == context.nobody();
+    const bool first_child = sibling == context.null_position();
     int& pair = pair_by_sibling_[first_child ? context.last_word() + 1 + part.distance : sibling];
     if (pair < 0 || pairs_[pair].modifier() != part.modifier()) {
       pair = static_cast<int>(pairs_.size());

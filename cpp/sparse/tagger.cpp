@@ -67,7 +67,7 @@ void Tagger::note_scores(size_t words) {
     if (!untagged_[word - 1]) continue;
     const Span<int16_t> row = kept_->record(first_kept_ + word - 1, coarse_[word]);
     row[coarse_[word]] = 0;
-    if (was_scored_[word]) std::copy_n(chooser_.scores(word).begin(), row.size(), row.begin());
+    if (was_scored_[word]) std::copy_n(classifier_.scores(word).begin(), row.size(), row.begin());
   }
 }
 
@@ -76,7 +76,7 @@ void Tagger::choose_coarse_tags(Span<const Analysis> words, Span<WordCode> codes
   const int count = static_cast<int>(words.size());
   coarse_.resize(count + 1);
   was_scored_.assign(count + 1, false);
-  chooser_.start(count, inventory.row_size(kTagGroup));
+  classifier_.start(count, inventory.row_size(kTagGroup));
   for (int word = 1; word <= count; ++word) {
     const Analysis& given = words[word - 1];
     uint32_t* atoms = codes[word - 1].atoms;
@@ -90,21 +90,21 @@ void Tagger::choose_coarse_tags(Span<const Analysis> words, Span<WordCode> codes
     if (guess != HashTable::kAbsent) atoms[kAtomUpos] = inventory.atom(coarse_[word]);
     const bool constrained = !given.xpos.empty() && inventory.has_xpos();
     if (guess % 2 == 1 && !constrained) continue;
-    chooser_.add(word, inventory.coarse_tags());
+    classifier_.add(word, inventory.coarse_tags());
     was_scored_[word] = true;
     for (int coarse = 0; constrained && coarse < static_cast<int>(inventory.coarse_tags());
          ++coarse) {
-      if (!inventory.has_xpos(coarse, given.xpos)) chooser_.rule_out(word, coarse);
+      if (!inventory.has_xpos(coarse, given.xpos)) classifier_.rule_out(word, coarse);
     }
   }
   context_.load_words(codes);
-  chooser_.choose(model_.tag_groups, context_, margin, [&](int word) {
-    context_.row(word)[kAtomUpos] = inventory.atom(coarse_[word] = chooser_.choice(word));
+  classifier_.choose(model_.tag_groups, context_, margin, [&](int word) {
+    context_.row(word)[kAtomUpos] = inventory.atom(coarse_[word] = classifier_.choice(word));
   });
-  for (const Part& unsure : chooser_.open()) {
+  for (const Part& unsure : classifier_.open()) {
     const int word = unsure.modifier();
-    if (chooser_.lead(word) >= kCloseRunnerUp) continue;
-    codes[word - 1].atoms[kAtomRunnerUp] = inventory.atom(chooser_.runner_up(word));
+    if (classifier_.lead(word) >= kCloseRunnerUp) continue;
+    codes[word - 1].atoms[kAtomRunnerUp] = inventory.atom(classifier_.runner_up(word));
   }
 }
 
@@ -117,7 +117,7 @@ void Tagger::choose_full_tags(Span<const Analysis> words, Span<const WordCode> c
     atoms[kAtomTag] = code.tag, atoms[kAtomFeats] = code.feats, atoms[kAtomCase] = code.case_value;
   };
   full_.assign(codes.size() + 1, -1);
-  chooser_.start(codes.size(), inventory.row_size(kMorphologyGroup));
+  classifier_.start(codes.size(), inventory.row_size(kMorphologyGroup));
   for (int word = 1; word <= context_.last_word(); ++word) {
     if (coarse_[word] < 0) continue;
     const int first = inventory.first(coarse_[word]);
@@ -130,13 +130,13 @@ void Tagger::choose_full_tags(Span<const Analysis> words, Span<const WordCode> c
       show(word, sure);
       continue;
     }
-    chooser_.add(word, size);
+    classifier_.add(word, size);
     for (size_t at = 0; at < size && !(given.xpos.empty() && given.feats.empty()); ++at) {
-      if (!inventory.tags()[first + at].agrees_with(given)) chooser_.rule_out(word, at);
+      if (!inventory.tags()[first + at].agrees_with(given)) classifier_.rule_out(word, at);
     }
   }
-  chooser_.choose(model_.morphology_groups, context_, margin, [&](int word) {
-    show(word, inventory.first(coarse_[word]) + chooser_.choice(word));
+  classifier_.choose(model_.morphology_groups, context_, margin, [&](int word) {
+    show(word, inventory.first(coarse_[word]) + classifier_.choice(word));
   });
 }
 

@@ -48,7 +48,7 @@ class Tagger {
   // The steps of `tag`, for training. `codes` must have their spelling and classes.
   void choose_coarse_tags(Span<const Analysis> words, Span<WordCode> codes, int32_t margin);
   void choose_full_tags(Span<const Analysis> words, Span<const WordCode> codes, int32_t margin);
-  Chooser& chooser() { return chooser_; }
+  StagedClassifier& classifier() { return classifier_; }
   int coarse_tag(int word) const { return coarse_[word]; }
 
  private:
@@ -56,7 +56,7 @@ class Tagger {
 
   const TaggerModel& model_;
   Context context_;
-  Chooser chooser_;
+  StagedClassifier classifier_;
   std::vector<int> coarse_, full_;  // by word; -1 for a given tag that the model lacks
   std::vector<uint8_t> untagged_, blank_;
   Lemmatizer lemmatizer_;

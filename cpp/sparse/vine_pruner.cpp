@@ -20,7 +20,7 @@ std::pair<int, int> VinePruner::places_of(int head, int modifier) {
           Chart::at(head, head < modifier ? Chart::kFarModifierRight : Chart::kFarModifierLeft)};
 }
 
-void VinePruner::list_indices(Extent sentence, int nobody) {
+void VinePruner::list_indices(Extent sentence, int null_position) {
   const int root = sentence.root, last = sentence.last();
   const uint16_t rightward = distance_code(0, kMaxWholeWords),
                  leftward = distance_code(kMaxWholeWords, 0);
@@ -34,18 +34,18 @@ void VinePruner::list_indices(Extent sentence, int nobody) {
       if (head != word) add(VineChart::short_arc(head, word), make_arc(head, word));
     }
     const bool far_left = word - kBand > root + 1, far_right = word + kBand < last;
-    if (far_left) add(VineChart::kFarHeadLeft, make_part(nobody, word, 0, rightward));
-    if (far_right) add(VineChart::kFarHeadRight, make_part(nobody, word, 0, leftward));
+    if (far_left) add(VineChart::kFarHeadLeft, make_part(null_position, word, 0, rightward));
+    if (far_right) add(VineChart::kFarHeadRight, make_part(null_position, word, 0, leftward));
     add(VineChart::kRootHead, make_arc(root, word));
-    if (far_left) add(VineChart::kFarModifierLeft, make_part(word, nobody, 0, leftward));
-    if (far_right) add(VineChart::kFarModifierRight, make_part(word, nobody, 0, rightward));
+    if (far_left) add(VineChart::kFarModifierLeft, make_part(word, null_position, 0, leftward));
+    if (far_right) add(VineChart::kFarModifierRight, make_part(word, null_position, 0, rightward));
   }
   ends_.push_back(parts_.size());
 }
 
 void VinePruner::score(const SparseModel& model, const Context& context) {
   parts_.clear(), places_.clear(), ends_.clear();
-  for (const Extent sentence : context.sentences()) list_indices(sentence, context.nobody());
+  for (const Extent sentence : context.sentences()) list_indices(sentence, context.null_position());
   const Group& group = model.groups(kVineGroup)[0];
   scores_.assign(parts_.size(), 0);
   group.score(context, parts_, scores_.data(), scratch_);
@@ -68,7 +68,7 @@ size_t VinePruner::prune(const SparseModel& model, const Context& context, int32
           places_of(arc.head() - sentence.root, arc.modifier() - sentence.root);
       return std::min(marginals_[own], marginals_[head < 0 ? own : head]);
     };
-    pruner_.judge(arcs, sentence, marginals_, alpha, marginal);
+    pruner_.prune_sentence(arcs, sentence, marginals_, alpha, marginal);
   }
   pruner_.finish(arcs);
   return parts_.size();

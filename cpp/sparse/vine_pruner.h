@@ -26,7 +26,7 @@ class VinePruner {
   static std::pair<int, int> places_of(int head, int modifier);
 
  private:
-  void list_indices(Extent sentence, int nobody);
+  void list_indices(Extent sentence, int null_position);
 
   VineChart chart_;
   MarginalPruner pruner_;

@@ -15,7 +15,7 @@
 namespace pydfs {
 
 constexpr int kMaxWords = 100'000;  // in one sentence
-// In one that is taken whole, not in windows: to learn from it, or to keep its heads.
+// The limit for a sentence that cannot be cut into windows: for training, or to keep its heads.
 constexpr int kMaxWholeWords = 5000;
 constexpr int kNoHead = -1;
 constexpr int16_t kNoConfidence = -1;
@@ -75,7 +75,7 @@ struct Record {
   bool own_numbers = true;                  // Its sentences count from 1.
 };
 
-// A row of a sentence that is not a word.
+// A line of a sentence that is not a word, such as a comment or a multiword token's range.
 struct Aside {
   enum Kind : uint8_t { kComment, kMultiword, kEmptyNode, kMarkup };
 
@@ -109,7 +109,7 @@ struct Document {
   std::vector<std::string_view> labels;
   OptionalColumn<int16_t> confidences{kNoConfidence};  // of the heads, in thousandths
   OptionalColumn<int16_t> label_confidences{kNoConfidence}, tag_confidences{kNoConfidence};
-  OptionalColumn<std::string_view> entities;  // such as B-PER; empty outside a name
+  OptionalColumn<std::string_view> entities;  // such as B-PER; empty outside a named entity
   OptionalColumn<std::string_view> deps, misc;
   OptionalColumn<std::string_view> extra;  // the input's further cells, with tabs between them
   OptionalColumn<std::string_view> lines;  // of a vertical file, as they were

@@ -1,4 +1,4 @@
-// What must go before a document is analysed again, lest it contradict the new analysis.
+// Removes the annotations of a document that a new analysis could contradict.
 #pragma once
 
 #include "text/document.h"

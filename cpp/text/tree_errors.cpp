@@ -12,15 +12,15 @@ std::vector<std::string> tree_errors(const Document& document, const Sentence& s
   using std::to_string;
   const int words = static_cast<int>(sentence.words);
   const auto head_of = [&](int word) { return document.heads[sentence.first_word + word - 1]; };
-  std::vector<std::pair<int, std::string>> faults;
+  std::vector<std::pair<int, std::string>> errors;
   std::vector<int> reached_from(words + 1, 0);
   int root = 0;
   for (int word = 1; word <= words; ++word) {
     if (head_of(word) > words) {
-      faults.emplace_back(word, "HEAD is " + to_string(head_of(word)) + ", but the sentence has " +
+      errors.emplace_back(word, "HEAD is " + to_string(head_of(word)) + ", but the sentence has " +
                                     to_string(words) + " words");
     } else if (head_of(word) == 0 && root && single_root) {
-      faults.emplace_back(word, "a second root, after word " + to_string(root) +
+      errors.emplace_back(word, "a second root, after word " + to_string(root) +
                                     "; attach it, or train with --multiple-roots");
     } else if (head_of(word) == 0) {
       root = word;
@@ -32,14 +32,14 @@ std::vector<std::string> tree_errors(const Document& document, const Sentence& s
     for (int next = head_of(at); next != at; next = head_of(next), ++length) {
       first = std::min(first, next);
     }
-    faults.emplace_back(first, length == 1 ? "a cycle: the word is its own head"
+    errors.emplace_back(first, length == 1 ? "a cycle: the word is its own head"
                                            : "a cycle of " + to_string(length) +
                                                  " words: following HEAD from word " +
                                                  to_string(first) + " leads back to it");
   }
-  std::sort(faults.begin(), faults.end());
+  std::sort(errors.begin(), errors.end());
   std::vector<std::string> messages;
-  for (const auto& [word, cause] : faults) {
+  for (const auto& [word, cause] : errors) {
     messages.emplace_back(InputError(source, document.line_of(sentence, word), cause).what());
   }
   return messages;

@@ -49,7 +49,7 @@ uint32_t decode(const char* bytes, size_t length) {
 }  // namespace
 
 size_t find_invalid_utf8(std::string_view text) {
-  constexpr uint32_t kSmallest[] = {0, 0, 0x80, 0x800, 0x10000};
+  constexpr uint32_t kMinPackedBytes[] = {0, 0, 0x80, 0x800, 0x10000};
   for (size_t at = 0; at < text.size();) {
     for (; at + 32 < text.size(); at += 32) {
       if (bits_of(load<I8x16>(&text[at]) | load<I8x16>(&text[at + 16]))) break;
@@ -66,7 +66,8 @@ size_t find_invalid_utf8(std::string_view text) {
       if ((text[at + i] & 0xC0) != 0x80) return at;
     }
     const uint32_t code = decode(text.data() + at, length);
-    if (code < kSmallest[length] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return at;
+    if (code < kMinPackedBytes[length] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000))
+      return at;
     at += length;
   }
   return text.npos;
@@ -86,14 +87,14 @@ CharInfo next_wide_char(std::string_view text, size_t& at) {
 }
 
 size_t escape_sequence_end(std::string_view text, size_t start) {
-  constexpr size_t kLongestLink = 2048;
+  constexpr size_t kMaxLinkLength = 2048;
   const auto byte = [&](size_t at) -> uint8_t { return at < text.size() ? text[at] : 0; };
   const auto is_letter = [&](size_t at) {
     return (byte(at) | 32) >= 'a' && (byte(at) | 32) <= 'z';
   };
   size_t at = start + 1;
   if (byte(start) == ']') {
-    while (at < start + kLongestLink && byte(at) >= ' ') ++at;
+    while (at < start + kMaxLinkLength && byte(at) >= ' ') ++at;
     if (byte(at) == '\a') return at + 1;
     return byte(at) == kEscape && byte(at + 1) == '\\' ? at + 2 : start;
   }
@@ -114,7 +115,7 @@ void append_char(uint32_t code, std::string& out) {
 }
 
 bool is_final_sigma(std::string_view word, size_t at) {
-  // Marks and these signs are "case-ignorable": they neither start nor end a word.
+  // Marks and these characters are "case-ignorable": they neither start nor end a word.
   const auto decides = [](CharInfo c) {
     return c.kind != CharClass::kMark && c.lower != '\'' && c.lower != '.' && c.lower != ':';
   };

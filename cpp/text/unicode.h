@@ -50,7 +50,7 @@ inline std::string_view without_marks(std::string_view line) {
   while (line.substr(0, 3) == "\xEF\xBB\xBF") line.remove_prefix(3);
   return line;
 }
-// Typewriters, TeX and Dutch newspapers make a quotation mark of two signs.
+// Typewriters, TeX and Dutch newspapers make a quotation mark of two characters.
 inline bool is_doubled_quote(std::string_view text) {
   return text == "''" || text == ",," || text == "``";
 }

@@ -12,11 +12,11 @@ constexpr int kNearbyLines = 3;
 // In characters. Prose is seldom wrapped narrower or wider than this.
 constexpr size_t kNarrowest = 40, kWidest = 200;
 constexpr size_t kShortItem = 24;
-constexpr int kLongestWord = 16;  // segments
+constexpr int kMaxWordSegments = 16;  // segments
 
 class Layout {
  public:
-  Layout(const Passage& passage, Span<const int> ends) : p_(passage), ends_(ends) {
+  Layout(const SegmentedParagraph& paragraph, Span<const int> ends) : p_(paragraph), ends_(ends) {
     for (int line = 0; line < lines(); ++line)
       lengths_.push_back(count_chars(p_.text(first(line), ends[line])));
   }
@@ -26,34 +26,40 @@ class Layout {
   bool ends_sentence(int line) const {
     const int last = ends_[line];
     int next = last + 1;
-    while (p_.touches(next) && (p_.is_quote(next) || p_.sort(next) == Sort::kOpener) &&
+    while (p_.touches(next) &&
+           (p_.is_quote(next) || p_.category(next) == SegmentCategory::kOpeningBracket) &&
            next < last + 3)
       ++next;
     const bool open = is_open(last), cut_short = stops_short(line);
     if (list_marker_end(p_, last + 1) >= 0) {
-      const bool bullet = p_.sort(last + 1) > Sort::kDigits && p_.sort(last + 1) != Sort::kHyphen &&
-                          p_.sort(last + 1) != Sort::kDash && p_.sort(last + 1) != Sort::kOpener;
-      return bullet || cut_short || !is_wrapped_near(line) || has_final_sign(line) ||
+      const bool bullet = p_.category(last + 1) > SegmentCategory::kDigits &&
+                          p_.category(last + 1) != SegmentCategory::kHyphen &&
+                          p_.category(last + 1) != SegmentCategory::kDash &&
+                          p_.category(last + 1) != SegmentCategory::kOpeningBracket;
+      return bullet || cut_short || !is_wrapped_near(line) || has_terminator(line) ||
              p_.byte(last) == ':' || list_marker_end(p_, first(line)) >= 0 ||
              (!open && has_other_marker_near(line + 1));
     }
-    if (p_.sort(next) == Sort::kLower) return is_list_of_words(line);
-    if (p_.sort(next) == Sort::kComma || p_.sort(next) == Sort::kCloser || p_.ends_sentences(next))
+    if (p_.category(next) == SegmentCategory::kLower) return is_list_of_words(line);
+    if (p_.category(next) == SegmentCategory::kComma ||
+        p_.category(next) == SegmentCategory::kClosingBracket || p_.ends_sentences(next))
       return false;
-    if (has_final_sign(line)) return p_.allowed(last - 1) != kNoBreak && !p_.is_quote(last);
+    if (has_terminator(line)) return p_.allowed(last - 1) != kNoBreak && !p_.is_quote(last);
     if (lengths_[line] > kWidest) return !open;
     const bool unwrapped = !is_wrapped_near(line);
     if (p_.opens_sentence(next))
       return cut_short || (unwrapped && (!open || lengths_[line] < kNarrowest));
-    if (open) return cut_short && p_.sort(last) == Sort::kComma && lengths_[line] < kShortItem;
+    if (open)
+      return cut_short && p_.category(last) == SegmentCategory::kComma &&
+             lengths_[line] < kShortItem;
     if (cut_short) return true;
-    const bool ordinary = p_.sort(next) == Sort::kCapital &&
-                          p_.fact(next, WordFacts::kCapitals) == WordFacts::kUsuallyLower;
-    const bool in_name = p_.sort(last) == Sort::kCapital && p_.sort(last - 1) != Sort::kCapital &&
-                         last > first(line);
-    if (!unwrapped || (in_name && has_final_sign(line + 1))) return false;
+    const bool ordinary = p_.category(next) == SegmentCategory::kCapital &&
+                          p_.fact(next, WordFacts::kCapitalization) == WordFacts::kUsuallyLower;
+    const bool in_name = p_.category(last) == SegmentCategory::kCapital &&
+                         p_.category(last - 1) != SegmentCategory::kCapital && last > first(line);
+    if (!unwrapped || (in_name && has_terminator(line + 1))) return false;
     return ordinary ||
-           (lengths_[line] < kNarrowest && (!has_final_sign(line + 1) || last < first(line) + 3));
+           (lengths_[line] < kNarrowest && (!has_terminator(line + 1) || last < first(line) + 3));
   }
 
  private:
@@ -70,21 +76,24 @@ class Layout {
 
   // Whether the sentence must go on after this segment.
   bool is_open(int last) const {
-    const Sort sort = p_.sort(last);
-    return sort == Sort::kComma || sort == Sort::kOpener || sort == Sort::kHyphen ||
+    const SegmentCategory category = p_.category(last);
+    return category == SegmentCategory::kComma || category == SegmentCategory::kOpeningBracket ||
+           category == SegmentCategory::kHyphen ||
            (p_.is_word(last) && p_.fact(last, WordFacts::kNeverLast));
   }
 
-  bool has_final_sign(int line) const {
+  bool has_terminator(int line) const {
     const int last = ends_[line];
-    return p_.ends_sentences(last - (p_.is_quote(last) || p_.sort(last) == Sort::kCloser));
+    return p_.ends_sentences(
+        last - (p_.is_quote(last) || p_.category(last) == SegmentCategory::kClosingBracket));
   }
 
   // Whether the next word would have fitted with room to spare, as even proportional type shows.
   bool stops_short(int line) const {
     const int next = ends_[line] + 1;
     int end = next;
-    while (!p_.spaced(end) && end < next + kLongestWord && !(p_.is_word(end) && !p_.is_cased(end)))
+    while (!p_.spaced(end) && end < next + kMaxWordSegments &&
+           !(p_.is_word(end) && !p_.is_cased(end)))
       ++end;
     const size_t needed = lengths_[line] + 1 + count_chars(p_.text(next, end));
     return any_near(line, [&](int other) { return 4 * lengths_[other] >= 5 * needed; });
@@ -93,9 +102,11 @@ class Layout {
   bool is_wrapped_near(int line) const {
     return any_near(line, [&](int other) {
       const int last = ends_[other];
-      if (other + 1 == lines() || has_final_sign(other) || stops_short(other)) return false;
+      if (other + 1 == lines() || has_terminator(other) || stops_short(other)) return false;
       const bool unspaced = p_.is_word(last) && !p_.is_cased(last) && lengths_[other] > kShortItem;
-      return unspaced || (p_.sort(last + 1) == Sort::kLower && list_marker_end(p_, last + 1) < 0) ||
+      return unspaced ||
+             (p_.category(last + 1) == SegmentCategory::kLower &&
+              list_marker_end(p_, last + 1) < 0) ||
              (is_open(last) && lengths_[other] >= kNarrowest);
     });
   }
@@ -109,26 +120,26 @@ class Layout {
   bool is_list_of_words(int line) const {
     const auto is_item = [&](int other) {
       return other >= 0 && other < lines() && lengths_[other] <= kShortItem &&
-             ends_[other] - first(other) < 4 && !is_open(ends_[other]) && !has_final_sign(other);
+             ends_[other] - first(other) < 4 && !is_open(ends_[other]) && !has_terminator(other);
     };
     return is_item(line + 1) && (is_item(line) ? is_item(line - 1) || is_item(line + 2)
                                                : p_.byte(ends_[line]) == ':' && is_item(line + 2));
   }
 
-  const Passage& p_;
+  const SegmentedParagraph& p_;
   Span<const int> ends_;
   std::vector<size_t> lengths_;
 };
 
 }  // namespace
 
-void weigh_line_breaks(Passage& p, Span<const int> ends) {
+void classify_line_breaks(SegmentedParagraph& p, Span<const int> ends) {
   const Layout layout(p, ends);
   for (int line = 0; line + 1 < layout.lines(); ++line) {
     if (!layout.ends_sentence(line)) continue;
     p.allow(kAlways, ends[line], kSentenceBreak);
     for (int at = list_marker_end(p, ends[line] + 1); at > ends[line]; --at)
-      p.allow(kAlways, at, kGoesOn);
+      p.allow(kAlways, at, kSameSentence);
   }
 }
 

@@ -17,13 +17,13 @@ bool has_apostrophe(std::string_view text) {
 
 MultiwordModel::MultiwordModel(const Archive& archive)
     : rules_(archive, "multiwords"), vocabulary_(archive) {
-  if (vocabulary_.exists()) doubtful_ = split(archive.text("multiwords.doubtful"), "\n");
-  for (const std::string_view token : doubtful_)
-    doubtful_sizes_[token.back() & 31] |= 1u << token.size() % 32;
+  if (vocabulary_.exists()) ambiguous_ = split(archive.text("multiwords.doubtful"), "\n");
+  for (const std::string_view token : ambiguous_)
+    ambiguous_sizes_[token.back() & 31] |= 1u << token.size() % 32;
 }
 
 bool MultiwordModel::is_listed(std::string_view token) const {
-  return std::binary_search(doubtful_.begin(), doubtful_.end(), to_lower(token));
+  return std::binary_search(ambiguous_.begin(), ambiguous_.end(), to_lower(token));
 }
 
 // A rule for an ending fits "hacerlo", and also "Carlos", but no verb is left of that.
@@ -31,8 +31,8 @@ bool MultiwordModel::is_plausible(const WordCode& token, std::string_view first_
   if (!vocabulary_.exists() || rules_.has(token.atoms[kAtomForm])) return true;
   const WordFacts whole = vocabulary_[token.atoms[kAtomForm]];
   const WordFacts first = vocabulary_[form_atom(first_word)];
-  return whole[WordFacts::kCapitals] < WordFacts::kName && first.bits != 0 &&
-         first[WordFacts::kUses] + 1 >= whole[WordFacts::kUses];
+  return whole[WordFacts::kCapitalization] < WordFacts::kName && first.bits != 0 &&
+         first[WordFacts::kFrequency] + 1 >= whole[WordFacts::kFrequency];
 }
 
 bool MultiwordModel::expand(std::string_view token, std::string& words) const {

@@ -19,10 +19,10 @@ class MultiwordModel {
   bool empty() const { return rules_.empty(); }
   // Sets `words` to those of a multiword token, with tabs between them; false for other tokens.
   bool expand(std::string_view token, std::string& words) const;
-  // Whether only its neighbours tell if it is one word, as with French "des".
-  bool has_doubts() const { return !doubtful_.empty(); }
-  bool is_doubtful(std::string_view token) const {
-    return (doubtful_sizes_[token.back() & 31] >> token.size() % 32 & 1) && is_listed(token);
+  // A token is ambiguous if only its context tells whether it is one word, as with French "des".
+  bool has_ambiguous_tokens() const { return !ambiguous_.empty(); }
+  bool is_ambiguous(std::string_view token) const {
+    return (ambiguous_sizes_[token.back() & 31] >> token.size() % 32 & 1) && is_listed(token);
   }
 
  private:
@@ -32,8 +32,8 @@ class MultiwordModel {
 
   EditRules rules_;
   Vocabulary vocabulary_;
-  std::vector<std::string_view> doubtful_;
-  std::array<uint32_t, 32> doubtful_sizes_{};  // a bit for each, by the last byte in either case
+  std::vector<std::string_view> ambiguous_;
+  std::array<uint32_t, 32> ambiguous_sizes_{};  // a bit for each, by the last byte in either case
 };
 
 }  // namespace pydfs

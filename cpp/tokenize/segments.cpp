@@ -4,7 +4,7 @@
 
 #include "base/simd.h"
 #include "base/strings.h"
-#include "tokenize/sorts.h"
+#include "tokenize/segment_category.h"
 
 namespace pydfs {
 namespace {
@@ -25,7 +25,7 @@ bool among(uint32_t code, std::string_view ascii) {
 // Each method takes where something may start, and returns where it ends.
 class Scanner {
  public:
-  Scanner(std::string_view text, Splits splits) : text_(text), splits_(splits) {}
+  Scanner(std::string_view text, LetterSplits splits) : text_(text), splits_(splits) {}
 
   size_t space(size_t at, Gap& gap) const {
     const size_t start = at;
@@ -50,22 +50,23 @@ class Scanner {
 
   // Takes words of ASCII letters for as long as one space, and then something plain, follows each.
   size_t plain_words(size_t at, std::vector<Segment>& segments) const {
-    while (at + 16 + 2 < text_.size() && splits_ != Splits::kAllLetters) {
+    while (at + 16 + 2 < text_.size() && splits_ != LetterSplits::kAllLetters) {
       const U8x16 bytes = load<U8x16>(&text_[at]);
       const size_t end = at + __builtin_ctz(~bits_of(U8x16((bytes | 32) - 'a') < 26));
       if (end == at || text_[end] != ' ' || text_[end + 1] <= ' ' || text_[end + 1] >= 0x7F) break;
       segments.push_back({static_cast<uint32_t>(at), static_cast<uint32_t>(end), Segment::kPlain,
-                          Gap::kOneSpace, text_[at] & 32 ? Sort::kLower : Sort::kCapital});
+                          Gap::kOneSpace,
+                          text_[at] & 32 ? SegmentCategory::kLower : SegmentCategory::kCapital});
       at = end + 1;
     }
     return at;
   }
 
-  size_t segment(size_t start, Segment::Kind& kind, Sort& sort) const {
+  size_t segment(size_t start, Segment::Kind& kind, SegmentCategory& category) const {
     size_t second = start;
     const CharInfo first = next_char(text_, second);
-    sort = sort_of(first);
-    if (is_cased(first.kind) && splits_ != Splits::kAllLetters) {
+    category = category_of(first);
+    if (is_cased(first.kind) && splits_ != LetterSplits::kAllLetters) {
       // No address or initials go on from here.
       const size_t end = letters(second);
       const char next = byte(end);
@@ -73,7 +74,7 @@ class Scanner {
         if (!has(second, kKeycap) && !has(second, kEmojiStyle)) return end;
       }
     }
-    if (first.kind == CharClass::kCaseless && splits_ == Splits::kNoLetters) {
+    if (first.kind == CharClass::kCaseless && splits_ == LetterSplits::kNoLetters) {
       return run(start, [](CharInfo c) {
         return c.kind == CharClass::kCaseless || c.kind == CharClass::kMark;
       });
@@ -94,7 +95,7 @@ class Scanner {
       kind = Segment::kNumber;
       return marks(number(start));
     }
-    if (splits_ == Splits::kAllLetters) return marks(second);
+    if (splits_ == LetterSplits::kAllLetters) return marks(second);
     end = second;
     while (byte(end) == '.' && is_letter(byte(end + 1)) && letters(end + 1) == end + 2) end += 2;
     if (end == second) return letters(start);
@@ -189,9 +190,9 @@ class Scanner {
         std::none_of(std::begin(kCommonDomains), std::end(kCommonDomains), has_domain)) {
       return start;
     }
-    const bool goes_on =
+    const bool continues =
         byte(host_end) == '/' || (byte(host_end) == ':' && is_digit(byte(host_end + 1)));
-    return goes_on ? path(start, host_end) : host_end;
+    return continues ? path(start, host_end) : host_end;
   }
 
   // Up to a space or a quote, less the punctuation of the sentence around it.
@@ -199,37 +200,40 @@ class Scanner {
     int depth = 0;
     const size_t end = run(at, [&](CharInfo c) {
       depth += among(c.lower, "([") - among(c.lower, ")]");
-      const bool wide_sign =
+      const bool wide_punctuation =
           c.lower >= 0x80 && c.kind >= CharClass::kPunctuation && c.kind != CharClass::kMark;
-      return depth >= 0 && c.kind != CharClass::kSpace && !wide_sign && !among(c.lower, "<>\"");
+      return depth >= 0 && c.kind != CharClass::kSpace && !wide_punctuation &&
+             !among(c.lower, "<>\"");
     });
     return without_trailing(start, ends_with(text_.substr(0, end), "’") ? end - 3 : end,
                             ".,;:!?'*(");
   }
 
-  size_t without_trailing(size_t start, size_t end, std::string_view signs) const {
-    while (end > start && among(static_cast<uint8_t>(text_[end - 1]), signs)) --end;
+  size_t without_trailing(size_t start, size_t end, std::string_view characters) const {
+    while (end > start && among(static_cast<uint8_t>(text_[end - 1]), characters)) --end;
     return end;
   }
 
   std::string_view text_;
-  Splits splits_;
+  LetterSplits splits_;
 };
 
 }  // namespace
 
-void find_segments(std::string_view text, Splits splits, std::vector<Segment>& segments,
+void find_segments(std::string_view text, LetterSplits splits, std::vector<Segment>& segments,
                    bool doubled_quotes) {
   const Scanner scanner(text, splits);
   segments.clear();
   Gap leading;
   for (size_t at = scanner.space(0, leading); at < text.size();) {
     at = scanner.plain_words(at, segments);
-    Segment segment{static_cast<uint32_t>(at), 0, Segment::kPlain, Gap::kNone, Sort::kNothing};
-    segment.end = static_cast<uint32_t>(scanner.segment(at, segment.kind, segment.sort));
-    if (doubled_quotes && scanner.has_doubled_quote(at)) ++segment.end, segment.sort = Sort::kQuote;
-    if (segment.stands_alone()) segment.sort = Sort::kWhole;
-    if (segment.kind == Segment::kInitials) segment.sort = Sort::kInitials;
+    Segment segment{static_cast<uint32_t>(at), 0, Segment::kPlain, Gap::kNone,
+                    SegmentCategory::kOutOfRange};
+    segment.end = static_cast<uint32_t>(scanner.segment(at, segment.kind, segment.category));
+    if (doubled_quotes && scanner.has_doubled_quote(at))
+      ++segment.end, segment.category = SegmentCategory::kQuote;
+    if (segment.stands_alone()) segment.category = SegmentCategory::kAtomic;
+    if (segment.kind == Segment::kInitials) segment.category = SegmentCategory::kInitials;
     at = scanner.space(segment.end, segment.gap);
     segments.push_back(segment);
   }

@@ -1,5 +1,5 @@
-// Cuts text into the smallest pieces that a token can be made of. The tokenizer only has to
-// decide which neighbours to join.
+// Cuts text into segments, the smallest units that a token can be made of. The tokenizer only has
+// to decide which neighbours to join.
 #pragma once
 
 #include <cstdint>
@@ -12,10 +12,10 @@ namespace pydfs {
 enum class Gap : uint8_t { kNone, kOneSpace, kHidden, kOtherSpace, kLine, kParagraph };
 
 // Which letters a token may end after, with another letter next.
-enum class Splits : uint8_t { kNoLetters, kAllLetters, kCaselessLetters };
+enum class LetterSplits : uint8_t { kNoLetters, kAllLetters, kCaselessLetters };
 
 // What a segment starts with. Models store these numbers.
-enum class Sort : uint8_t {
+enum class SegmentCategory : uint8_t {
   kLower,
   kCapital,
   kIdeograph,
@@ -23,24 +23,24 @@ enum class Sort : uint8_t {
   kKatakana,
   kCaseless,
   kDigits,
-  kWhole,  // an address or an emoji
-  kComma,  // or a semicolon
-  kOtherSign,
-  kOpener,
-  kCloser,
+  kAtomic,  // an address or an emoji
+  kComma,   // or a semicolon
+  kOtherSymbol,
+  kOpeningBracket,
+  kClosingBracket,
   kQuote,
   kApostrophe,
   kHyphen,
   kDash,
-  kUnit,       // of currency, or one like "§" that goes with a number
-  kTie,        // a sign that may be part of a name: # @ _ + /
-  kStop,       // "."
-  kFinal,      // "!" or "?"
-  kSureFinal,  // a sign that does nothing but end sentences, like "。"
+  kUnitSymbol,             // of currency, or one like "§" that goes with a number
+  kConnector,              // a symbol that may be part of an identifier: # @ _ + /
+  kFullStop,               // "."
+  kTerminator,             // "!" or "?"
+  kUnambiguousTerminator,  // punctuation that only ever ends sentences, like "。"
   kInitials,
-  kNothing  // past the paragraph's edge
+  kOutOfRange  // past the paragraph's edge
 };
-constexpr size_t kSorts = 32;
+constexpr size_t kSegmentCategories = 32;
 
 struct Segment {
   enum Kind : uint8_t { kPlain, kNumber, kInitials, kAddress, kEmoji };
@@ -48,7 +48,7 @@ struct Segment {
   uint32_t start, end;
   Kind kind;
   Gap gap;  // after it
-  Sort sort;
+  SegmentCategory category;
 
   bool stands_alone() const { return kind >= kAddress; }
   bool spaced() const { return gap != Gap::kNone && gap != Gap::kHidden; }
@@ -56,7 +56,7 @@ struct Segment {
 
 // Runs of letters, numbers, initials, URLs, e-mail addresses and graphemes stay whole, except
 // for the letters in `splits`. `text` must be valid UTF-8.
-void find_segments(std::string_view text, Splits splits, std::vector<Segment>& segments,
+void find_segments(std::string_view text, LetterSplits splits, std::vector<Segment>& segments,
                    bool doubled_quotes = true);
 
 }  // namespace pydfs

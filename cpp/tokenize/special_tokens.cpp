@@ -6,81 +6,85 @@
 namespace pydfs {
 namespace {
 
-constexpr int kMostSegments = 64;  // of a name; it keeps the search linear
-constexpr size_t kLongestExtension = 12;
+constexpr int kMaxIdentifierSegments = 64;  // This limit keeps the search linear
+constexpr size_t kMaxExtensionLength = 12;
 // Those that are also common words of some language, or that come in capitals too.
 constexpr std::string_view kExtensions =
     " bat bin c conf cpp css csv dat db dll doc docx exe gif go gz h htm html ini java jpeg jpg js "
     "json key lock log m map md mov net pdf php png ppt py r sh sql tar tex txt xls xlsx xml zip ";
 
-bool is_alphanumeric(const Passage& p, int at) {
-  const bool spaced_script = p.model().splits == Splits::kNoLetters;
-  return p.is_cased(at) || p.sort(at) == Sort::kDigits || (spaced_script && p.is_word(at));
+bool is_alphanumeric(const SegmentedParagraph& p, int at) {
+  const bool spaced_script = p.model().splits == LetterSplits::kNoLetters;
+  return p.is_cased(at) || p.category(at) == SegmentCategory::kDigits ||
+         (spaced_script && p.is_word(at));
 }
 
-bool is_part_of_name(const Passage& p, int at, std::string_view signs) {
-  return is_alphanumeric(p, at) || (p.has(at) && signs.find(p.byte(at)) != signs.npos);
+bool is_identifier_part(const SegmentedParagraph& p, int at, std::string_view symbols) {
+  return is_alphanumeric(p, at) || (p.has(at) && symbols.find(p.byte(at)) != symbols.npos);
 }
 
 // The last segment of a run of letters, digits and underscores.
-int name_end(const Passage& p, int at) {
-  const int limit = at + kMostSegments;
-  while (at < limit && p.touches(at) && is_part_of_name(p, at + 1, "_")) ++at;
+int identifier_end(const SegmentedParagraph& p, int at) {
+  const int limit = at + kMaxIdentifierSegments;
+  while (at < limit && p.touches(at) && is_identifier_part(p, at + 1, "_")) ++at;
   return at;
 }
 
-bool starts_token(const Passage& p, int at) {
+bool starts_token(const SegmentedParagraph& p, int at) {
   return !(p.allowed(at - 1) & kNoBreak) || !p.touches(at - 1) || !is_alphanumeric(p, at - 1);
 }
 
-void keep_whole(Passage& p, Convention convention, int first, int last) {
+void keep_whole(SegmentedParagraph& p, Convention convention, int first, int last) {
   p.join(convention, first, last);
-  if (p.touches(last)) p.allow(convention, last, kApart);
+  if (p.touches(last)) p.allow(convention, last, kSeparateTokens);
 }
 
-void hashtag(Passage& p, int at) {
+void hashtag(SegmentedParagraph& p, int at) {
   if (!p.touches(at) || !starts_token(p, at)) return;
-  const int last = name_end(p, at);
+  const int last = identifier_end(p, at);
   // "#4" and "#1st" are ranks, and "@5pm" is a time.
-  const int word = at + 1 + (p.sort(at + 1) == Sort::kDigits || p.byte(at + 1) == '_');
+  const int word =
+      at + 1 + (p.category(at + 1) == SegmentCategory::kDigits || p.byte(at + 1) == '_');
   if (word > last || !p.is_word(word) || (word > at + 1 && p.text(word, last).size() < 3)) return;
-  if (p.touches(at - 1)) p.allow(kHashtag, at - 1, kApart);
+  if (p.touches(at - 1)) p.allow(kHashtag, at - 1, kSeparateTokens);
   keep_whole(p, kHashtag, at, last);
 }
 
 // "C++", "g++" and "C#".
-void plus_or_sharp(Passage& p, int at) {
+void plus_or_sharp(SegmentedParagraph& p, int at) {
   if (!p.touches(at - 1) || !p.is_cased(at - 1)) return;
   const bool pair = p.byte(at) == '+' && p.touches(at) && p.byte(at + 1) == '+';
   const int last = at + pair;
   if (p.touches(last) && (p.is_word(last + 1) || p.byte(last + 1) == p.byte(at))) return;
-  if (pair || (p.byte(at) == '#' && p.text(at - 1).size() == 1 && p.sort(at - 1) == Sort::kCapital))
-    keep_whole(p, kPlusPlus, at - 1, last + (p.touches(last) && p.sort(last + 1) == Sort::kDigits));
+  if (pair || (p.byte(at) == '#' && p.text(at - 1).size() == 1 &&
+               p.category(at - 1) == SegmentCategory::kCapital))
+    keep_whole(p, kPlusPlus, at - 1,
+               last + (p.touches(last) && p.category(last + 1) == SegmentCategory::kDigits));
 }
 
 // What follows the full stop in "notes.txt", but not in "late.we left".
-bool is_extension(const Passage& p, int first, int last) {
+bool is_extension(const SegmentedParagraph& p, int first, int last) {
   const std::string_view text = p.text(first, last);
-  if (!p.is_cased(first) || text.size() > kLongestExtension) return false;
-  const bool lower = p.sort(first) == Sort::kLower;
+  if (!p.is_cased(first) || text.size() > kMaxExtensionLength) return false;
+  const bool lower = p.category(first) == SegmentCategory::kLower;
   if (!lower && !p.type(first).all_capitals) return false;
   if (kExtensions.find(" " + to_lower(text) + " ") != text.npos) return true;
   const bool ascii = std::all_of(text.begin(), text.end(), [](char c) { return !(c & 0x80); });
   return lower && ascii && text.size() > 1 &&
-         (last > first || p.fact(first, WordFacts::kUses) < WordFacts::kCommon);
+         (last > first || p.fact(first, WordFacts::kFrequency) < WordFacts::kCommon);
 }
 
-void file_name(Passage& p, int stop) {
+void file_name(SegmentedParagraph& p, int stop) {
   if (!p.touches(stop) || p.byte(stop - 1) == '.') return;
-  const int last = name_end(p, stop);
-  const bool hidden_file =
-      !p.touches(stop - 1) || p.byte(stop - 1) == '/' || p.sort(stop - 1) == Sort::kOpener;
+  const int last = identifier_end(p, stop);
+  const bool hidden_file = !p.touches(stop - 1) || p.byte(stop - 1) == '/' ||
+                           p.category(stop - 1) == SegmentCategory::kOpeningBracket;
   if (last == stop || !(hidden_file || is_alphanumeric(p, stop - 1)) ||
       !is_extension(p, stop + 1, last))
     return;
   int first = stop;
-  while (first > stop - kMostSegments && p.touches(first - 1) &&
-         is_part_of_name(p, first - 1, "_-./\\~") && p.allowed(first - 1) & kNoBreak) {
+  while (first > stop - kMaxIdentifierSegments && p.touches(first - 1) &&
+         is_identifier_part(p, first - 1, "_-./\\~") && p.allowed(first - 1) & kNoBreak) {
     // A dash or an ellipsis is no part of it.
     if (!is_alphanumeric(p, first - 1) && p.byte(first - 1) == p.byte(first - 2)) break;
     --first;
@@ -91,22 +95,23 @@ void file_name(Passage& p, int stop) {
   if (first == stop && p.is_word(first - 1)) p.allow(kFileName, first - 1, kTokenBreak);
   // "notes.txt.gz" goes on at its next stop.
   const bool more = p.byte(last + 1) == '.' && p.touches(last + 1);
-  if (p.touches(last) && !more) p.allow(kFileName, last, kApart);
+  if (p.touches(last) && !more) p.allow(kFileName, last, kSeparateTokens);
 }
 
 // "—" and "--" are tokens of their own, with or without spaces.
-void dash(Passage& p, int at) {
-  if (p.touches(at - 1) && p.sort(at - 1) == p.sort(at)) return;
+void dash(SegmentedParagraph& p, int at) {
+  if (p.touches(at - 1) && p.category(at - 1) == p.category(at)) return;
   int last = at;
-  while (p.touches(last) && p.sort(last + 1) == p.sort(at)) ++last;
-  if (p.sort(at) == Sort::kHyphen && (last == at || !p.is_word(at - 1) || !p.is_word(last + 1)))
+  while (p.touches(last) && p.category(last + 1) == p.category(at)) ++last;
+  if (p.category(at) == SegmentCategory::kHyphen &&
+      (last == at || !p.is_word(at - 1) || !p.is_word(last + 1)))
     return;
-  if (p.touches(at - 1)) p.allow(kLongDash, at - 1, kApart);
+  if (p.touches(at - 1)) p.allow(kLongDash, at - 1, kSeparateTokens);
   keep_whole(p, kLongDash, at, last);
 }
 
-void stacked_clitic(Passage& p, int at) {
-  if (p.sort(at - 2) != Sort::kApostrophe || p.model().multiwords.empty()) return;
+void stacked_clitic(SegmentedParagraph& p, int at) {
+  if (p.category(at - 2) != SegmentCategory::kApostrophe || p.model().multiwords.empty()) return;
   for (int word = at - 3; word <= at + 1; word += 2) {
     if (!p.is_cased(word) || (word <= at && !(p.touches(word) && p.touches(word + 1)))) return;
   }
@@ -117,34 +122,35 @@ void stacked_clitic(Passage& p, int at) {
 
 }  // namespace
 
-void find_special_tokens(Passage& p, Span<const int> signs) {
-  for (const int at : signs) {
-    switch (p.sort(at)) {
-      case Sort::kTie:
+void find_special_tokens(SegmentedParagraph& p, Span<const int> punctuation) {
+  for (const int at : punctuation) {
+    switch (p.category(at)) {
+      case SegmentCategory::kConnector:
         if (p.byte(at) == '+' || p.byte(at) == '#') plus_or_sharp(p, at);
         if (p.byte(at) == '#' || p.byte(at) == '@') hashtag(p, at);
         if (p.byte(at) == '_' && p.touches(at - 1) && p.touches(at) && is_alphanumeric(p, at - 1) &&
             is_alphanumeric(p, at + 1)) {
           int first = at - 1;
-          while (first > at - kMostSegments && p.touches(first - 1) &&
+          while (first > at - kMaxIdentifierSegments && p.touches(first - 1) &&
                  is_alphanumeric(p, first - 1))
             --first;
-          p.join(kUnderscore, first, name_end(p, at));
+          p.join(kUnderscore, first, identifier_end(p, at));
         }
         break;
-      case Sort::kStop:
+      case SegmentCategory::kFullStop:
         file_name(p, at);
         break;
-      case Sort::kUnit:
-        if (p.touches(at) && p.sort(at + 1) == Sort::kDigits) p.allow(kCurrency, at, kTokenBreak);
-        if (p.touches(at - 1) && p.sort(at - 1) == Sort::kDigits)
+      case SegmentCategory::kUnitSymbol:
+        if (p.touches(at) && p.category(at + 1) == SegmentCategory::kDigits)
+          p.allow(kCurrency, at, kTokenBreak);
+        if (p.touches(at - 1) && p.category(at - 1) == SegmentCategory::kDigits)
           p.allow(kCurrency, at - 1, kTokenBreak);
         break;
-      case Sort::kHyphen:
-      case Sort::kDash:
+      case SegmentCategory::kHyphen:
+      case SegmentCategory::kDash:
         dash(p, at);
         break;
-      case Sort::kApostrophe:
+      case SegmentCategory::kApostrophe:
         stacked_clitic(p, at);
         break;
       default:

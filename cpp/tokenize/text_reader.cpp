@@ -128,7 +128,7 @@ void TextReader::add_multiword(std::string_view form, std::string_view misc, Doc
   document.asides.push_back({Aside::kMultiword, before, words, document.store.keep(scratch_)});
 }
 
-// With one space for each gap.
+// The sentence's text, with one space for each gap.
 std::string_view TextReader::text_of(std::string_view source, Span<const Token> tokens,
                                      Document& document) {
   bool plain = true;

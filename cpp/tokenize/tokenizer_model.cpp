@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "features/stored_groups.h"
-#include "tokenize/sorts.h"
+#include "tokenize/segment_category.h"
 
 namespace pydfs {
 
 TokenizerModel::TokenizerModel(const Archive& archive)
     : words(archive),
-      splits(static_cast<Splits>(archive.get<uint8_t>("tokenizer.style", 2)[0])),
+      splits(static_cast<LetterSplits>(archive.get<uint8_t>("tokenizer.style", 2)[0])),
       spaces_in_tokens(archive.get<uint8_t>("tokenizer.style", 2)[1]),
       ignored(words.exists() ? archive.get<int32_t>("tokenizer.ignored", 1)[0] & ~(1 << kAlways)
                              : (1 << kConventions) - 1),
@@ -43,28 +43,31 @@ SegmentTypes::Type SegmentTypes::describe(std::string_view text) const {
     type.abbreviation = listed || model_.classes->is_abbreviation(atoms) ? kAnywhere : 0;
     return type;
   }
-  // Treebanks have few of these signs, and what they teach of one holds for the others.
+  // Treebanks have few of these symbols, and what they teach of one holds for the others.
   if (is_doubled_quote(text)) text = "\"";
   size_t second = 0;
   const CharInfo first = next_char(text, second);
-  const Sort sort = sort_of(first);
-  const bool hyphen = sort == Sort::kHyphen || sort == Sort::kDash;
-  encode_form(sort == Sort::kUnit ? "$" : hyphen ? (sort == Sort::kDash ? "—" : "-") : text, atoms);
+  const SegmentCategory category = category_of(first);
+  const bool hyphen = category == SegmentCategory::kHyphen || category == SegmentCategory::kDash;
+  encode_form(category == SegmentCategory::kUnitSymbol ? "$"
+              : hyphen ? (category == SegmentCategory::kDash ? "—" : "-")
+                       : text,
+              atoms);
 
   const WordFacts facts = type.facts = model_.words[atoms[kAtomForm]];
   type.letters = static_cast<uint8_t>(std::min<size_t>(count_chars(text), UINT8_MAX));
-  type.all_capitals = sort == Sort::kCapital && second < text.size() &&
+  type.all_capitals = category == SegmentCategory::kCapital && second < text.size() &&
                       next_char(text, second).kind == CharClass::kUpper;
-  if (sort <= Sort::kCaseless) {
+  if (category <= SegmentCategory::kCaseless) {
     type.abbreviation = static_cast<uint8_t>(
         std::max(model_.abbreviations.find(TokenizerModel::abbreviation_key(atoms)), 0));
   }
   const uint32_t tag = facts[WordFacts::kTag];
   atoms[kAtomClass] =
-      small_atom(tag << 4 | facts[WordFacts::kNeverLast] << 3 | facts[WordFacts::kUses]);
+      small_atom(tag << 4 | facts[WordFacts::kNeverLast] << 3 | facts[WordFacts::kFrequency]);
   atoms[kAtomCoarseClass] = small_atom(tag);
   atoms[kAtomHabits] =
-      small_atom(facts[WordFacts::kCapitals] << 1 | (type.abbreviation >= kBeforeName));
+      small_atom(facts[WordFacts::kCapitalization] << 1 | (type.abbreviation >= kBeforeName));
   return type;
 }
 

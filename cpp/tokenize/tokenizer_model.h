@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "features/chooser.h"
+#include "features/staged_classifier.h"
 #include "features/word_classes.h"
 #include "morphology/word_facts.h"
 #include "tokenize/multiwords.h"
@@ -16,11 +16,11 @@ namespace pydfs {
 // The breaks that may follow a segment, as a bit for each class of the classifier.
 using Breaks = uint8_t;
 constexpr Breaks kTokenBreak = 1, kSentenceBreak = 2, kNoBreak = 4;
-constexpr Breaks kAnyBreak = 7, kApart = kTokenBreak | kSentenceBreak,
-                 kGoesOn = kTokenBreak | kNoBreak;
+constexpr Breaks kAnyBreak = 7, kSeparateTokens = kTokenBreak | kSentenceBreak,
+                 kSameSentence = kTokenBreak | kNoBreak;
 
-// Ways of writing that hold in most languages, and that a treebank has too few of to teach. A
-// model follows each unless its treebank does otherwise. Models store these numbers.
+// Tokenization rules that hold in most languages, and of which a treebank has too few examples to
+// learn. A model follows each unless its treebank contradicts it. Models store these numbers.
 enum Convention : uint8_t {
   kHashtag,
   kUnderscore,
@@ -30,12 +30,12 @@ enum Convention : uint8_t {
   kLongDash,
   kStackedClitics,
   kAbbreviationKeepsStop,
-  kAbbreviationGoesOn,
+  kAbbreviationContinuesSentence,
   kNewAbbreviation,
   kInitial,
   kLastLetter,
   kListMarker,
-  kClosingSign,
+  kClosingPunctuation,
   kSpeechTag,
   kCitation,
   kConventions,
@@ -58,20 +58,20 @@ struct TokenizerModel {
     return atoms[kAtomForm] + atoms[kAtomShape];
   }
   // In `plain`. The gap must be none or one space.
-  static size_t plain_place(const Segment& segment, Sort next) {
-    return (size_t(segment.sort) * 2 + size_t(segment.gap)) * kSorts + size_t(next);
+  static size_t plain_place(const Segment& segment, SegmentCategory next) {
+    return (size_t(segment.category) * 2 + size_t(segment.gap)) * kSegmentCategories + size_t(next);
   }
-  static constexpr size_t kPlainPlaces = 2 * kSorts * kSorts;
+  static constexpr size_t kPlainPlaces = 2 * kSegmentCategories * kSegmentCategories;
 
   bool follows(Convention convention) const { return !(ignored >> convention & 1); }
 
   // A model of the first release has `classes` in place of `words`, and none of what those serve.
   Vocabulary words;
   std::optional<WordClasses> classes;
-  Splits splits;
+  LetterSplits splits;
   bool spaces_in_tokens;  // whether the treebank has more than the odd one
   uint32_t ignored;       // a bit for each convention
-  // The one break that the treebank has between two sorts of segment, or else any.
+  // The one break that the treebank has between two categories of segment, or else any.
   std::array<Breaks, kPlainPlaces> plain;
   HashTable abbreviations;  // to their uses; without their full stops
   MultiwordModel multiwords;
@@ -80,7 +80,7 @@ struct TokenizerModel {
   bool reads_chunks = false, reads_matches = false;
 };
 
-// What the model knows of each kind of segment, remembered for one thread.
+// One thread's cache of the features of each segment type.
 class SegmentTypes {
  public:
   struct Type {

@@ -9,7 +9,7 @@ namespace pydfs {
 namespace {
 
 // In letters. Words in an alphabet or a syllabary are longer than those in ideographs.
-constexpr int kLongestWord = 4, kLongestSpelt = 10, kLongestTold = 5;
+constexpr int kMaxIdeographicLength = 4, kMaxAlphabeticLength = 10, kMaxEncodedLength = 5;
 
 bool is_known(WordFacts facts) {
   return facts[WordFacts::kInTreebank] || facts[WordFacts::kListed];
@@ -17,19 +17,19 @@ bool is_known(WordFacts facts) {
 
 // Roughly the word's surprisal, in nats.
 int cost_of(WordFacts facts) {
-  constexpr int kByUses[] = {16, 15, 14, 13, 11, 10, 8, 6};
-  return kByUses[facts[WordFacts::kUses]] - facts[WordFacts::kInTreebank] +
+  constexpr int kByFrequency[] = {16, 15, 14, 13, 11, 10, 8, 6};
+  return kByFrequency[facts[WordFacts::kFrequency]] - facts[WordFacts::kInTreebank] +
          (is_known(facts) ? 0 : 4);
 }
 
 uint32_t summary(WordFacts facts) {
-  return facts[WordFacts::kVariety] << 5 | facts[WordFacts::kUses] << 2 |
+  return facts[WordFacts::kVariety] << 5 | facts[WordFacts::kFrequency] << 2 |
          facts[WordFacts::kInTreebank] << 1 | facts[WordFacts::kListed];
 }
 
 }  // namespace
 
-void WordMatches::find(const Passage& p) {
+void WordMatches::find(const SegmentedParagraph& p) {
   const int size = p.size();
   places_.assign(size + 1, {0, 0, 0, 0, 0, 0, 1, std::numeric_limits<int32_t>::max(), 0});
   for (int at = 0; at < size; ++at) {
@@ -49,32 +49,34 @@ void WordMatches::find(const Passage& p) {
       const WordFacts facts = end.letter ? words[hash.atom()] : WordFacts{};
       if (length == 2) start.pair = 1 + summary(facts);
       if (length == 3) start.triple = 1 + summary(facts);
-      if (length == 1 || is_known(facts) || facts[WordFacts::kUses] >= WordFacts::kOccasional) {
+      if (length == 1 || is_known(facts) ||
+          facts[WordFacts::kFrequency] >= WordFacts::kOccasional) {
         const int32_t cost = before + cost_of(facts);
         if (cost < end.best_cost)
           end.best_cost = cost, end.best_length = static_cast<uint8_t>(length);
       }
       if (length > 1 && is_known(facts)) {
-        const auto told = static_cast<uint8_t>(std::min(length, kLongestTold));
-        start.starting = told, end.ending = std::max(end.ending, told);
+        const auto encoded_length = static_cast<uint8_t>(std::min(length, kMaxEncodedLength));
+        start.starting = encoded_length, end.ending = std::max(end.ending, encoded_length);
         for (int at = first; at < last; ++at)
-          places_[at].spanning = std::max(places_[at].spanning, told);
+          places_[at].spanning = std::max(places_[at].spanning, encoded_length);
       }
-      const bool spelt = p.sort(first) != Sort::kIdeograph && p.sort(last + 1) == p.sort(first) &&
-                         p.sort(first) != Sort::kHiragana;
+      const bool spelt = p.category(first) != SegmentCategory::kIdeograph &&
+                         p.category(last + 1) == p.category(first) &&
+                         p.category(first) != SegmentCategory::kHiragana;
       if (!end.letter || !places_[last + 1].letter || !p.touches(last) ||
-          length >= (spelt ? kLongestSpelt : kLongestWord))
+          length >= (spelt ? kMaxAlphabeticLength : kMaxIdeographicLength))
         break;
     }
   }
   for (int at = size - 1; at >= 0; at -= places_[at].best_length)
-    places_[at].on_best_way = std::min<uint8_t>(places_[at].best_length, 3);
+    places_[at].on_best_path = std::min<uint8_t>(places_[at].best_length, 3);
 }
 
 WordMatches::Atoms WordMatches::operator[](int at) const {
   const Place& place = places_[at];
   return {small_atom(place.ending << 12 | place.spanning << 8 | places_[at + 1].starting << 4 |
-                     place.on_best_way),
+                     place.on_best_path),
           small_atom(place.pair), small_atom(place.triple)};
 }
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "tokenize/passage.h"
+#include "tokenize/segmented_paragraph.h"
 
 namespace pydfs {
 
@@ -12,7 +12,7 @@ class WordMatches {
   // The atoms `match`, `pair` and `triple` of a segment.
   using Atoms = std::array<uint32_t, 3>;
 
-  void find(const Passage& passage);
+  void find(const SegmentedParagraph& paragraph);
   Atoms operator[](int at) const;
 
  private:
@@ -20,9 +20,9 @@ class WordMatches {
     uint32_t letter;                     // 0 where no word can reach
     uint32_t pair, triple;               // the facts of so many letters from here
     uint8_t ending, spanning, starting;  // the longest word that ends here, goes on or starts here
-    uint8_t best_length;                 // of the last word on the cheapest way to the end of this
+    uint8_t best_length;  // of the last word on the cheapest path to the end of this letter
     int32_t best_cost;
-    uint8_t on_best_way;  // the length of its word that ends here
+    uint8_t on_best_path;  // the length of its word that ends here
   };
   std::vector<Place> places_;
 };

@@ -18,9 +18,9 @@ struct PartOfSpeech {
   std::string_view name;
   Relations allowed;
 };
-constexpr PartOfSpeech part(std::string_view name, std::string_view choosy,
-                            std::string_view barred = "") {
-  return {name, (~kPosRestrictedRelations | named(choosy)) & ~named(barred)};
+constexpr PartOfSpeech part(std::string_view name, std::string_view restricted,
+                            std::string_view forbidden = "") {
+  return {name, (~kPosRestrictedRelations | named(restricted)) & ~named(forbidden)};
 }
 constexpr PartOfSpeech kPartsOfSpeech[] = {part("PROPN", "", "fixed"),
                                            part("ADJ", "advmod"),
@@ -78,10 +78,10 @@ LabelRules::LabelRules(const std::vector<std::string_view>& labels, Span<const u
   for (const std::string_view label : labels) {
     Relations bit = named(label.substr(0, label.find(':')));
     universal_ &= bit != 0;
-    Relations barred = 0;
-    for (const auto& [leaves, allowed] : kLeaves) barred |= bit & leaves ? ~allowed : 0;
+    Relations forbidden = 0;
+    for (const auto& [leaves, allowed] : kLeaves) forbidden |= bit & leaves ? ~allowed : 0;
     if (bit & named("nsubj csubj") && label.substr(5) != ":outer") bit |= kInnerSubject;
-    relations_.push_back(bit), barred_below_.push_back(barred);
+    relations_.push_back(bit), forbidden_below_.push_back(forbidden);
   }
   for (const auto& tag : inventory.tags())
     universal_ &= part_named(tag.columns.upos) != kUnknownPart;

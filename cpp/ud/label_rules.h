@@ -41,7 +41,7 @@ class LabelRules {
   }
   Relations relation(int label) const { return relations_[label]; }
   // The relations that a word with this label may not give, but for a few exceptions.
-  Relations barred_below(int label) const { return barred_below_[label]; }
+  Relations forbidden_below(int label) const { return forbidden_below_[label]; }
 
  private:
   static constexpr std::string_view kRelationNames[] = {
@@ -53,7 +53,7 @@ class LabelRules {
 
   bool universal_;
   size_t width_;
-  std::vector<Relations> relations_, barred_below_;
+  std::vector<Relations> relations_, forbidden_below_;
   std::vector<WordTraits> traits_;
   Buffer<int16_t> ceilings_;
 };

@@ -35,13 +35,13 @@ class TreeRepair {
     int word = 0, label = 0;  // With no word, dependents are lifted.
   };
 
-  bool looks_sound();
+  bool looks_valid();
   LabelRules::Relations relation(int word) const { return rules_.relation(tree_.labels[word]); }
   const int16_t* ceilings(int word) const;
-  bool is_barred(int word) const;
+  bool is_forbidden(int word) const;
   int count_errors(int head) const;
   void try_labels(int word, Change& best);
-  void lift_barred(int head);
+  void lift_forbidden(int head);
 
   const LabelRules& rules_;
   const int label_count_;

@@ -30,27 +30,27 @@ def by_feature(name: str) -> Weights:
     return -np.array([feature == name for feature in _core.PRIORITY_FEATURES], float)
 
 
-def evaluate(lessons: _core.AgendaLessons, weights: Weights, beam: float = math.inf) -> Outcome:
+def evaluate(lessons: _core.AgendaExamples, weights: Weights, beam: float = math.inf) -> Outcome:
     sentences = range(len(lessons))
     runs = [lessons.run(at, weights.tolist(), beam, False, 0, 0) for at in sentences]
     words = sum(map(lessons.words, sentences))
     return Outcome(100 * sum(run[1] for run in runs) / words, sum(run[0] for run in runs))
 
 
-def apprenticeship(lessons: _core.AgendaLessons, seed: int = 0) -> Weights:
+def apprenticeship(lessons: _core.AgendaExamples, seed: int = 0) -> Weights:
     """Follow the oracle, and make its steps likely."""
     return _ascend(lessons, None, [1.0] * _PASSES, seed)
 
 
 def policy_gradient(
-    lessons: _core.AgendaLessons, price: float, oracle_infused: bool, seed: int = 0
+    lessons: _core.AgendaExamples, price: float, oracle_infused: bool, seed: int = 0
 ) -> Weights:
     shares = [oracle_infused * _ORACLE_DECAY ** (number + 1) for number in range(_PASSES)]
     return _ascend(lessons, price, shares, seed)
 
 
 def _ascend(
-    lessons: _core.AgendaLessons, price: float | None, oracle_shares: list[float], seed: int
+    lessons: _core.AgendaExamples, price: float | None, oracle_shares: list[float], seed: int
 ) -> Weights:
     rng = np.random.default_rng(seed)
     weights = _FIRST_SHARPNESS * by_feature("surprise")

@@ -42,9 +42,9 @@ class Treebank:
 
     def add(self, read: Read, source: str) -> Ids:
         """Read model-labelled sentences, and return their numbers."""
-        start, known = len(self.corpus), len(self.corpus.faults)
+        start, known = len(self.corpus), len(self.corpus.errors)
         self.corpus.read(read, source, True)
-        if faults := self.corpus.faults[known:]:
+        if faults := self.corpus.errors[known:]:
             _log.warning("%s (the first of %d faults; training goes on)", faults[0], len(faults))
         self.words = self.corpus.counts()[:, 0]
         return np.arange(start, len(self.corpus), dtype=np.int32)
@@ -91,11 +91,11 @@ def read_treebank(
         with open_input(path, encoding) as read:
             corpus.read(read, source_name(path), False)
         ends.append(len(corpus))
-        faults.append(len(corpus.faults))
+        faults.append(len(corpus.errors))
     # Nothing is learned from the dev file, so its second roots do no harm.
     if corpus.broken or faults[len(files) - 1] > _STRAY_ROOTS * ends[len(files) - 1]:
-        raise InputError("\n".join(corpus.faults))
-    for fault in corpus.faults:
+        raise InputError("\n".join(corpus.errors))
+    for fault in corpus.errors:
         _log.warning("%s (training goes on)", fault)
 
     words, heads, labels = corpus.counts().T

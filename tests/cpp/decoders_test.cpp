@@ -139,7 +139,7 @@ TEST(settled_leaves_change_no_tree_even_among_ties) {
   std::mt19937 random(11);
   Eisner<int32_t> eisner;
   SettledLeaves<int32_t> leaves;
-  int trees = 0, spared = 0;
+  int trees = 0, survives = 0;
   for (int round = 0; round < 6000; ++round) {
     IntGraph graph;
     graph.reset(1 + random() % 12);
@@ -158,9 +158,9 @@ TEST(settled_leaves_change_no_tree_even_among_ties) {
     if (!found) continue;
     leaves.put_back(tree);
     CHECK(tree == whole);
-    ++trees, spared += graph.words - rest.words;
+    ++trees, survives += graph.words - rest.words;
   }
-  CHECK(trees > 1000 && spared > 1000);
+  CHECK(trees > 1000 && survives > 1000);
 }
 
 TEST(max_marginals_are_exact) {

@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 #include "check.h"
-#include "features/cover.h"
+#include "decode/crossing_index.h"
 #include "samples.h"
 #include "sparse/labeller.h"
 
@@ -110,8 +110,8 @@ TEST(groups_score_as_the_plain_formula_does) {
     std::vector<Part> parts;
     for (int word = 1; word <= context.last_word(); ++word) {
       for (int head = 0; head <= context.last_word(); ++head) {
-        const int sibling =
-            random() % 3 ? 1 + static_cast<int>(random() % context.last_word()) : context.nobody();
+        const int sibling = random() % 3 ? 1 + static_cast<int>(random() % context.last_word())
+                                         : context.null_position();
         if (head != word)
           parts.push_back(make_part(head, word, sibling, distance_code(head, word)));
       }
@@ -135,18 +135,19 @@ TEST(the_labeller_picks_the_highest_plain_sum) {
     std::vector<int16_t> labels;
     labeller.label(model, context, heads, Thresholds::kOff, labels);
     for (int word = 1; word <= context.last_word(); ++word) {
-      const auto menu = model.labels().menu(context.tag_classes()[word], heads[word], word);
-      std::vector<int> sums(menu.size());
+      const auto label_list =
+          model.labels().label_list(context.tag_classes()[word], heads[word], word);
+      std::vector<int> sums(label_list.size());
       for (const Group& group : model.groups(kLabelGroup)) {
         for (const Template& source : group.templates()) {
           const uint32_t row =
               plain_index(source, group.table_bits(), model.labels().row_size(kLabelGroup), context,
                           make_arc(heads[word], word));
-          for (size_t label = 0; label < menu.size(); ++label)
+          for (size_t label = 0; label < label_list.size(); ++label)
             sums[label] += group.unit() * group.weights()[row + label];
         }
       }
-      CHECK(labels[word] == menu[std::max_element(sums.begin(), sums.end()) - sums.begin()]);
+      CHECK(labels[word] == label_list[std::max_element(sums.begin(), sums.end()) - sums.begin()]);
     }
   });
 }
@@ -154,18 +155,18 @@ TEST(the_labeller_picks_the_highest_plain_sum) {
 TEST(a_cover_finds_exactly_the_crossings) {
   std::mt19937 random(4);
   for (int round = 0; round < 200; ++round) {
-    Cover cover;
-    cover.reset(11);
+    CrossingIndex crossings;
+    crossings.reset(11);
     std::vector<std::pair<int, int>> arcs;
     for (int count = 0; count < 3; ++count) {
       arcs.push_back(std::minmax({int(random() % 12), int(random() % 12)}));
-      cover.add(arcs.back().second, arcs.back().first);
+      crossings.add(arcs.back().second, arcs.back().first);
     }
     for (int a = 0; a < 12; ++a) {
       for (int b = a + 1; b < 12; ++b) {
         bool crossed = false;
         for (auto [l, r] : arcs) crossed |= (l < a && a < r && r < b) || (a < l && l < b && b < r);
-        CHECK(cover.crosses(a, b) == crossed);
+        CHECK(crossings.crosses(a, b) == crossed);
       }
     }
   }

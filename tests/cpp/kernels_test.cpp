@@ -108,7 +108,7 @@ TEST(every_form_makes_the_plain_bytes) {
     const uint8_t* const* added = any(0, 1) ? rows.data() : nullptr;
     const uint8_t floor = any(0, 1) ? kZeroByte : 0;
     kernels.to_bytes(values.data(), width, count, added, floor, found.rows().data());
-    kPlainKernels.to_bytes(values.data(), width, count, added, floor, wanted.rows().data());
+    kReferenceKernels.to_bytes(values.data(), width, count, added, floor, wanted.rows().data());
     CHECK(found.bytes == wanted.bytes);
   });
 }
@@ -124,8 +124,8 @@ TEST(every_form_steps_cells_as_the_plain_one_and_close_to_an_lstm) {
       const uint8_t* const* added = any(0, 1) ? rows.data() : nullptr;
       std::vector<int16_t> before = cells, plain = cells;
       kernels.step_cells(gates.data(), width, count, added, cells.data(), found.rows().data());
-      kPlainKernels.step_cells(gates.data(), width, count, added, plain.data(),
-                               wanted.rows().data());
+      kReferenceKernels.step_cells(gates.data(), width, count, added, plain.data(),
+                                   wanted.rows().data());
       CHECK(found.bytes == wanted.bytes && cells == plain);
       for (int at = 0; at < width; ++at) {
         const auto gate = [&](int number) {
@@ -155,7 +155,7 @@ TEST(every_form_lists_the_plain_heads) {
                                    scratch.data(), heads.data()));
       return heads;
     };
-    CHECK(list(kernels) == list(kPlainKernels));
+    CHECK(list(kernels) == list(kReferenceKernels));
   });
 }
 
@@ -167,7 +167,7 @@ TEST(every_form_finds_the_plain_best) {
     for (int16_t& ceiling : ceilings) ceiling = any(0, 2) ? kLowestScore : kHighestScore;
     const auto margin = int16_t(any(0, largest / 4));
     const Best found = kernels.find_best(scores.data(), ceilings.data(), size, margin);
-    const Best wanted = kPlainKernels.find_best(scores.data(), ceilings.data(), size, margin);
+    const Best wanted = kReferenceKernels.find_best(scores.data(), ceilings.data(), size, margin);
     CHECK(found.choice == wanted.choice && found.has_rival == wanted.has_rival);
   });
 }

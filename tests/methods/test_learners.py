@@ -87,7 +87,7 @@ def test_learned_priorities_save_pops(model_file, test_file):
     treebank.corpus.reserve_codes()
     for guessed in (False, True):
         treebank.corpus.encode(archive, sample, guessed)
-    lessons = _core.AgendaLessons(model, sample, thresholds(model.stages))
+    lessons = _core.AgendaExamples(model, sample, thresholds(model.stages))
     uniform = priorities.evaluate(lessons, priorities.by_feature("surprise"))
     assert uniform.uas == pytest.approx(
         measure([(model, sample)], thresholds(model.stages)).uas, abs=1

@@ -21,7 +21,8 @@ Rival read_rival(std::string_view misc, int first_choice, int words) {
 }
 
 // Takes the spaces from `# text`, if it spells the tokens.
-bool align(std::string_view text, const Names& forms, std::vector<Corpus::Surface::Token>& tokens) {
+bool align(std::string_view text, const StringIndex& forms,
+           std::vector<Corpus::Surface::Token>& tokens) {
   std::vector<Corpus::Surface::Token> aligned = tokens;
   for (auto& token : aligned) {
     if (!starts_with(text, forms[token.form])) return false;
@@ -44,11 +45,11 @@ void Corpus::add(const Chunk& chunk, bool model_labelled) {
   read_conllu(chunk, document);
   std::string tag;
   for (const Sentence& sentence : document.sentences) {
-    const std::vector<std::string> faults =
+    const std::vector<std::string> errors =
         tree_errors(document, sentence, chunk.source, single_root_);
-    faults_.insert(faults_.end(), faults.begin(), faults.end());
+    errors_.insert(errors_.end(), errors.begin(), errors.end());
     const bool broken =
-        !faults.empty() && !tree_errors(document, sentence, chunk.source, false).empty();
+        !errors.empty() && !tree_errors(document, sentence, chunk.source, false).empty();
     broken_ += broken;
     if (sentence.words == 0 || broken) continue;
     if (sentence.words > kMaxWholeWords) {
@@ -116,18 +117,18 @@ Analysis Corpus::analysis(const Ids& word) const {
 
 void Corpus::reserve_codes() {
   codes_.resize(ids_.size());
-  guessed_.resize(ids_.size());
+  predicted_.resize(ids_.size());
 }
 
-void Corpus::encode(const TaggerModel& model, Span<const int32_t> sentences, bool guessed) {
+void Corpus::encode(const TaggerModel& model, Span<const int32_t> sentences, bool predicted) {
   Tagger tagger(model);
   std::vector<Analysis> words;
   for (const size_t sentence : sentences) {
     words.clear();
     for (const Ids& word : ids(sentence)) words.push_back(analysis(word));
     tagger.forget_lemmas();
-    tagger.tag(words, {&(guessed ? guessed_ : codes_).at(starts_[sentence]), words.size()},
-               guessed);
+    tagger.tag(words, {&(predicted ? predicted_ : codes_).at(starts_[sentence]), words.size()},
+               predicted);
   }
 }
 
@@ -137,15 +138,15 @@ Example Corpus::operator[](size_t sentence) const {
     return all.empty() ? Span<const WordCode>() : Span<const WordCode>(&all[start], words);
   };
   return {codes(codes_),
-          codes(guessed_),
+          codes(predicted_),
           {&heads_[start + sentence], words + 1},
           {&labels_[start + sentence], words + 1},
           {&rivals_[start + sentence], words + 1},
           is_model_labelled(sentence)};
 }
 
-Sample::Sample(const Corpus& corpus, std::vector<int32_t> sentences, bool guessed)
-    : corpus_(corpus), sentences_(std::move(sentences)), guessed_(guessed) {
+Sample::Sample(const Corpus& corpus, std::vector<int32_t> sentences, bool predicted)
+    : corpus_(corpus), sentences_(std::move(sentences)), predicted_(predicted) {
   for (const size_t sentence : sentences_) {
     if (sentence >= corpus.size()) throw std::out_of_range("no such sentence");
     if (corpus.ids(sentence).size() > kWindowWords)
@@ -176,7 +177,7 @@ std::vector<Example> Sample::examples() const {
   for (const int32_t sentence : sentences_) {
     Example whole = corpus_[sentence];
     if (whole.words.empty()) throw std::logic_error("the corpus is not encoded");
-    if (guessed_) whole.words = whole.guessed;
+    if (predicted_) whole.words = whole.predicted;
     const auto cut = windows_.find(sentence);
     if (cut == windows_.end()) {
       examples.push_back(whole);
@@ -184,8 +185,9 @@ std::vector<Example> Sample::examples() const {
     }
     for (const auto& [first, heads, rivals] : cut->second) {
       const size_t words = heads.size() - 1;
-      examples.push_back({whole.words.slice(first, words), whole.guessed.slice(first, words), heads,
-                          whole.labels.slice(first, words + 1), rivals, whole.model_labelled});
+      examples.push_back({whole.words.slice(first, words), whole.predicted.slice(first, words),
+                          heads, whole.labels.slice(first, words + 1), rivals,
+                          whole.model_labelled});
     }
   }
   return examples;

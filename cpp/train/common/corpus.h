@@ -6,7 +6,7 @@
 
 #include "formats/conllu_reader.h"
 #include "sparse/tagger.h"
-#include "train/common/vocabulary.h"
+#include "train/common/string_index.h"
 
 namespace pydfs {
 
@@ -20,8 +20,8 @@ struct Rival {
 
 // One sentence for the parser. Heads, labels and rivals count from entry 1, and may be unknown.
 struct Example {
-  Span<const WordCode> words;    // with the tags that the file gives
-  Span<const WordCode> guessed;  // with those of a tagger that has not seen the sentence
+  Span<const WordCode> words;      // with the tags that the file gives
+  Span<const WordCode> predicted;  // with those of a tagger that has not seen the sentence
   Span<const int> heads, labels;
   Span<const Rival> rivals;
   bool model_labelled;
@@ -29,10 +29,10 @@ struct Example {
   int size() const { return static_cast<int>(words.size()); }
 };
 
-// Annotated sentences, held as numbers for all the passes of training.
+// Annotated sentences, held as numbers for all the epochs of training.
 class Corpus {
  public:
-  // Tokens and the spaces between them, as far as the file tells.
+  // A sentence's surface tokens and their spacing, as far as the file records it.
   struct Surface {
     struct Token {
       int form, first_word, words;
@@ -47,20 +47,20 @@ class Corpus {
 
   explicit Corpus(bool single_root) : single_root_(single_root) {}
 
-  // Throws InputError for malformed text. Faults in trees go to `faults`.
+  // Throws InputError for malformed text. Errors in trees go to `errors`.
   void add(const Chunk& chunk, bool model_labelled);
 
   size_t size() const { return starts_.size() - 1; }
   bool single_root() const { return single_root_; }
-  const std::vector<std::string>& faults() const { return faults_; }
+  const std::vector<std::string>& errors() const { return errors_; }
   // Sentences left out for a cycle or a bad head; those with several roots are kept.
   size_t broken() const { return broken_; }
   // The line of each sentence's first word.
   const std::vector<size_t>& lines() const { return lines_; }
 
-  const Names& forms() const { return forms_; }     // lemmas too
-  const Names& tags() const { return tag_names_; }  // UPOS, XPOS and FEATS, with tabs between
-  const Names& labels() const { return label_names_; }
+  const StringIndex& forms() const { return forms_; }     // lemmas too
+  const StringIndex& tags() const { return tag_names_; }  // UPOS, XPOS and FEATS, with tabs between
+  const StringIndex& labels() const { return label_names_; }
   Span<const Ids> ids(size_t sentence) const {
     return {&ids_[starts_[sentence]], length(sentence)};
   }
@@ -68,10 +68,10 @@ class Corpus {
   bool is_model_labelled(size_t sentence) const { return surfaces_[sentence].model_labelled; }
   const Surface& surface(size_t sentence) const { return surfaces_[sentence]; }
 
-  // Gives these sentences their `words`, or else their `guessed`. Threads may share the work once
+  // Gives these sentences their `words`, or else their `predicted`. Threads may share the work once
   // `reserve_codes` has run.
   void reserve_codes();
-  void encode(const TaggerModel& model, Span<const int32_t> sentences, bool guessed);
+  void encode(const TaggerModel& model, Span<const int32_t> sentences, bool predicted);
   Example operator[](size_t sentence) const;
 
  private:
@@ -80,25 +80,25 @@ class Corpus {
 
   bool single_root_;
   size_t broken_ = 0;
-  Names forms_, tag_names_, label_names_;
+  StringIndex forms_, tag_names_, label_names_;
   std::vector<size_t> starts_{0}, lines_;
   std::vector<Ids> ids_;
   std::vector<Surface> surfaces_;
-  std::vector<WordCode> codes_, guessed_;
+  std::vector<WordCode> codes_, predicted_;
   std::vector<int> heads_, labels_;
   std::vector<Rival> rivals_;
-  std::vector<std::string> faults_;
+  std::vector<std::string> errors_;
 };
 
 // Some sentences of a corpus, such as one side of a held-out split. One may be listed many times.
 class Sample {
  public:
-  // With `guessed`, every example has the predicted tags alone.
-  Sample(const Corpus& corpus, std::vector<int32_t> sentences, bool guessed = false);
+  // With `predicted`, every example has the predicted tags alone.
+  Sample(const Corpus& corpus, std::vector<int32_t> sentences, bool predicted = false);
 
   const Corpus& corpus() const { return corpus_; }
   const std::vector<int32_t>& sentences() const { return sentences_; }
-  bool guessed() const { return guessed_; }
+  bool predicted() const { return predicted_; }
   // A sentence longer than the parser takes as a whole comes as several windows, in which a head
   // outside the window is unknown. Whole, it would cost time by the square of its length.
   std::vector<Example> examples() const;
@@ -115,7 +115,7 @@ class Sample {
 
   const Corpus& corpus_;
   std::vector<int32_t> sentences_;
-  bool guessed_;
+  bool predicted_;
   std::map<int32_t, std::vector<Window>> windows_;  // of the long sentences
 };
 

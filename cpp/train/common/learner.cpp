@@ -70,7 +70,7 @@ void Learner::finish(Archive& archive) const {
   std::vector<Weight> table(slots_.size());
   for (size_t index = 0; index < table.size(); ++index) {
     const Slot& slot = slots_[index];
-    table[index] = quantise(std::clamp(kept_ * (slot.weight - slot.weighted_changes / (time_ + 1)),
+    table[index] = quantize(std::clamp(kept_ * (slot.weight - slot.weighted_changes / (time_ + 1)),
                                        -largest_, largest_));
   }
   archive.put(name_, std::move(table));
@@ -87,7 +87,7 @@ Archive Learners::run(size_t count, const Schedule& schedule, double dropout,
   std::vector<size_t> order(count);
   std::iota(order.begin(), order.end(), 0);
   size_t unreported = 0;
-  for (int pass = 0; pass < schedule.passes; ++pass) {
+  for (int epoch = 0; epoch < schedule.epochs; ++epoch) {
     for (size_t left = count; left > 1; --left)
       std::swap(order[left - 1], order[random.below(left)]);
     for (const size_t number : order) {
@@ -109,7 +109,7 @@ Archive Learners::run(const Sample& sample, const Schedule& schedule, double dro
   return run(examples.size(), schedule, dropout, [&](size_t number, Random& random) {
     Example example = examples[number];
     if (random.chance(example.model_labelled ? kGuessedIfModelLabelled : kGuessedIfGold))
-      example.words = example.guessed;
+      example.words = example.predicted;
     learn(example);
     return example.words.size();
   });

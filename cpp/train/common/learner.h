@@ -19,7 +19,7 @@ constexpr float kNegligibleGradient = 0.012f;  // Smaller ones are not worth the
 
 struct Schedule {
   uint64_t seed;
-  int passes;
+  int epochs;
   double dropout_scale;                  // Plenty of data needs less dropout.
   std::function<void(size_t)> progress;  // is told of words done; it may throw to stop training
 };
@@ -52,7 +52,7 @@ class Learner {
     const float change = std::clamp(wanted, -largest_, largest_) - slot.weight;
     slot.weight += change;
     slot.weighted_changes += change * time_;
-    table_[index] = quantise(slot.weight);
+    table_[index] = quantize(slot.weight);
   }
   // Steps every template of the parts whose gradient is worth the time.
   void step(const Context& context, Span<const Part> parts, Span<const float> gradients);
@@ -65,7 +65,7 @@ class Learner {
   struct Slot {
     float weight, squares, weighted_changes;
   };
-  Weight quantise(float weight) const {
+  Weight quantize(float weight) const {
     return static_cast<Weight>(weight * per_nat_ + std::copysign(0.5f, weight));
   }
 
@@ -81,13 +81,13 @@ class Learner {
   GroupScratch scratch_;
 };
 
-// Learners for all the groups of one kind, with the passes over the data that they share.
+// Learners for all the groups of one kind, which share one loop over the data.
 class Learners {
  public:
   Learners(std::vector<Group>& groups, GroupKind kind, float rate);
   Learner& operator[](size_t number) { return learners_[number]; }
 
-  // In each pass, calls `learn` on the numbers up to `count`, shuffled; it returns how many words
+  // In each epoch, calls `learn` on the numbers up to `count`, shuffled; it returns how many words
   // it took. Gives the trained tables.
   Archive run(size_t count, const Schedule& schedule, double dropout,
               const std::function<size_t(size_t, Random&)>& learn);

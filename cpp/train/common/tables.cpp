@@ -12,9 +12,9 @@ constexpr double kSmallTable = 1 << 20, kSmallTableGrowth = 8;
 
 struct Room {
   double slots_per_feature;
-  int most_bits;  // These keep a model with the default templates under 40 MB.
+  int max_bits;  // These keep a model with the default templates under 40 MB.
 };
-// By kind of group.
+// There is an entry for each kind of group.
 constexpr Room kRoom[kGroupKinds] = {{3, 22}, {3, 22}, {4, 21}, {3, 19}, {6, 18}, {8, 20}, {6, 19}};
 
 }  // namespace
@@ -59,7 +59,7 @@ void add_tables(std::string_view templates, GroupKind kind, uint32_t row_size, A
     double slots = counters[number].count() * kRoom[kind].slots_per_feature;
     slots = std::max(slots, std::min(slots * kSmallTableGrowth, kSmallTable));
     const int bits = std::clamp(static_cast<int>(std::ceil(std::log2(slots + 1))),
-                                kMinTableBits + 2, kRoom[kind].most_bits);
+                                kMinTableBits + 2, kRoom[kind].max_bits);
     const size_t size = Group(sources[number].templates, bits, row_size).table_size();
     archive.put(table_name(kind, number), std::vector<Weight>(size));
     all_bits.push_back(static_cast<uint8_t>(bits));

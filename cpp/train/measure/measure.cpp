@@ -44,7 +44,7 @@ class Rounds {
   Rounds(const Sample& sample, Scorer& scorer)
       : sample_(sample), scorer_(scorer), sparse_(dynamic_cast<SparseScorer*>(&scorer)) {}
 
-  // False after the last.
+  // Returns false after the last round.
   bool next() {
     first_ += requests_.size();
     requests_.clear(), codes_.clear(), document_.clear();
@@ -55,7 +55,7 @@ class Rounds {
       sparse_ ? add_codes(request) : add_analyses(request);
       words += requests_.emplace_back(request).words;
     }
-    sparse_ ? sparse_->use_codes(codes_) : scorer_.read(document_, {sample_.guessed()});
+    sparse_ ? sparse_->use_codes(codes_) : scorer_.read(document_, {sample_.predicted()});
     return !requests_.empty();
   }
 
@@ -68,7 +68,7 @@ class Rounds {
   bool has_right_tag(const Request& request, int word) const {
     if (sparse_) {
       const Example codes = example(request);
-      return codes.words[word].atoms[kAtomUpos] == codes.guessed[word].atoms[kAtomUpos];
+      return codes.words[word].atoms[kAtomUpos] == codes.predicted[word].atoms[kAtomUpos];
     }
     return document_.analyses[request.first_word + word].coarse_tag() ==
            sample_.corpus().analysis(ids(request.sentence)[word]).coarse_tag();
@@ -82,7 +82,7 @@ class Rounds {
 
   void add_codes(const Request& request) {
     const Span<const WordCode> codes =
-        sample_.guessed() ? example(request).guessed : example(request).words;
+        sample_.predicted() ? example(request).predicted : example(request).words;
     if (codes.empty()) throw std::logic_error("the corpus is not encoded");
     codes_.insert(codes_.end(), codes.begin(), codes.end());
   }

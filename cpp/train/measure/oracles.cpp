@@ -2,14 +2,14 @@
 
 namespace pydfs {
 
-bool WinnerOracle::wins(const Batch& batch, size_t stage, const Contender& contender,
+bool WinnerOracle::wins(const Batch& batch, size_t stage, const WinnerCandidate& candidate,
                         const WinnerMeta& meta, int32_t threshold) {
-  if (!decides_ && !examples_) return classifier_.wins(batch, stage, contender, meta, threshold);
-  const int root = batch.sentences[contender.sentence].root;
-  const int gold = gold_(batch.requests[contender.sentence])[contender.arc.modifier() - root];
-  const bool correct = gold == contender.arc.head() - root;
-  if (examples_ && gold != kNoHead) record(batch, stage, contender.arc, meta, correct);
-  return decides_ ? correct : classifier_.wins(batch, stage, contender, meta, threshold);
+  if (!decides_ && !examples_) return classifier_.wins(batch, stage, candidate, meta, threshold);
+  const int root = batch.sentences[candidate.sentence].root;
+  const int gold = gold_(batch.requests[candidate.sentence])[candidate.arc.modifier() - root];
+  const bool correct = gold == candidate.arc.head() - root;
+  if (examples_ && gold != kNoHead) record(batch, stage, candidate.arc, meta, correct);
+  return decides_ ? correct : classifier_.wins(batch, stage, candidate, meta, threshold);
 }
 
 void WinnerOracle::record(const Batch& batch, size_t stage, const Part& arc, const WinnerMeta& meta,

@@ -1,4 +1,4 @@
-// Judges of winners that know the right heads, for training and for experiments.
+// Winner policies that know the gold heads, for training and for experiments.
 #pragma once
 
 #include <functional>
@@ -16,7 +16,7 @@ struct WinnerExamples {
   std::vector<int8_t> correct;
 };
 
-class WinnerOracle : public WinnerJudge {
+class WinnerOracle : public WinnerPolicy {
  public:
   // A request's heads, from entry 1; some may be kNoHead.
   using GoldHeads = std::function<Span<const int>(const Request&)>;
@@ -31,11 +31,11 @@ class WinnerOracle : public WinnerJudge {
         decides_(decides),
         examples_(examples) {}
 
-  void prepare(Batch& batch, size_t stage, Span<const Contender> contenders) override {
-    if (!decides_) classifier_.prepare(batch, stage, contenders);
+  void prepare(Batch& batch, size_t stage, Span<const WinnerCandidate> candidates) override {
+    if (!decides_) classifier_.prepare(batch, stage, candidates);
   }
-  bool wins(const Batch& batch, size_t stage, const Contender& contender, const WinnerMeta& meta,
-            int32_t threshold) override;
+  bool wins(const Batch& batch, size_t stage, const WinnerCandidate& candidate,
+            const WinnerMeta& meta, int32_t threshold) override;
 
  private:
   void record(const Batch& batch, size_t stage, const Part& arc, const WinnerMeta& meta,

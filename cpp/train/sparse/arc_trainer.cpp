@@ -59,7 +59,7 @@ Archive train_arcs(const SparseModel& blank, const Sample& sample, const Schedul
   SentenceParser parser(scorer);
   Thresholds thresholds(model.groups(kArcGroup).size());
   std::fill(thresholds.margins.begin(), thresholds.margins.end(), kMargin);
-  // Without more dropout, the last groups of a large set would only learn the sentences by heart.
+  // Without more dropout, the last groups of a large set would only memorize the sentences.
   const double dropout = std::clamp(double(templates) / 800 - 0.06, 0.1, 0.3);
   return learners.run(sample, schedule, dropout, [&](const Example& example) {
     trainer.example = example;

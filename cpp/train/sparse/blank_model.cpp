@@ -15,7 +15,8 @@ namespace {
 
 constexpr double kMarkerGain = 0.45;  // in nats for each word of the class
 
-// Of the treebank alone: a teacher's odd mistakes would make every list longer.
+// Labels are counted in the treebank alone, since a teacher's odd mistakes would make every list
+// longer.
 template <class Visit>
 void for_each_arc(const Sample& sample, Visit visit) {
   for (const Example& example : sample.examples()) {
@@ -46,45 +47,46 @@ void count_tags(const Sample& sample, Archive& archive) {
   archive.put("tags.classes", std::move(classes));
 }
 
-// A menu lists the labels seen in its place, the likeliest first. A place that was never seen
-// takes the commonest label of its side, or else UD's most general one.
+// A list has the labels seen with its tag and side, the likeliest first. A combination that was
+// never seen takes the commonest label of its side, or else UD's most general one.
 void count_labels(const Sample& sample, const TagSet& tags, Archive& archive) {
   using Counts = std::map<std::string, size_t>;
   Counts everywhere, on_root[2];
-  std::vector<Counts> by_menu(LabelSet::kMenus), if_guessed(LabelSet::kMenus);
+  std::vector<Counts> by_menu(LabelSet::kLabelLists), if_guessed(LabelSet::kLabelLists);
   for_each_arc(sample, [&](const Example& example, int head, int word) {
     if (example.labels[word] == kNoLabel) return;
     const std::string& name = sample.corpus().labels()[example.labels[word]];
     ++everywhere[name];
     ++on_root[head == 0][name];
-    ++by_menu[LabelSet::menu_number(class_of(tags, example, word), head, word)][name];
-    const int guessed = tags.class_of(example.guessed[word - 1].atoms[kAtomUpos]);
-    ++if_guessed[LabelSet::menu_number(guessed, head, word)][name];
+    ++by_menu[LabelSet::list_number(class_of(tags, example, word), head, word)][name];
+    const int predicted = tags.class_of(example.predicted[word - 1].atoms[kAtomUpos]);
+    ++if_guessed[LabelSet::list_number(predicted, head, word)][name];
   });
   // A common mistake of the tagger's should not rule the right label out.
-  for (int menu = 0; menu < LabelSet::kMenus; ++menu) {
+  for (int label_list = 0; label_list < LabelSet::kLabelLists; ++label_list) {
     size_t total = 0;
-    for (const auto& entry : if_guessed[menu]) total += entry.second;
-    for (const auto& [name, count] : if_guessed[menu]) {
-      if (count >= 3 && count * 200 >= total) by_menu[menu].try_emplace(name, 0);
+    for (const auto& entry : if_guessed[label_list]) total += entry.second;
+    for (const auto& [name, count] : if_guessed[label_list]) {
+      if (count >= 3 && count * 200 >= total) by_menu[label_list].try_emplace(name, 0);
     }
   }
   if (on_root[true].empty()) everywhere["root"] += ++on_root[true]["root"];
   if (on_root[false].empty()) everywhere["dep"] += ++on_root[false]["dep"];
   const std::vector<std::string> names = most_frequent_first(everywhere);
-  std::vector<int16_t> menus;
+  std::vector<int16_t> label_lists;
   std::vector<int32_t> starts{0};
-  for (int menu = 0; menu < LabelSet::kMenus; ++menu) {
-    Counts& counts = by_menu[menu];
-    if (counts.empty()) ++counts[most_frequent_first(on_root[LabelSet::is_root_menu(menu)])[0]];
+  for (int label_list = 0; label_list < LabelSet::kLabelLists; ++label_list) {
+    Counts& counts = by_menu[label_list];
+    if (counts.empty())
+      ++counts[most_frequent_first(on_root[LabelSet::is_root_list(label_list)])[0]];
     for (const std::string& name : most_frequent_first(counts)) {
-      menus.push_back(
+      label_lists.push_back(
           static_cast<int16_t>(std::find(names.begin(), names.end(), name) - names.begin()));
     }
-    starts.push_back(static_cast<int32_t>(menus.size()));
+    starts.push_back(static_cast<int32_t>(label_lists.size()));
   }
   archive.put("labels", as_lines(names));
-  archive.put("labels.menus", std::move(menus));
+  archive.put("labels.menus", std::move(label_lists));
   archive.put("labels.menu_starts", std::move(starts));
 }
 

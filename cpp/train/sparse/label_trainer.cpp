@@ -1,10 +1,10 @@
 #include "sparse/labeller.h"
-#include "train/common/choice_trainer.h"
+#include "train/common/classifier_trainer.h"
 #include "train/sparse/trainers.h"
 
 namespace pydfs {
 
-// On gold trees.
+// The labeller is trained on gold trees.
 Archive train_labels(const SparseModel& blank, const Sample& sample, const Schedule& schedule) {
   constexpr float kRate = 0.15f;
   SparseModel model = blank;
@@ -13,21 +13,22 @@ Archive train_labels(const SparseModel& blank, const Sample& sample, const Sched
   Context context;
   Span<const int> labels;
   std::vector<int> heads;
-  ChoiceTrainer trainer(learners, [&](int word) {
-    const auto menu = model.labels().menu(context.tag_classes()[word], heads[word], word);
-    if (labels[word] == kNoLabel) return menu.size();
-    return static_cast<size_t>(std::find(menu.begin(), menu.end(), places[labels[word]]) -
-                               menu.begin());
+  ClassifierTrainer trainer(learners, [&](int word) {
+    const auto label_list =
+        model.labels().label_list(context.tag_classes()[word], heads[word], word);
+    if (labels[word] == kNoLabel) return label_list.size();
+    return static_cast<size_t>(
+        std::find(label_list.begin(), label_list.end(), places[labels[word]]) - label_list.begin());
   });
   std::vector<int16_t> chosen;
   Labeller labeller;
-  labeller.chooser().set_observer(&trainer);
-  return learners.run(sample, schedule, ChoiceTrainer::kDropout, [&](const Example& example) {
+  labeller.classifier().set_observer(&trainer);
+  return learners.run(sample, schedule, ClassifierTrainer::kDropout, [&](const Example& example) {
     heads = heads_or_root(example);
     labels = example.labels;
     context.load(example.words, model.tags());
     context.read_tree(heads);
-    labeller.label(model, context, heads, ChoiceTrainer::kMargin, chosen);
+    labeller.label(model, context, heads, ClassifierTrainer::kMargin, chosen);
   });
 }
 

@@ -7,14 +7,14 @@
 namespace pydfs {
 namespace {
 
-constexpr int kLongestCounted = 60;
+constexpr int kMaxCountedLength = 60;
 // For each later dictionary: the share of candidates that must be right, to be worth scoring.
 constexpr double kLeastPrecision[kDictionaries - 1] = {1e-4, 3e-4, 7e-4, 15e-4, 3e-3, 6e-3, 12e-3};
 
 struct Tally {
   uint32_t candidates, right;
 };
-using ByLength = std::array<Tally, kLongestCounted + 1>;
+using ByLength = std::array<Tally, kMaxCountedLength + 1>;
 
 size_t entry_of(const std::vector<int>& classes, int head, int word) {
   return LengthDictionary::row(classes[word], head > word) * kTagClasses + classes[head];
@@ -50,14 +50,14 @@ std::vector<int16_t> widest_dictionary(const Sample& sample, const TagSet& tags)
 // Every other sentence counts with predicted tags, whose mistakes need room too.
 std::vector<ByLength> tally_arcs(const Sample& sample, const TagSet& tags) {
   std::vector<ByLength> tallies(LengthDictionary::kSize);
-  bool guessed = false;
+  bool predicted = false;
   for (const Example& example : sample.examples()) {
     const std::vector<int> classes =
-        classes_of((guessed ^= true) ? example.guessed : example.words, tags);
+        classes_of((predicted ^= true) ? example.predicted : example.words, tags);
     for (int word = 1; word <= example.size(); ++word) {
       if (example.heads[word] == kNoHead) continue;
-      const int last = std::min(example.size(), word + kLongestCounted);
-      for (int head = std::max(1, word - kLongestCounted); head <= last; ++head) {
+      const int last = std::min(example.size(), word + kMaxCountedLength);
+      for (int head = std::max(1, word - kMaxCountedLength); head <= last; ++head) {
         Tally& tally = tallies[entry_of(classes, head, word)][std::abs(head - word)];
         ++tally.candidates;
         tally.right += head == example.heads[word];
@@ -67,12 +67,12 @@ std::vector<ByLength> tally_arcs(const Sample& sample, const TagSet& tags) {
   return tallies;
 }
 
-// The limit at which right arcs outweigh the cost of their rivals by most. Half an imagined arc,
-// spread mostly over short lengths, speaks for what a small treebank has not shown.
+// The limit at which right arcs outweigh the cost of their rivals by most. A prior of half an arc,
+// spread mostly over short lengths, smooths the counts of a small treebank.
 int16_t best_limit(const ByLength& tallies, int widest, double least_precision) {
   int best = 1;
   double gain = 0;  // since the best
-  for (int length = 2; length <= std::min(widest, kLongestCounted); ++length) {
+  for (int length = 2; length <= std::min(widest, kMaxCountedLength); ++length) {
     const auto [candidates, right] = tallies[length];
     gain += right + 0.5 / (length * (length - 1)) - least_precision * candidates;
     if (gain > 0) best = length, gain = 0;

@@ -74,7 +74,7 @@ Archive train_siblings(const SparseModel& first_order, const Sample& sample,
   Thresholds thresholds(model.groups(kArcGroup).size());
   std::fill(thresholds.margins.begin(), thresholds.margins.end(), kMargin);
   return learners.run(sample, schedule, kDropout, [&](const Example& example) {
-    // The arc groups know these sentences by heart; dropout makes them err as on new text.
+    // The arc groups have memorized these sentences; dropout makes them err as on new text.
     for (size_t number = 0; number < thresholds.margins.size(); ++number) {
       Group& group = model.mutable_groups(kArcGroup)[number];
       for (size_t lane = 0; lane < group.size(); ++lane)

@@ -1,4 +1,4 @@
-#include "train/common/choice_trainer.h"
+#include "train/common/classifier_trainer.h"
 #include "train/common/tables.h"
 #include "train/sparse/trainers.h"
 
@@ -128,26 +128,28 @@ class TaggerTrainer {
   }
 
   Archive train_coarse_tags(const Schedule& schedule) {
-    Learners learners(model_.tag_groups, kTagGroup, ChoiceTrainer::kRate);
-    ChoiceTrainer trainer(learners, [&](int word) { return places_.coarse[ids_[word - 1].tag]; });
-    tagger_.chooser().set_observer(&trainer);
-    return learners.run(sample_.sentences().size(), schedule, ChoiceTrainer::kDropout,
+    Learners learners(model_.tag_groups, kTagGroup, ClassifierTrainer::kRate);
+    ClassifierTrainer trainer(learners,
+                              [&](int word) { return places_.coarse[ids_[word - 1].tag]; });
+    tagger_.classifier().set_observer(&trainer);
+    return learners.run(sample_.sentences().size(), schedule, ClassifierTrainer::kDropout,
                         [&](size_t number, Random&) {
                           load(number);
-                          tagger_.choose_coarse_tags(words_, codes_, ChoiceTrainer::kMargin);
+                          tagger_.choose_coarse_tags(words_, codes_, ClassifierTrainer::kMargin);
                           return ids_.size();
                         });
   }
 
-  // Under the right coarse tags.
+  // Full tags are trained under the gold coarse tags.
   Archive train_full_tags(const Schedule& schedule) {
-    Learners learners(model_.morphology_groups, kMorphologyGroup, ChoiceTrainer::kRate);
-    ChoiceTrainer trainer(learners, [&](int word) {
+    Learners learners(model_.morphology_groups, kMorphologyGroup, ClassifierTrainer::kRate);
+    ClassifierTrainer trainer(learners, [&](int word) {
       return places_.full[ids_[word - 1].tag] - model_.inventory.first(tagger_.coarse_tag(word));
     });
-    tagger_.chooser().set_observer(&trainer);
+    tagger_.classifier().set_observer(&trainer);
     return learners.run(
-        sample_.sentences().size(), schedule, ChoiceTrainer::kDropout, [&](size_t number, Random&) {
+        sample_.sentences().size(), schedule, ClassifierTrainer::kDropout,
+        [&](size_t number, Random&) {
           load(number);
           for (size_t at = 0; at < ids_.size(); ++at) {
             if (places_.full[ids_[at].tag] == kNoTag) return ids_.size();
@@ -155,7 +157,7 @@ class TaggerTrainer {
             (tag.upos.empty() ? words_[at].xpos : words_[at].upos) = tag.coarse_tag();
           }
           tagger_.choose_coarse_tags(words_, codes_, 0);
-          tagger_.choose_full_tags(words_, codes_, ChoiceTrainer::kMargin);
+          tagger_.choose_full_tags(words_, codes_, ClassifierTrainer::kMargin);
           return ids_.size();
         });
   }

@@ -16,7 +16,4 @@ Archive train_siblings(const SparseModel& model, const Sample& sample, const Sch
 Archive train_labels(const SparseModel& model, const Sample& sample, const Schedule& schedule);
 Archive train_vine(const SparseModel& model, const Sample& sample, const Schedule& schedule);
 
-// The counts that a lexical model reads.
-Archive count_word_contexts(const Sample& sample);
-
 }  // namespace pydfs

@@ -9,9 +9,9 @@
 namespace pydfs {
 namespace {
 
-constexpr size_t kMostChoices = 8, kLongestFront = 3, kShortestStem = 3;
+constexpr size_t kMaxChoices = 8, kMaxPrefixLength = 3, kMinStemLength = 3;
 constexpr double kNegligible = 0.004, kUninflected = 0.9;
-constexpr char32_t kAny = Rewriting::kAnyLetter;
+constexpr char32_t kAny = RewriteRule::kAnyLetter;
 
 std::u32string letters_of(std::string_view text) {
   std::u32string letters;
@@ -43,13 +43,13 @@ void blank_shared_letters(std::u32string& a, std::u32string& b) {
 
 // As a line of "lemmas.rewritings"; none for a change too large to say anything about other words.
 std::optional<std::string> rewriting_between(std::u32string_view form, std::u32string_view lemma) {
-  size_t front = 0, stem = shared_start(form, lemma);
-  for (size_t cut = 1; cut <= kLongestFront && cut < form.size(); ++cut) {
+  size_t front = 0, stats = shared_start(form, lemma);
+  for (size_t cut = 1; cut <= kMaxPrefixLength && cut < form.size(); ++cut) {
     const size_t longer = shared_start(form.substr(cut), lemma);
-    if (longer >= kShortestStem && longer > stem + 1) front = cut, stem = longer;
+    if (longer >= kMinStemLength && longer > stats + 1) front = cut, stats = longer;
   }
-  std::u32string strip(form.substr(front + stem)), append(lemma.substr(stem));
-  if (strip.size() > Rewriting::kMostLetters || append.size() > 3 * Rewriting::kMostLetters)
+  std::u32string strip(form.substr(front + stats)), append(lemma.substr(stats));
+  if (strip.size() > RewriteRule::kMaxLetters || append.size() > 3 * RewriteRule::kMaxLetters)
     return std::nullopt;
   blank_shared_letters(strip, append);
   std::string line;
@@ -77,19 +77,21 @@ void EndingLearner::add(std::string_view form, std::string_view lemma, const Tag
   if (!line) return;
   const int number = rewritings_.add(*line);
   if (strips_.size() < rewritings_.size())
-    strips_.push_back(letters_of(Rewriting::read(*line).strip));
+    strips_.push_back(letters_of(RewriteRule::read(*line).strip));
   const Type* type = &types_.emplace_back(Type{letters, number});
   by_tag_[LemmaGuesser::full_tag_key(tag)].push_back(type);
   by_tag_[LemmaGuesser::coarse_tag_key(tag)].push_back(type);
 }
 
-uint32_t EndingLearner::place_of(const Odds& odds) {
+uint32_t EndingLearner::place_of(const Distribution& distribution) {
   std::vector<int32_t> list;
   for (size_t at = 0, last = false; !last; ++at) {
-    last = at + 1 == std::min(odds.size(), kMostChoices) || odds[at + 1].first < kNegligible;
+    last = at + 1 == std::min(distribution.size(), kMaxChoices) ||
+           distribution[at + 1].first < kNegligible;
     // Coarse steps let many endings share one list.
-    const double cost = 2 * std::round(-std::log(odds[at].first) * LemmaGuesser::kCostUnit / 2);
-    list.push_back(LemmaGuesser::Choice{static_cast<uint32_t>(odds[at].second),
+    const double cost =
+        2 * std::round(-std::log(distribution[at].first) * LemmaGuesser::kCostUnit / 2);
+    list.push_back(LemmaGuesser::Choice{static_cast<uint32_t>(distribution[at].second),
                                         static_cast<uint32_t>(std::min(cost, 127.0)), last != 0}
                        .pack());
   }
@@ -98,9 +100,10 @@ uint32_t EndingLearner::place_of(const Odds& odds) {
   return place->second >> CompactTable::kValueBits ? 0 : place->second;
 }
 
-// An ending's counts are smoothed with the odds of the ending one letter shorter (Witten and Bell).
+// An ending's counts are smoothed with the distribution of the ending one letter shorter (Witten
+// and Bell).
 void EndingLearner::grow(uint32_t key, const std::u32string& ending,
-                         const std::vector<const Type*>& types, const Odds& shorter) {
+                         const std::vector<const Type*>& types, const Distribution& shorter) {
   std::map<int, double> weights;
   for (const Type* type : types) ++weights[type->rewriting];
   const double kinds = static_cast<double>(weights.size());
@@ -110,22 +113,22 @@ void EndingLearner::grow(uint32_t key, const std::u32string& ending,
     if (may_fit(strips_[number], ending)) weights[number] += 2 * kinds * share / fitting;
   }
   for (const auto& entry : weights) total += entry.second;
-  Odds odds;
-  for (const auto& [number, weight] : weights) odds.emplace_back(weight / total, number);
-  std::sort(odds.rbegin(), odds.rend());
-  endings_.insert({types.size(), {key, place_of(odds)}});
+  Distribution distribution;
+  for (const auto& [number, weight] : weights) distribution.emplace_back(weight / total, number);
+  std::sort(distribution.rbegin(), distribution.rend());
+  endings_.insert({types.size(), {key, place_of(distribution)}});
 
-  // Longer endings would only agree, unless a rewriting from a shorter one still competes.
-  const bool settled = kinds == 1 && odds[0].first > 0.85;
-  if (settled || types.size() == 1 || ending.size() == LemmaGuesser::kLongestEnding) return;
+  // Longer endings would only agree, unless a rule from a shorter one still competes.
+  const bool settled = kinds == 1 && distribution[0].first > 0.85;
+  if (settled || types.size() == 1 || ending.size() == LemmaGuesser::kMaxEndingLength) return;
   std::map<char32_t, std::vector<const Type*>> by_letter;
   for (const Type* type : types) {
     if (type->form.size() > ending.size())
       by_letter[type->form[type->form.size() - ending.size() - 1]].push_back(type);
   }
   for (const auto& [letter, some] : by_letter) {
-    if (some.size() > 1 || some[0]->rewriting != odds[0].second || ending.empty())
-      grow(LemmaGuesser::longer_key(key, letter), letter + ending, some, odds);
+    if (some.size() > 1 || some[0]->rewriting != distribution[0].second || ending.empty())
+      grow(LemmaGuesser::longer_key(key, letter), letter + ending, some, distribution);
   }
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "morphology/lemma_guesser.h"
-#include "train/common/vocabulary.h"
+#include "train/common/string_index.h"
 
 namespace pydfs {
 
@@ -21,13 +21,13 @@ class EndingLearner {
     std::u32string form;
     int rewriting;
   };
-  using Odds = std::vector<std::pair<double, int>>;  // of rewritings, the likeliest first
+  using Distribution = std::vector<std::pair<double, int>>;  // of rewritings, the likeliest first
 
   void grow(uint32_t key, const std::u32string& ending, const std::vector<const Type*>& types,
-            const Odds& shorter);
-  uint32_t place_of(const Odds& odds);
+            const Distribution& shorter);
+  uint32_t place_of(const Distribution& distribution);
 
-  Names rewritings_;
+  StringIndex rewritings_;
   std::vector<std::u32string> strips_;
   std::deque<Type> types_;
   std::map<uint32_t, std::vector<const Type*>> by_tag_;

@@ -68,7 +68,7 @@ class Exceptions {
     }
   }
 
-  // The treebank has the last word on its own forms.
+  // The treebank's lemmas take precedence over the lexicon's.
   void learn(const Lexicon& lexicon) {
     std::map<std::pair<std::string, uint32_t>, std::vector<std::string>> listed;
     std::string scratch;
@@ -81,7 +81,7 @@ class Exceptions {
       const uint32_t key = keys_of(form, {upos}).keys[1];
       // "Glasses" may be listed as a word, and still be the plural of "glass".
       const auto rank = [&, &form = form](const std::string& lemma) {
-        return std::pair(lemma != form, guesser_.words()[form_atom(lemma)][WordFacts::kUses]);
+        return std::pair(lemma != form, guesser_.words()[form_atom(lemma)][WordFacts::kFrequency]);
       };
       const std::string& best = *std::max_element(
           lemmas.begin(), lemmas.end(), [&](auto& a, auto& b) { return rank(a) < rank(b); });
@@ -128,7 +128,7 @@ class Exceptions {
   std::map<uint32_t, std::map<uint32_t, std::pair<TagCode, size_t>>> inflected_tags_;
   std::set<uint32_t> in_treebank_;
   std::map<uint32_t, int32_t> rules_;
-  Names edits_;
+  StringIndex edits_;
   std::string guess_;
 };
 

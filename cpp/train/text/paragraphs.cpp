@@ -17,8 +17,8 @@ bool in_unspaced_script(std::string_view token) {
 
 // For a treebank that records no spacing: whether writers would put a space here.
 bool usually_spaced(std::string_view token, std::string_view next) {
-  const auto is_one_of = [](std::string_view text, std::string_view signs) {
-    return text.find_first_not_of(signs) == text.npos;
+  const auto is_one_of = [](std::string_view text, std::string_view punctuation) {
+    return text.find_first_not_of(punctuation) == text.npos;
   };
   return !is_one_of(token, "([") && !is_one_of(next, ".,;:!?)]%") && !in_unspaced_script(token) &&
          !in_unspaced_script(next);
@@ -83,9 +83,10 @@ WritingStyle find_style(const std::vector<Paragraph>& paragraphs) {
       if (kind != CharClass::kMark) before = kind;
     }
   }
-  const Splits splits = between_letters > kCommon * tokens        ? Splits::kAllLetters
-                        : between_caseless > kOccasional * tokens ? Splits::kCaselessLetters
-                                                                  : Splits::kNoLetters;
+  const LetterSplits splits = between_letters > kCommon * tokens ? LetterSplits::kAllLetters
+                              : between_caseless > kOccasional * tokens
+                                  ? LetterSplits::kCaselessLetters
+                                  : LetterSplits::kNoLetters;
   return {splits, with_spaces > kOccasional * tokens};
 }
 

@@ -21,7 +21,7 @@ struct Paragraph {
 std::vector<Paragraph> write_paragraphs(const Sample& sample);
 
 struct WritingStyle {
-  Splits splits;
+  LetterSplits splits;
   bool spaces_in_tokens;
 };
 WritingStyle find_style(const std::vector<Paragraph>& paragraphs);

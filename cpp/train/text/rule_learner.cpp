@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "text/unicode.h"
+#include "train/common/string_index.h"
 #include "train/common/tables.h"
-#include "train/common/vocabulary.h"
 
 namespace pydfs {
 namespace {
@@ -25,7 +25,7 @@ void RuleLearner::add(const RuleKeys& keys, std::string_view form, std::string_v
 void RuleLearner::store(const std::string& name, Archive& archive) const {
   const bool any_change =
       std::any_of(cases_.begin(), cases_.end(), [](const Case& c) { return c.edit != "k\n\n"; });
-  Names edits;
+  StringIndex edits;
   std::map<uint32_t, int32_t> rules;
   std::vector<std::string_view> outcomes(cases_.size(), "k\n\n");
   std::string scratch;

@@ -1,6 +1,6 @@
 #include "text/unicode.h"
 #include "tokenize/tokenizer.h"
-#include "train/common/choice_trainer.h"
+#include "train/common/classifier_trainer.h"
 #include "train/common/tables.h"
 #include "train/text/rule_learner.h"
 #include "train/text/text_trainers.h"
@@ -18,14 +18,15 @@ Breaks break_after(const Paragraph& paragraph, uint32_t end) {
   return found == Break::kNone ? kNoBreak : found == Break::kToken ? kTokenBreak : kSentenceBreak;
 }
 
-std::vector<uint8_t> find_plain_breaks(const std::vector<Paragraph>& paragraphs, Splits splits) {
+std::vector<uint8_t> find_plain_breaks(const std::vector<Paragraph>& paragraphs,
+                                       LetterSplits splits) {
   std::vector<std::array<double, 3>> counts(TokenizerModel::kPlainPlaces);
   std::vector<Segment> segments;
   for (const Paragraph& paragraph : paragraphs) {
     find_segments(paragraph.text, splits, segments);
     for (size_t at = 0; at + 1 < segments.size(); ++at) {
       if (segments[at].gap > Gap::kOneSpace) continue;
-      ++counts[TokenizerModel::plain_place(segments[at], segments[at + 1].sort)]
+      ++counts[TokenizerModel::plain_place(segments[at], segments[at + 1].category)]
               [break_after(paragraph, segments[at].end) / 2];
     }
   }
@@ -39,18 +40,18 @@ std::vector<uint8_t> find_plain_breaks(const std::vector<Paragraph>& paragraphs,
   return plain;
 }
 
-// Those that the treebank breaks more often than it keeps.
+// Returns a bit for each convention that the treebank breaks more often than it keeps.
 int32_t find_ignored_conventions(const Archive& archive, const std::vector<Paragraph>& paragraphs) {
   const TokenizerModel model(archive);
   Tokenizer tokenizer(model);
-  std::vector<Ruling> rulings;
-  tokenizer.record_rulings(&rulings);
+  std::vector<RuleDecision> decisions;
+  tokenizer.record_decisions(&decisions);
   std::vector<Token> tokens;
   std::array<int, kAlways + 1> kept{}, broken{};
   for (const Paragraph& paragraph : paragraphs) {
-    rulings.clear();
+    decisions.clear();
     tokenizer.tokenize(paragraph.text, tokens, {}, 0);
-    for (const auto& [convention, end, allowed] : rulings) {
+    for (const auto& [convention, end, allowed] : decisions) {
       ++(allowed & break_after(paragraph, end) ? kept : broken)[convention];
     }
   }
@@ -73,14 +74,14 @@ void learn_multiwords(const Sample& sample, Archive& archive) {
     }
   }
   RuleLearner rules;
-  std::string doubtful;
+  std::string ambiguous;
   for (auto& [form, counts] : readings) {
     size_t all = 0;
     for (const auto& reading : counts) all += reading.second;
     const size_t whole = counts.count(form) ? counts[form] : 0,
                  rarer = std::min(whole, all - whole);
     if (rarer >= kUsesOfEachReading && rarer * kRarestReading >= all) {
-      doubtful += form + '\n';
+      ambiguous += form + '\n';
       counts.erase(form);
     }
     WordCode code;
@@ -88,7 +89,7 @@ void learn_multiwords(const Sample& sample, Archive& archive) {
     for (const auto& [words, count] : counts) rules.add(multiword_keys(code), form, words, count);
   }
   rules.store("multiwords", archive);
-  archive.put("multiwords.doubtful", std::move(doubtful));
+  archive.put("multiwords.doubtful", std::move(ambiguous));
 }
 
 size_t right_class(const Paragraph& paragraph, const Segment& segment, Breaks allowed) {
@@ -123,28 +124,29 @@ Archive train_tokenizer(const WordCounts& counts, const Sample& sample, std::str
               std::vector<int32_t>{find_ignored_conventions(archive, paragraphs)});
 
   TokenizerModel model(archive);
-  Learners learners(model.groups, kBoundaryGroup, ChoiceTrainer::kRate);
+  Learners learners(model.groups, kBoundaryGroup, ClassifierTrainer::kRate);
   Tokenizer tokenizer(model);
   const std::vector<Paragraph>& labelled = counts.labelled_paragraphs();
   const size_t gold = paragraphs.size() * (labelled.empty() ? 1 : kGoldCopies);
-  const auto lesson = [&](size_t number) -> const Paragraph& {
+  const auto example = [&](size_t number) -> const Paragraph& {
     return number < gold ? paragraphs[number % paragraphs.size()] : labelled[number - gold];
   };
   size_t current = 0;
-  ChoiceTrainer trainer(learners, [&](int word) {
-    const Tokenizer::Question& question = tokenizer.question(word);
+  ClassifierTrainer trainer(learners, [&](int word) {
+    const Tokenizer::Candidate& candidate = tokenizer.candidate(word);
     const size_t right =
-        right_class(lesson(current), tokenizer.segment(question), question.allowed);
+        right_class(example(current), tokenizer.segment(candidate), candidate.allowed);
     // A teacher knows better only where words end.
     return current >= gold && right == kSentenceBreak / 2 ? kMaxClasses : right;
   });
-  tokenizer.chooser().set_observer(&trainer);
+  tokenizer.classifier().set_observer(&trainer);
   std::vector<Token> tokens;
   const auto learn = [&](size_t number, Random&) {
-    tokenizer.tokenize(lesson(current = number).text, tokens, {}, ChoiceTrainer::kMargin);
+    tokenizer.tokenize(example(current = number).text, tokens, {}, ClassifierTrainer::kMargin);
     return number < paragraphs.size() ? paragraphs[number].words : 0;
   };
-  archive.update(learners.run(gold + labelled.size(), schedule, ChoiceTrainer::kDropout, learn));
+  archive.update(
+      learners.run(gold + labelled.size(), schedule, ClassifierTrainer::kDropout, learn));
   archive.put(Vocabulary::kArray, counts.vocabulary(false));
   return archive;
 }

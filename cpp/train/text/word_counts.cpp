@@ -4,24 +4,24 @@
 #include <map>
 
 #include "morphology/lemma_guesser.h"
-#include "tokenize/sorts.h"
+#include "tokenize/segment_category.h"
 #include "train/common/tables.h"
 
 namespace pydfs {
 namespace {
 
-constexpr size_t kLongestAbbreviation = 7;     // letters
-constexpr size_t kMostNeighbours = 8'000'000;  // on each side
+constexpr size_t kMaxAbbreviationLength = 7;  // letters
+constexpr size_t kMaxNeighbours = 8'000'000;  // on each side
 // These keep the table under 0.7 MB, or under 1 MB for a large lexicon in a spaced script.
-constexpr size_t kMostWords = 120'000, kMostUnspacedWords = 130'000, kMostListedWords = 100'000;
+constexpr size_t kMaxVocabulary = 120'000, kMaxUnspacedWords = 130'000, kMaxListedWords = 100'000;
 
 std::string_view text_of(std::string_view text, const Token& token) {
   return text.substr(token.start, token.end - token.start);
 }
 
-Sort first_sort(std::string_view word) {
+SegmentCategory first_sort(std::string_view word) {
   size_t at = 0;
-  return sort_of(next_char(word, at));
+  return category_of(next_char(word, at));
 }
 
 bool has_only_capitals(std::string_view word) {
@@ -58,8 +58,8 @@ WordCounts::WordCounts(const Sample& treebank, Lexicon lexicon)
     for (const Token& token : paragraph.tokens) {
       const std::string_view form = text_of(paragraph.text, token);
       const bool dotted = ends_with(form, ".");
-      if (Stem* stem = stem_of(form.substr(0, form.size() - dotted)))
-        stem->treebank_lead += dotted ? 1 : -1;
+      if (AbbreviationCounts* stats = abbreviation_counts_of(form.substr(0, form.size() - dotted)))
+        stats->treebank_lead += dotted ? 1 : -1;
     }
   }
 
@@ -87,7 +87,7 @@ WordCounts::WordCounts(const Sample& treebank, Lexicon lexicon)
 
 void WordCounts::add_model_labelled(const Sample& sample) {
   count_tags(sample, true);
-  if (style_.splits == Splits::kNoLetters || sample.sentences().empty()) return;
+  if (style_.splits == LetterSplits::kNoLetters || sample.sentences().empty()) return;
   // Its words are better cut than those of the raw text, so their counts take over.
   labelled_paragraphs_ = write_paragraphs(sample);
   tokens_ = sentences_ = 0;
@@ -126,36 +126,37 @@ void WordCounts::count_tags(const Sample& sample, bool labelled) {
 void WordCounts::add_raw_text(std::string_view text, Span<const Token> tokens) {
   count_tokens(text, tokens, kRaw, 0);
   count_stops(text);
-  if (style_.splits != Splits::kNoLetters && neighbours_[0].size() < kMostNeighbours)
+  if (style_.splits != LetterSplits::kNoLetters && neighbours_[0].size() < kMaxNeighbours)
     collect_neighbours(text);
 }
 
 void WordCounts::count_tokens(std::string_view text, Span<const Token> tokens, Source source,
                               uint32_t paragraph) {
-  // Without spaces, the treebank's own words would give their breaks away in training.
-  const bool counts_uses = source != kTreebank || style_.splits == Splits::kNoLetters;
+  // In a script without spaces, the treebank's own words would leak the gold breaks in training.
+  const bool counts_uses = source != kTreebank || style_.splits == LetterSplits::kNoLetters;
   bool first = true;
   Word* previous = nullptr;
   for (const Token& token : tokens) {
     const std::string_view form = text_of(text, token);
-    const Sort sort = first_sort(form);
-    if (sort <= Sort::kCaseless) {
+    const SegmentCategory category = first_sort(form);
+    if (category <= SegmentCategory::kCaseless) {
       Word& word = *(previous = &words_[form_atom(form)]);
       word.uses += counts_uses, tokens_ += counts_uses;
-      word.lower += sort == Sort::kLower;
-      if (sort == Sort::kCapital)
+      word.lower += category == SegmentCategory::kLower;
+      if (category == SegmentCategory::kCapital)
         ++(has_only_capitals(form) ? word.all_capitals
            : first                 ? word.capital_first
                                    : word.capital_inside);
       if (source != kRaw && std::exchange(word.latest_paragraph, paragraph) != paragraph)
         ++(source == kTreebank ? word.paragraphs : word.labelled_paragraphs);
-    } else if (sort < Sort::kComma) {
+    } else if (category < SegmentCategory::kComma) {
       previous = nullptr;
     }
     // A quotation starts as a sentence does.
     first = form == ":" ||
-            ((sort == Sort::kQuote || sort == Sort::kApostrophe) && !token.space_after) ||
-            (first && sort > Sort::kWhole) || token.after != Break::kToken;
+            ((category == SegmentCategory::kQuote || category == SegmentCategory::kApostrophe) &&
+             !token.space_after) ||
+            (first && category > SegmentCategory::kAtomic) || token.after != Break::kToken;
     if (token.after == Break::kToken) continue;
     ++sentences_;
     if (previous) ++std::exchange(previous, nullptr)->last;
@@ -165,69 +166,79 @@ void WordCounts::count_tokens(std::string_view text, Span<const Token> tokens, S
 
 // The verbs in `," Marta said` and `," said Marta`.
 void WordCounts::count_speech(std::string_view text, Span<const Token> tokens) {
-  const auto sort = [&](size_t at) {
-    return at < tokens.size() ? first_sort(text_of(text, tokens[at])) : Sort::kNothing;
+  const auto category = [&](size_t at) {
+    return at < tokens.size() ? first_sort(text_of(text, tokens[at]))
+                              : SegmentCategory::kOutOfRange;
   };
   const auto is_pause = [&](size_t at) {
-    return sort(at) == Sort::kComma || sort(at) == Sort::kFinal;
+    return category(at) == SegmentCategory::kComma || category(at) == SegmentCategory::kTerminator;
   };
   for (size_t at = 1; at + 3 < tokens.size(); ++at) {
     if (tokens[at - 1].space_after || !tokens[at].space_after) continue;
-    if (!(is_pause(at - 1) && sort(at) == Sort::kQuote) &&
-        !(sort(at - 1) == Sort::kQuote && is_pause(at)))
+    if (!(is_pause(at - 1) && category(at) == SegmentCategory::kQuote) &&
+        !(category(at - 1) == SegmentCategory::kQuote && is_pause(at)))
       continue;
     size_t verb = at + 1;
-    while (sort(verb) == Sort::kCapital) ++verb;
+    while (category(verb) == SegmentCategory::kCapital) ++verb;
     const auto ends_clause = [&](size_t word) {
-      return sort(word + 1) == Sort::kStop || sort(word + 1) == Sort::kComma;
+      return category(word + 1) == SegmentCategory::kFullStop ||
+             category(word + 1) == SegmentCategory::kComma;
     };
-    if (verb == at + 1 && sort(verb) == Sort::kLower) {
+    if (verb == at + 1 && category(verb) == SegmentCategory::kLower) {
       // After a pronoun, or before a name.
-      if (sort(verb + 1) == Sort::kLower && ends_clause(verb + 1))
+      if (category(verb + 1) == SegmentCategory::kLower && ends_clause(verb + 1))
         ++verb;
-      else if (sort(verb + 1) != Sort::kCapital)
+      else if (category(verb + 1) != SegmentCategory::kCapital)
         continue;
     }
-    if (sort(verb) == Sort::kLower) ++words_[form_atom(text_of(text, tokens[verb]))].after_speech;
+    if (category(verb) == SegmentCategory::kLower)
+      ++words_[form_atom(text_of(text, tokens[verb]))].after_speech;
   }
 }
 
-WordCounts::Stem* WordCounts::stem_of(std::string_view word) {
-  if (word.empty() || first_sort(word) > Sort::kCaseless ||
-      count_chars(word) > kLongestAbbreviation)
+WordCounts::AbbreviationCounts* WordCounts::abbreviation_counts_of(std::string_view word) {
+  if (word.empty() || first_sort(word) > SegmentCategory::kCaseless ||
+      count_chars(word) > kMaxAbbreviationLength)
     return nullptr;
   WordCode code;
   encode_form(word, code.atoms);
-  Stem& stem = stems_[TokenizerModel::abbreviation_key(code.atoms)];
-  if (stem.form != 0) return &stem;
-  stem.form = code.atoms[kAtomForm];
-  stem.capital = first_sort(word) == Sort::kCapital && !has_only_capitals(word);
-  stem.cased = first_sort(word) <= Sort::kCapital;
-  stem.single = count_chars(word) == 1;
-  encode_form(in_capitals(word), code.atoms);
-  stem.in_capitals = TokenizerModel::abbreviation_key(code.atoms);
-  return &stem;
+  AbbreviationCounts& stats = abbreviation_counts_[TokenizerModel::abbreviation_key(code.atoms)];
+  if (stats.form != 0) return &stats;
+  stats.form = code.atoms[kAtomForm];
+  stats.capital = first_sort(word) == SegmentCategory::kCapital && !has_only_capitals(word);
+  stats.cased = first_sort(word) <= SegmentCategory::kCapital;
+  stats.single = count_chars(word) == 1;
+  encode_form(to_upper_case(word), code.atoms);
+  stats.to_upper_case = TokenizerModel::abbreviation_key(code.atoms);
+  return &stats;
 }
 
 void WordCounts::count_stops(std::string_view text) {
-  find_segments(text, Splits::kNoLetters, segments_);
-  segments_.resize(segments_.size() + 4, {0, 0, Segment::kPlain, Gap::kParagraph, Sort::kNothing});
+  find_segments(text, LetterSplits::kNoLetters, segments_);
+  segments_.resize(segments_.size() + 4,
+                   {0, 0, Segment::kPlain, Gap::kParagraph, SegmentCategory::kOutOfRange});
   const auto word = [&](const Segment& s) { return text.substr(s.start, s.end - s.start); };
-  for (const Segment* at = segments_.data(); at->sort != Sort::kNothing; ++at) {
-    if (at->sort > Sort::kCapital ||
-        (at > segments_.data() && at[-1].gap == Gap::kNone && at[-1].sort != Sort::kOpener))
+  for (const Segment* at = segments_.data(); at->category != SegmentCategory::kOutOfRange; ++at) {
+    if (at->category > SegmentCategory::kCapital ||
+        (at > segments_.data() && at[-1].gap == Gap::kNone &&
+         at[-1].category != SegmentCategory::kOpeningBracket))
       continue;
-    Stem* stem = stem_of(word(*at));
-    if (!stem) continue;
-    ++stem->uses;
-    if (at->gap != Gap::kNone || at[1].sort != Sort::kStop || at[2].sort == Sort::kStop) continue;
-    ++stem->stops;
-    if (at[1].gap >= Gap::kLine || (at[1].gap == Gap::kNone && at[2].sort <= Sort::kCaseless))
+    AbbreviationCounts* stats = abbreviation_counts_of(word(*at));
+    if (!stats) continue;
+    ++stats->uses;
+    if (at->gap != Gap::kNone || at[1].category != SegmentCategory::kFullStop ||
+        at[2].category == SegmentCategory::kFullStop)
+      continue;
+    ++stats->stops;
+    if (at[1].gap >= Gap::kLine ||
+        (at[1].gap == Gap::kNone && at[2].category <= SegmentCategory::kCaseless))
       continue;
     const Segment* next = at + 2 + (word(at[2]) == "(");
-    stem->before_number += next->sort == Sort::kDigits;
-    stem->before_lower += next->sort == Sort::kLower || next->sort == Sort::kComma;
-    if (next->sort == Sort::kCapital) stem->next_capitals.push_back(form_atom(word(*next)));
+    stats->before_number += next->category == SegmentCategory::kDigits;
+    stats->before_lower +=
+        next->category == SegmentCategory::kLower || next->category == SegmentCategory::kComma;
+    if (next->category == SegmentCategory::kCapital)
+      stats->next_capitals.push_back(form_atom(word(*next)));
   }
 }
 
@@ -238,7 +249,7 @@ void WordCounts::collect_neighbours(std::string_view text) {
     return text.substr(segments_[at].start, segments_[at].end - segments_[at].start);
   };
   const auto is_letter = [&](size_t at) {
-    return at < segments_.size() && segments_[at].sort <= Sort::kCaseless;
+    return at < segments_.size() && segments_[at].category <= SegmentCategory::kCaseless;
   };
   // Every edge of a run of letters counts as a new neighbour.
   const auto neighbour = [&](size_t at, size_t gap) {
@@ -259,11 +270,11 @@ void WordCounts::collect_neighbours(std::string_view text) {
   }
 }
 
-WordFacts::Capitals WordCounts::capitals_of(const Word& word) const {
+WordFacts::Capitalization WordCounts::capitals_of(const Word& word) const {
   if (word.all_capitals > word.lower + word.capital_inside + word.capital_first)
     return WordFacts::kAcronym;
   if (word.capital_first >= 2 * word.capital_inside + 2 && word.lower > word.capital_inside)
-    return WordFacts::kOpensSentences;
+    return WordFacts::kSentenceInitial;
   if (word.lower > 2 * word.capital_inside) return WordFacts::kUsuallyLower;
   return word.capital_inside > 0 ? WordFacts::kName : WordFacts::kUnknown;
 }
@@ -275,12 +286,12 @@ WordFacts WordCounts::facts_of(const Word& word, bool for_training) const {
   const double share = uses / std::max(tokens_, 1.0);
   const uint32_t by_count = (uses >= 1) + (uses >= 2) + (uses >= 4) + (uses >= 16);
   const uint32_t by_share = (share > 2e-5) + (share > 2e-4) + (share > 2e-3);
-  facts.set(WordFacts::kUses, by_count + (uses >= 16 ? by_share : 0));
+  facts.set(WordFacts::kFrequency, by_count + (uses >= 16 ? by_share : 0));
   const bool in_treebank = word.paragraphs > (for_training ? 1u : 0u);
   facts.set(WordFacts::kInTreebank, in_treebank);
   if (in_treebank || word.labelled_paragraphs > hidden || (word.labelled && !hidden))
     facts.set(WordFacts::kTag, word.tag);
-  facts.set(WordFacts::kCapitals, capitals_of(word));
+  facts.set(WordFacts::kCapitalization, capitals_of(word));
   facts.set(WordFacts::kVariety, word.variety);
   facts.set(WordFacts::kLemmaOf, word.lemma_of);
   facts.set(WordFacts::kListed, word.listed || word.labelled_paragraphs > hidden);
@@ -308,9 +319,9 @@ std::vector<int32_t> WordCounts::vocabulary(bool for_training) const {
     listed += word.listed;
   }
   std::sort(ranked.begin(), ranked.end());
-  const size_t most = style_.splits == Splits::kNoLetters
-                          ? kMostWords + std::min(listed, kMostListedWords)
-                          : kMostUnspacedWords;
+  const size_t most = style_.splits == LetterSplits::kNoLetters
+                          ? kMaxVocabulary + std::min(listed, kMaxListedWords)
+                          : kMaxUnspacedWords;
   ranked.resize(std::min(ranked.size(), most));
   CompactTable::Entries entries;
   for (const auto& [worth, key, bits] : ranked) entries.emplace_back(key, bits);
@@ -320,37 +331,39 @@ std::vector<int32_t> WordCounts::vocabulary(bool for_training) const {
 // A full stop is an abbreviation's if the sentence so often goes on after it (after Kiss and
 // Strunk, 2006).
 std::vector<int32_t> WordCounts::abbreviations() const {
-  std::map<uint32_t, int32_t> found, in_capitals;
-  for (const auto& [key, stem] : stems_) {
+  std::map<uint32_t, int32_t> found, to_upper_case;
+  for (const auto& [key, stats] : abbreviation_counts_) {
     size_t names = 0;
-    for (const uint32_t next : stem.next_capitals) {
+    for (const uint32_t next : stats.next_capitals) {
       const auto word = words_.find(next);
-      names += word == words_.end() || capitals_of(word->second) != WordFacts::kOpensSentences;
+      names += word == words_.end() || capitals_of(word->second) != WordFacts::kSentenceInitial;
     }
-    const bool mostly = stem.stops >= 0.7 * (stem.uses + 1);
-    const auto often = [mostly, stops = stem.stops](size_t count) {
+    const bool mostly = stats.stops >= 0.7 * (stats.uses + 1);
+    const auto often = [mostly, stops = stats.stops](size_t count) {
       return count >= (mostly ? 1u : 2u) && 4 * count >= stops;
     };
-    const bool goes_on = often(stem.before_number + stem.before_lower);
+    const bool continues = often(stats.before_number + stats.before_lower);
     // Titles need a stop only half the time, since British spelling leaves it out.
-    const bool title = stem.capital && !stem.single && names >= (mostly ? 2u : 4u) &&
-                       names >= 0.7 * stem.stops && 5 * stem.stops >= stem.uses;
+    const bool title = stats.capital && !stats.single && names >= (mostly ? 2u : 4u) &&
+                       names >= 0.7 * stats.stops && 5 * stats.stops >= stats.uses;
     int32_t uses = title * kBeforeName;
     // Where sentences start in lower case, every word seems to go on.
-    if (goes_on &&
-        (stem.single || 20 * stem.stops >= stem.uses || stem.before_number > stem.before_lower))
-      uses |= (stem.before_number > 0) * kBeforeNumber |
-              (stem.before_lower > 0 && 10 * stem.before_lower >= stem.stops) * kBeforeLowerCase;
-    if (!stem.single && ((mostly && uses != 0) ||
-                         (stem.treebank_lead > 0 && (2 * stem.stops >= stem.uses || !stem.cased))))
+    if (continues && (stats.single || 20 * stats.stops >= stats.uses ||
+                      stats.before_number > stats.before_lower))
+      uses |= (stats.before_number > 0) * kBeforeNumber |
+              (stats.before_lower > 0 && 10 * stats.before_lower >= stats.stops) * kBeforeLowerCase;
+    if (!stats.single &&
+        ((mostly && uses != 0) ||
+         (stats.treebank_lead > 0 && (2 * stats.stops >= stats.uses || !stats.cased))))
       uses |= kAnywhere;
-    if (uses == 0 || (stem.single && stem.capital)) continue;
+    if (uses == 0 || (stats.single && stats.capital)) continue;
     found[key] = uses;
-    if (uses >= kBeforeName && mostly) in_capitals[stem.in_capitals] |= uses;
+    if (uses >= kBeforeName && mostly) to_upper_case[stats.to_upper_case] |= uses;
   }
-  for (const auto& [key, uses] : in_capitals) {
-    const auto own = stems_.find(key);
-    if (own == stems_.end() || 2 * own->second.stops >= own->second.uses) found[key] |= uses;
+  for (const auto& [key, uses] : to_upper_case) {
+    const auto own = abbreviation_counts_.find(key);
+    if (own == abbreviation_counts_.end() || 2 * own->second.stops >= own->second.uses)
+      found[key] |= uses;
   }
   return HashTable::build(found);
 }

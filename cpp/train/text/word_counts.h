@@ -47,8 +47,8 @@ class WordCounts {
     int32_t tag_lead = 0;
   };
   // A short word in one spelling, and what follows its full stops.
-  struct Stem {
-    uint32_t form = 0, in_capitals = 0, uses = 0, stops = 0, before_number = 0, before_lower = 0;
+  struct AbbreviationCounts {
+    uint32_t form = 0, to_upper_case = 0, uses = 0, stops = 0, before_number = 0, before_lower = 0;
     int32_t treebank_lead = 0;  // of its tokens with a stop over those without
     bool capital = false, cased = false, single = false;
     std::vector<uint32_t> next_capitals;
@@ -60,9 +60,9 @@ class WordCounts {
   void count_speech(std::string_view text, Span<const Token> tokens);
   void count_tags(const Sample& sample, bool labelled);
   void collect_neighbours(std::string_view text);
-  Stem* stem_of(std::string_view word);
+  AbbreviationCounts* abbreviation_counts_of(std::string_view word);
   WordFacts facts_of(const Word& word, bool for_training) const;
-  WordFacts::Capitals capitals_of(const Word& word) const;
+  WordFacts::Capitalization capitals_of(const Word& word) const;
 
   std::vector<Paragraph> paragraphs_, labelled_paragraphs_;
   WritingStyle style_;
@@ -70,7 +70,7 @@ class WordCounts {
   std::vector<uint32_t> tags_;                                          // the commonest coarse ones
   std::unordered_map<uint32_t, std::pair<size_t, size_t>> own_lemmas_;  // by tag, and all its words
   std::unordered_map<uint32_t, Word> words_;
-  std::unordered_map<uint32_t, Stem> stems_;
+  std::unordered_map<uint32_t, AbbreviationCounts> abbreviation_counts_;
   std::vector<uint64_t> neighbours_[2];  // of pairs and triples of letters: on the left, and right
   std::vector<Segment> segments_;
   double tokens_ = 0, sentences_ = 0;

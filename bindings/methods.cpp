@@ -1,9 +1,9 @@
-// What the learners from other papers need of the core.
+// Bindings for the comparison methods in cpp/methods.
 #include "bindings.h"
 #include "lexical/word_statistics.h"
 #include "methods/arc_table.h"
+#include "methods/lexical_trainer.h"
 #include "methods/priorities.h"
-#include "train/sparse/trainers.h"
 
 namespace pydfs::bindings {
 namespace {
@@ -45,21 +45,21 @@ void register_arc_table(py::module_& module) {
 void register_priorities(py::module_& module) {
   module.attr("PRIORITY_FEATURES") =
       std::vector(std::begin(kPriorityFeatures), std::end(kPriorityFeatures));
-  py::class_<AgendaLessons>(module, "AgendaLessons")
+  py::class_<AgendaExamples>(module, "AgendaExamples")
       .def(py::init<const Model&, const Sample&, const Thresholds&>(), WithoutGil())
-      .def("__len__", &AgendaLessons::size)
-      .def("words", &AgendaLessons::words)
-      .def("race", &AgendaLessons::race)
-      .def("run", [](const AgendaLessons& lessons, size_t sentence, const PriorityVector& weights,
+      .def("__len__", &AgendaExamples::size)
+      .def("words", &AgendaExamples::words)
+      .def("time_decoders", &AgendaExamples::time_decoders)
+      .def("run", [](const AgendaExamples& examples, size_t sentence, const PriorityVector& weights,
                      double beam, bool explores, double oracle_share, uint64_t seed) {
-        const AgendaRun run = lessons.run(sentence, {weights, beam, explores, oracle_share}, seed);
+        const AgendaRun run = examples.run(sentence, {weights, beam, explores, oracle_share}, seed);
         return std::tuple(run.pops, run.right_heads, run.gradient);
       });
 }
 
 }  // namespace
 
-void register_learners(py::module_& module) {
+void register_methods(py::module_& module) {
   module.attr("SIMILAR_WORDS") = WordStatistics::kSimilarWords;
   module.attr("SIMILARITY_UNIT") = WordStatistics::kWeightUnit;
   module.def("count_word_contexts", count_word_contexts, WithoutGil());

@@ -7,11 +7,11 @@
 
 namespace pydfs {
 
-// Numbers strings in the order in which they first come.
-class Names {
+// Gives each distinct string an ID, in order of first occurrence.
+class StringIndex {
  public:
-  Names() = default;
-  Names(const Names&) = delete;
+  StringIndex() = default;
+  StringIndex(const StringIndex&) = delete;
 
   int add(std::string_view name) {
     if (const auto found = ids_.find(name); found != ids_.end()) return found->second;

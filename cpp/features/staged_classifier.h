@@ -1,4 +1,4 @@
-// Dynamic feature selection for classifiers: labels, tags and token boundaries all use it.
+// A linear classifier with dynamic feature selection, used for labels, tags and token boundaries.
 #pragma once
 
 #include <cstdint>
@@ -17,8 +17,9 @@ inline uint32_t row_size_for(size_t classes) {
   return static_cast<uint32_t>(vectors * kClassesPerVector);
 }
 
-// Picks a class for each open word, group by group, and leaves a word once one is well ahead.
-class Chooser {
+// Scores each word's classes one template group at a time, and stops early for a word once one
+// class leads by the margin.
+class StagedClassifier {
  public:
   static constexpr int32_t kEveryGroup = std::numeric_limits<int32_t>::max();
 
@@ -26,7 +27,8 @@ class Chooser {
   class Observer {
    public:
     virtual ~Observer() = default;
-    virtual void scored(const Chooser& chooser, size_t stage, const uint32_t* indices) = 0;
+    virtual void scored(const StagedClassifier& classifier, size_t stage,
+                        const uint32_t* indices) = 0;
   };
   void set_observer(Observer* observer) { observer_ = observer; }
 
@@ -64,7 +66,7 @@ class Chooser {
     }
   }
 
-  // After `choose`: the words that were never sure.
+  // After `choose`, these are the words whose best class never led by the margin.
   Span<const Part> open() const { return {open_.data(), open_count_}; }
   int choice(int word) const { return choices_[word]; }
   int32_t lead(int word) const { return leads_[word]; }

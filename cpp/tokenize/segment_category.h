@@ -5,7 +5,7 @@
 
 namespace pydfs {
 
-// The sort of a segment that starts with this character.
-Sort sort_of(CharInfo first);
+// The category of a segment that starts with this character.
+SegmentCategory category_of(CharInfo first);
 
 }  // namespace pydfs

@@ -1,4 +1,4 @@
-#include "features/chooser.h"
+#include "features/staged_classifier.h"
 
 #include <algorithm>
 
@@ -40,7 +40,7 @@ Leader find_leader(const int16_t* scores, int16_t size) {
 
 }  // namespace
 
-void Chooser::start(size_t words, uint32_t row_size) {
+void StagedClassifier::start(size_t words, uint32_t row_size) {
   row_size_ = row_size;
   open_count_ = 0;
   room_for(scores_, (words + 1) * row_size);
@@ -50,7 +50,7 @@ void Chooser::start(size_t words, uint32_t row_size) {
   room_for(leads_, words + 1);
 }
 
-const uint32_t* Chooser::add_group(const Group& group, const Context& context) {
+const uint32_t* StagedClassifier::add_group(const Group& group, const Context& context) {
   const uint32_t* indices = group.indices(context, open(), scratch_);
   const size_t templates = group.size(), stride = group.stride();
   const Weight* weights = group.weights().data();
@@ -72,7 +72,7 @@ const uint32_t* Chooser::add_group(const Group& group, const Context& context) {
   return indices;
 }
 
-void Chooser::find_leaders() {
+void StagedClassifier::find_leaders() {
   vectorised([&] {
     for (const Part part : open()) {
       const int word = part.modifier();
@@ -83,7 +83,7 @@ void Chooser::find_leaders() {
   });
 }
 
-int Chooser::runner_up(int word) const {
+int StagedClassifier::runner_up(int word) const {
   const Span<const int16_t> all = scores(word);
   int best = choices_[word] == 0;
   for (int other = 0; other < sizes_[word]; ++other) {

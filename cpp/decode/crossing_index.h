@@ -8,9 +8,10 @@
 
 namespace pydfs {
 
-// For each word, the tightest bounds that a set of arcs spanning it imposes. Another arc crosses
-// one of the set exactly when either end lies outside the other end's bounds.
-class Cover {
+// Tests whether an arc crosses any of a set of arcs. For each word, it keeps the tightest bounds
+// that the arcs spanning it impose. Another arc crosses one of the set exactly when either end lies
+// outside the other end's bounds.
+class CrossingIndex {
  public:
   void reset(int words) {
     std::fill_n(room_for(low_, words + 1), words + 1, 0);

@@ -89,7 +89,7 @@ Best find_best(const int16_t* scores, const int16_t* ceilings, int size, int16_t
 
 }  // namespace
 
-const Kernels kPlainKernels = {multiply, to_bytes, step_cells, list_heads, find_best};
+const Kernels kReferenceKernels = {multiply, to_bytes, step_cells, list_heads, find_best};
 
 const Kernels& kernels_for([[maybe_unused]] Instructions level) {
 #ifdef PYDFS_X86
@@ -104,7 +104,7 @@ const Kernels& kernels_for([[maybe_unused]] Instructions level) {
 #ifdef PYDFS_NEON_DOT
   if (level == kNeonDot) return kNeonDotKernels;
 #endif
-  return kPlainKernels;
+  return kReferenceKernels;
 }
 
 }  // namespace pydfs

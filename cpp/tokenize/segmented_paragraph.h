@@ -1,4 +1,4 @@
-// A paragraph's segments, as the rules that narrow down its breaks see them.
+// A paragraph's segments, with the breaks that the rules still allow after each.
 #pragma once
 
 #include <string_view>
@@ -8,31 +8,35 @@
 
 namespace pydfs {
 
-// For training: what a convention said of the break that follows `end` bytes of text.
-struct Ruling {
+// For training: a convention's decision about the break that follows `end` bytes of text.
+struct RuleDecision {
   Convention convention;
   uint32_t end;
   Breaks allowed;
 };
 
-// Segments count from 0. Any place may be asked about, and past the edges there is nothing.
-class Passage {
+// Segments count from 0. Most accessors take any position, and give a neutral value outside the
+// paragraph.
+class SegmentedParagraph {
  public:
-  Passage(const TokenizerModel& model, SegmentTypes& types, std::string_view text,
-          Span<const Segment> segments, Breaks* allowed, std::vector<Ruling>* rulings)
+  SegmentedParagraph(const TokenizerModel& model, SegmentTypes& types, std::string_view text,
+                     Span<const Segment> segments, Breaks* allowed,
+                     std::vector<RuleDecision>* decisions)
       : model_(model),
         types_(types),
         text_(text),
         segments_(segments),
         allowed_(allowed),
-        rulings_(rulings) {}
+        decisions_(decisions) {}
 
   const TokenizerModel& model() const { return model_; }
   int size() const { return static_cast<int>(segments_.size()); }
   bool has(int at) const { return static_cast<size_t>(at) < segments_.size(); }
   const Segment& segment(int at) const { return segments_[at]; }
 
-  Sort sort(int at) const { return has(at) ? segments_[at].sort : Sort::kNothing; }
+  SegmentCategory category(int at) const {
+    return has(at) ? segments_[at].category : SegmentCategory::kOutOfRange;
+  }
   Gap gap(int at) const { return has(at) ? segments_[at].gap : Gap::kParagraph; }
   // Whether the next segment follows with nothing between, or with something that shows.
   bool touches(int at) const { return gap(at) == Gap::kNone; }
@@ -43,27 +47,30 @@ class Passage {
   std::string_view text(int at) const { return has(at) ? text(at, at) : std::string_view(); }
   char byte(int at) const { return has(at) ? text_[segments_[at].start] : '\0'; }
 
-  bool is_word(int at) const { return sort(at) <= Sort::kCaseless; }
-  bool is_cased(int at) const { return sort(at) <= Sort::kCapital; }
+  bool is_word(int at) const { return category(at) <= SegmentCategory::kCaseless; }
+  bool is_cased(int at) const { return category(at) <= SegmentCategory::kCapital; }
   bool ends_sentences(int at) const {
-    return sort(at) >= Sort::kStop && sort(at) <= Sort::kSureFinal;
+    return category(at) >= SegmentCategory::kFullStop &&
+           category(at) <= SegmentCategory::kUnambiguousTerminator;
   }
-  bool is_quote(int at) const { return sort(at) == Sort::kQuote || sort(at) == Sort::kApostrophe; }
-  // These two need a segment at the place.
+  bool is_quote(int at) const {
+    return category(at) == SegmentCategory::kQuote || category(at) == SegmentCategory::kApostrophe;
+  }
+  // These two need a position inside the paragraph.
   const SegmentTypes::Type& type(int at) const { return types_[text(at, at)]; }
   uint32_t fact(int at, WordFacts::Field field) const { return type(at).facts[field]; }
   // Whether it has a capital that only the start of a sentence would explain.
   bool opens_sentence(int at) const {
-    return sort(at) == Sort::kCapital &&
-           fact(at, WordFacts::kCapitals) == WordFacts::kOpensSentences;
+    return category(at) == SegmentCategory::kCapital &&
+           fact(at, WordFacts::kCapitalization) == WordFacts::kSentenceInitial;
   }
 
   Breaks allowed(int at) const { return has(at) ? allowed_[at] : kSentenceBreak; }
   // Narrows the breaks after a segment, unless that would leave none: earlier rules win.
   void allow(Convention convention, int at, Breaks breaks) {
     if (!model_.follows(convention) || !has(at) || !(allowed_[at] & breaks)) return;
-    if (rulings_ && allowed_[at] & ~breaks)
-      rulings_->push_back({convention, segments_[at].end, breaks});
+    if (decisions_ && allowed_[at] & ~breaks)
+      decisions_->push_back({convention, segments_[at].end, breaks});
     allowed_[at] &= breaks;
   }
   void join(Convention convention, int first, int last) {
@@ -78,7 +85,7 @@ class Passage {
   std::string_view text_;
   Span<const Segment> segments_;
   Breaks* allowed_;
-  std::vector<Ruling>* rulings_;
+  std::vector<RuleDecision>* decisions_;
 };
 
 }  // namespace pydfs
