@@ -1,4 +1,5 @@
 #include "bindings.h"
+#include "pipeline/format_1.h"
 #include "pipeline/model_kinds.h"
 
 namespace pydfs::bindings {
@@ -61,11 +62,15 @@ void register_model(py::module_& module) {
 
   py::class_<Archive>(module, "Archive")
       .def(py::init(&to_archive))
-      .def_static("load", &Archive::load, WithoutGil())
-      .def_static("from_bytes", &Archive::from_bytes)
+      .def_static(
+          "load", [](const std::string& path) { return to_current_format(Archive::load(path)); },
+          WithoutGil())
+      .def_static(
+          "from_bytes",
+          [](std::string_view bytes) { return to_current_format(Archive::from_bytes(bytes)); })
       .def("to_bytes", [](const Archive& archive) { return py::bytes(archive.to_bytes()); })
       .def("checksum", &Archive::checksum)
-      .def_property_readonly("version", &Archive::version)
+      .def_property_readonly("version", &Archive::file_version)
       .def_property_readonly("language", [](const Archive& a) { return py::bytes(a.language()); })
       .def("sections", &Archive::sections)
       .def("__contains__", &Archive::has)

@@ -150,7 +150,7 @@ Archive Archive::read(std::string_view bytes, const std::shared_ptr<const void>&
   Safetensors file = read_safetensors(bytes);
   const Manifest declared = manifest_of(file);
   Archive archive;
-  archive.version_ = declared.version;
+  archive.file_version_ = declared.version;
   archive.arrays_ = arrays_of(file, owner);
   for (const std::string& section : archive.sections()) {
     if (find_section(section)) continue;
@@ -166,7 +166,9 @@ Archive Archive::read(std::string_view bytes, const std::shared_ptr<const void>&
       check_model(archive.has_section(section), "it lacks the section " + quote(section));
     }
   }
-  check_model(declared.checksum.empty() || declared.checksum == archive.checksum(), kMismatch);
+  check_model(declared.checksum.empty() ||
+                  declared.checksum == archive.checksum_of_version(declared.version),
+              kMismatch);
   return archive;
 }
 
@@ -174,12 +176,12 @@ std::string Archive::to_bytes() const {
   const std::string sum = checksum();
   std::list<std::string> made;
   std::map<std::string, Tensor> tensors;
-  if (version_ > 1) tensors[kManifest] = {1, made.emplace_back(manifest(sum))};
+  tensors[kManifest] = {1, made.emplace_back(manifest(sum))};
   size_t room = 0;
   for (const auto& [name, array] : arrays_) {
     const Tensor whole{array.item_size, array.bytes};
     const size_t lines = in_whole_lines(whole.bytes.size());
-    const bool may_pack = version_ > 1 && room + lines <= kMaxUnpackedBytes;
+    const bool may_pack = room + lines <= kMaxUnpackedBytes;
     if (std::optional<std::string> packed = may_pack ? pack(whole) : std::nullopt) {
       tensors[name + std::string(kPacked)] = {1, made.emplace_back(std::move(*packed))};
       room += lines;
@@ -187,13 +189,13 @@ std::string Archive::to_bytes() const {
       tensors[name] = whole;
     }
   }
-  return write_safetensors(R"({"format":"pydfs","version":")" + std::to_string(version_) +
+  return write_safetensors(R"({"format":"pydfs","version":")" + std::to_string(kFormatVersion) +
                                R"(","checksum":")" + sum + "\"}",
                            tensors);
 }
 
 std::string Archive::manifest(const std::string& checksum) const {
-  std::string text = "version " + std::to_string(version_) + "\nchecksum " + checksum + "\n";
+  std::string text = "version " + std::to_string(kFormatVersion) + "\nchecksum " + checksum + "\n";
   for (const std::string& name : sections()) {
     const Section* known = find_section(name);
     if (known ? known->if_unknown == IfUnknown::kIgnore : unknown_sections_.count(name) != 0) {
@@ -203,11 +205,11 @@ std::string Archive::manifest(const std::string& checksum) const {
   return text;
 }
 
-std::string Archive::checksum() const {
+std::string Archive::checksum_of_version(int version) const {
   uint64_t state = kHashSeed;
   for (const auto& [name, array] : arrays_) {
     const uint64_t contents =
-        version_ == 1 ? hash_bytes(array.bytes) : hash_in_lanes(array.bytes) + array.item_size;
+        version == 1 ? hash_bytes(array.bytes) : hash_in_lanes(array.bytes) + array.item_size;
     state = hash_step(hash_step(state, hash_bytes(name)), contents);
   }
   return std::to_string(state);
@@ -222,14 +224,12 @@ std::set<std::string> Archive::sections() const {
 void Archive::update(const Archive& other) {
   for (const auto& [name, array] : other.arrays_) arrays_[name] = array;
   unknown_sections_.insert(other.unknown_sections_.begin(), other.unknown_sections_.end());
-  version_ = kFormatVersion;
 }
 
 void Archive::remove_section(std::string_view section) {
   for (auto entry = arrays_.begin(); entry != arrays_.end();) {
     entry = section_of(entry->first) == section ? arrays_.erase(entry) : std::next(entry);
   }
-  version_ = kFormatVersion;
 }
 
 const Archive::Array& Archive::find(const std::string& name, size_t item_size) const {

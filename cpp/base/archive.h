@@ -27,13 +27,14 @@ class Archive {
   };
 
   // Both throw ModelError. The archive does not depend on the file or the bytes afterwards.
+  // To use it as a model, see `to_current_format`.
   static Archive load(const std::string& path);
   static Archive from_bytes(std::string_view bytes);
   std::string to_bytes() const;
-  std::string checksum() const;
+  std::string checksum() const { return checksum_of_version(kFormatVersion); }
 
-  // That of the file, which saving keeps, until an array is changed.
-  int version() const { return version_; }
+  // The format of the file that this was read from. Saving always writes `kFormatVersion`.
+  int file_version() const { return file_version_; }
   // A code such as "sv", from the array `language`; empty if there is none.
   std::string_view language() const { return has("language") ? text("language") : ""; }
   // The sections are listed in base/sections.h.
@@ -67,7 +68,6 @@ class Archive {
     auto owner = std::make_shared<Container>(std::move(values));
     const auto* start = reinterpret_cast<const char*>(owner->data());
     arrays_[name] = {sizeof(Item), {start, owner->size() * sizeof(Item)}, owner};
-    version_ = kFormatVersion;
     return Span<Item>(*owner);
   }
 
@@ -78,11 +78,12 @@ class Archive {
  private:
   static Archive read(std::string_view file, const std::shared_ptr<const void>& owner);
   const Array& find(const std::string& name, size_t item_size) const;
+  std::string checksum_of_version(int version) const;
   std::string manifest(const std::string& checksum) const;
 
   std::map<std::string, Array> arrays_;
   std::set<std::string> unknown_sections_;  // from a later release, which lets this one ignore them
-  int version_ = kFormatVersion;
+  int file_version_ = kFormatVersion;
 };
 
 }  // namespace pydfs

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -18,11 +19,14 @@ class CompactTable {
   static constexpr int kValueBits = 20;
   using Entries = std::vector<std::pair<uint32_t, uint32_t>>;
 
-  CompactTable() = default;
   // Throws ModelError.
   CompactTable(const Archive& archive, const std::string& name)
       : CompactTable(archive.get<int32_t>(name)) {
     check_model(!slots_.empty() && slots_.size() % kBucket == 0, name + " is not a table");
+  }
+
+  bool empty() const {
+    return std::all_of(slots_.begin(), slots_.end(), [](int32_t slot) { return slot == 0; });
   }
 
   // 0 if the key is absent.
@@ -45,7 +49,6 @@ class CompactTable {
  private:
   static constexpr size_t kBucket = 4;
   static constexpr uint32_t kCheckMask = (1 << (32 - kValueBits)) - 1;
-  static constexpr int32_t kNoEntries[kBucket] = {};
 
   explicit CompactTable(Span<const int32_t> slots) : slots_(slots) {}
   bool insert(uint32_t key, uint32_t value, std::vector<int32_t>& slots) const;
@@ -55,7 +58,7 @@ class CompactTable {
     return sum - bucket + (sum < bucket ? slots_.size() / kBucket : 0);
   }
 
-  Span<const int32_t> slots_{kNoEntries, kBucket};
+  Span<const int32_t> slots_;
 };
 
 }  // namespace pydfs

@@ -36,6 +36,14 @@ class HashTable {
   }
   void prefetch(uint32_t key) const { __builtin_prefetch(&pairs_[key & mask_]); }
 
+  std::map<uint32_t, int32_t> entries() const {
+    std::map<uint32_t, int32_t> all;
+    for (size_t at = 0; at < pairs_.size(); at += 2) {
+      if (pairs_[at + 1] != kAbsent) all.emplace(pairs_[at], pairs_[at + 1]);
+    }
+    return all;
+  }
+
   static std::vector<int32_t> build(const std::map<uint32_t, int32_t>& entries) {
     size_t size = 2;
     while (size < 4 * entries.size()) size *= 2;

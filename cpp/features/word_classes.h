@@ -22,11 +22,6 @@ class WordClasses {
 
   bool empty() const { return table_.empty(); }
 
-  bool is_abbreviation(const uint32_t* atoms) const {
-    return std::max(table_.find(atoms[kAtomForm]), 0) >>
-           (kClassBits + kCoarseBits + kHabitBits - 1);
-  }
-
   // Sets the atoms that spelling decides, and those from this table.
   void encode(std::string_view form, uint32_t* atoms) const {
     encode_form(form, atoms);

@@ -25,7 +25,7 @@ void append_lower(std::string_view text, size_t begin, size_t end, std::string& 
   }
 }
 
-// Models of format 1 have σ for every capital sigma.
+// A rule's σ also matches ς, the form that the letter has at the end of a word.
 bool is_same_ending(std::string_view lower, std::string_view strip) {
   const size_t before = lower.size() - 2;
   return lower == strip ||

@@ -3,10 +3,19 @@
 #include "text/unicode.h"
 
 namespace pydfs {
+namespace {
 
-LemmaModel::LemmaModel(const Archive& archive) : rules_(archive, "lemmas") {
-  check_model(archive.text("lemmas.edits").find('\t') == std::string_view::npos,
+EditRules load_lemma_rules(const Archive& archive, const std::string& name) {
+  check_model(archive.text(name + ".edits").find('\t') == std::string_view::npos,
               "a lemma has a tab");
+  return EditRules(archive, name);
+}
+
+}  // namespace
+
+LemmaModel::LemmaModel(const Archive& archive) : exceptions_(load_lemma_rules(archive, "lemmas")) {
+  if (archive.has_section("suffix_lemmas"))
+    suffix_rules_ = load_lemma_rules(archive, "suffix_lemmas");
   if (!archive.has("lemmas.endings")) return;
   guesser_.emplace(archive);
   casings_.emplace(archive, "lemmas.casings", kCasings);
@@ -42,17 +51,17 @@ void LemmaModel::recase(Casing casing, std::string_view form, std::string& lemma
 bool LemmaModel::find(std::string_view form, const TagCode& tag, std::string& lemma) const {
   WordCode code;
   encode_form(form, code.atoms);
+  tag.copy_to(code);
   std::string visible;
-  if (!guesser_) {
-    tag.copy_to(code);
-    const std::string_view plain = without_invisibles(form, visible);
-    if (!rules_.apply(lemma_keys(code), plain, lemma) || trim(lemma) != lemma) lemma = plain;
+  if (suffix_rules_ &&
+      suffix_rules_->apply(lemma_keys(code), without_invisibles(form, visible), lemma) &&
+      trim(lemma) == lemma) {
     return lemma != form;
   }
   const std::string_view plain = as_seen(form, visible);
   const std::string lower = to_lower(plain);
   const bool inflected = !guesser_->is_uninflected(tag);
-  if (!rules_.apply(exception_keys(code.atoms[kAtomForm], tag, inflected), lower, lemma))
+  if (!exceptions_.apply(exception_keys(code.atoms[kAtomForm], tag, inflected), lower, lemma))
     guesser_->guess(lower, tag, lemma);
   int32_t casing = HashTable::kAbsent;
   for (const uint32_t key : casing_keys(code.atoms[kAtomShape], lemma, tag, guesser_->words())) {

@@ -9,8 +9,8 @@
 
 namespace pydfs {
 
-// A lemma is found in lower case, as an exception or else a guess, and then gets its capitals.
-// The first release's models have only edit rules, which do all of that.
+// A lemma is found in lower case, as an exception or else a guess, and then gets its capitals. A
+// model may also have suffix rules, which come first and rewrite the form with its capitals.
 class LemmaModel {
  public:
   enum Casing { kAsForm, kLower, kTitle, kUpper, kCasings };
@@ -19,8 +19,8 @@ class LemmaModel {
   explicit LemmaModel(const Archive& archive);
 
   // Whether the treebank had no lemmas.
-  bool empty() const { return rules_.empty() && !guesser_; }
-  // Sets `lemma`, or returns false if the form is its own.
+  bool empty() const { return !guesser_; }
+  // Sets `lemma`, or returns false if the form is its own. The model must not be empty.
   bool find(std::string_view form, const TagCode& tag, std::string& lemma) const;
 
   // An exception under a coarse tag is for its inflected words: "saw" may be a lemma too.
@@ -33,7 +33,8 @@ class LemmaModel {
   static void recase(Casing casing, std::string_view form, std::string& lemma);
 
  private:
-  EditRules rules_;
+  EditRules exceptions_;
+  std::optional<EditRules> suffix_rules_;
   std::optional<LemmaGuesser> guesser_;
   std::optional<HashTable> casings_;
 };

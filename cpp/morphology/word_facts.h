@@ -54,16 +54,13 @@ class Vocabulary {
  public:
   static constexpr char kArray[] = "words";
 
-  // The first release's models have none. Throws ModelError.
-  explicit Vocabulary(const Archive& archive)
-      : exists_(archive.has(kArray)),
-        table_(exists_ ? CompactTable(archive, kArray) : CompactTable()) {}
+  // Throws ModelError.
+  explicit Vocabulary(const Archive& archive) : table_(archive, kArray) {}
 
-  bool exists() const { return exists_; }
+  bool empty() const { return table_.empty(); }
   WordFacts operator[](uint32_t form_atom) const { return {table_.find(form_atom)}; }
 
  private:
-  bool exists_;
   CompactTable table_;
 };
 

@@ -19,11 +19,6 @@ size_t window_end(const Document& document, size_t start, size_t end) {
   return start + kWords;
 }
 
-// Models of the first release give the output that they gave then.
-bool rates_labels(const Model& model, const Options& options) {
-  return !options.confidence_knots.empty() && model.archive().version() > 1;
-}
-
 int16_t thousandths(const ScoreTable& scores, size_t word) {
   if (scores.chosen(word) == ScoreTable::kNoChoice) return kNoConfidence;
   return static_cast<int16_t>(std::min(999.0, 1000 * scores.probability(word, kScoreUnit) + 0.5));
@@ -35,9 +30,10 @@ int16_t thousandths(const ScoreTable& scores, size_t word) {
 void Annotator::annotate(Document& document, const Options& options, Stats& stats) {
   const double start = thread_seconds();
   old_trees_.remove(document, options.keep_heads);
-  if (!options.confidence_knots.empty()) forget_confidences(document);
+  const bool with_confidences = !options.confidence_knots.empty();
+  if (with_confidences) forget_confidences(document);
   if (options.entities) forget_entities(document);
-  scorer_->read(document, {options.retag, options.entities, rates_labels(model_, options)});
+  scorer_->read(document, {options.retag, options.entities, with_confidences});
   stopwatch().lap(kTagging);
   const double tagged = thread_seconds();
   const FeatureCost before = scorer_->cost();
@@ -113,7 +109,6 @@ void Annotator::attach(Document& document, const Request& request, const Attachm
     const auto knots = options.confidence_knots.slice(
         scorer_->gaps(request.sentence).coarse ? kConfidenceKnots : 0, kConfidenceKnots);
     document.confidences.set(at, kept ? 1000 : confidence(knots, tree[word].lead));
-    if (!rates_labels(model_, options)) continue;
     if (!labelled) document.label_confidences.set(at, thousandths(scorer_->label_scores(), at));
     document.tag_confidences.set(at, thousandths(scorer_->tag_scores(), at));
   }

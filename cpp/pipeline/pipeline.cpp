@@ -1,5 +1,6 @@
 #include "pipeline/pipeline.h"
 
+#include "pipeline/format_1.h"
 #include "pipeline/model_kinds.h"
 
 namespace pydfs {
@@ -9,7 +10,7 @@ Pipeline::Pipeline(const Archive& archive)
 
 Pipeline Pipeline::load(const std::string& path) {
   try {
-    return Pipeline(Archive::load(path));
+    return Pipeline(to_current_format(Archive::load(path)));
   } catch (const ModelError& error) {
     throw ModelError(path + ": " + error.what());
   }

@@ -1,5 +1,6 @@
 #include "formats/conllu_writer.h"
 #include "pipeline/engine.h"
+#include "pipeline/format_1.h"
 
 namespace pydfs {
 namespace {
@@ -21,7 +22,7 @@ ParsedWord word_at(const Document& document, size_t at) {
 
 TextParser::TextParser(const std::string& model_path, const Settings& settings) {
   try {
-    engine_ = std::make_shared<Engine>(Archive::load(model_path), settings);
+    engine_ = std::make_shared<Engine>(to_current_format(Archive::load(model_path)), settings);
   } catch (const ModelError& error) {
     throw ModelError(model_path + ": " + error.what());
   }

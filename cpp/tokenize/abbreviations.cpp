@@ -161,17 +161,14 @@ void find_abbreviations(SegmentedParagraph& p, Span<const int> punctuation,
       continue;
     if (options.longest_abbreviation() > 0) listed_abbreviation(p, at, options);
     if (p.category(at) == SegmentCategory::kInitials) {
-      if (p.model().words.exists() && p.category(at + 1) == SegmentCategory::kLower &&
-          uses_capitals(p, at))
+      if (p.category(at + 1) == SegmentCategory::kLower && uses_capitals(p, at))
         p.allow(kAbbreviationContinuesSentence, at, kSameSentence);
       continue;
     }
     const bool ellipsis =
         p.touches(at) && p.byte(at + 1) == '.' && p.touches(at + 1) && p.byte(at + 2) == '.';
     if (!p.touches(at - 1) || (ellipsis && p.text(at, at + 2) == "...")) continue;
-    if (!p.model().words.exists()) {
-      if (p.type(at - 1).abbreviation) p.force(at - 1, kNoBreak);
-    } else if (p.is_word(at - 1)) {
+    if (p.is_word(at - 1)) {
       full_stop(p, at, options.lines() == LineMode::kEnd || options.lines() == LineMode::kSentence);
     }
   }

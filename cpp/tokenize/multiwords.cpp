@@ -16,8 +16,9 @@ bool has_apostrophe(std::string_view text) {
 }  // namespace
 
 MultiwordModel::MultiwordModel(const Archive& archive)
-    : rules_(archive, "multiwords"), vocabulary_(archive) {
-  if (vocabulary_.exists()) ambiguous_ = split(archive.text("multiwords.doubtful"), "\n");
+    : rules_(archive, "multiwords"),
+      vocabulary_(archive),
+      ambiguous_(split(archive.text("multiwords.doubtful"), "\n")) {
   for (const std::string_view token : ambiguous_)
     ambiguous_sizes_[token.back() & 31] |= 1u << token.size() % 32;
 }
@@ -27,8 +28,9 @@ bool MultiwordModel::is_listed(std::string_view token) const {
 }
 
 // A rule for an ending fits "hacerlo", and also "Carlos", but no verb is left of that.
+// An empty vocabulary gives no evidence against a rule.
 bool MultiwordModel::is_plausible(const WordCode& token, std::string_view first_word) const {
-  if (!vocabulary_.exists() || rules_.has(token.atoms[kAtomForm])) return true;
+  if (rules_.has(token.atoms[kAtomForm]) || vocabulary_.empty()) return true;
   const WordFacts whole = vocabulary_[token.atoms[kAtomForm]];
   const WordFacts first = vocabulary_[form_atom(first_word)];
   return whole[WordFacts::kCapitalization] < WordFacts::kName && first.bits != 0 &&
@@ -37,10 +39,9 @@ bool MultiwordModel::is_plausible(const WordCode& token, std::string_view first_
 
 bool MultiwordModel::expand(std::string_view token, std::string& words) const {
   std::string visible, inner;
-  if (!apply_rules(vocabulary_.exists() ? without_invisibles(token, visible) : token, words))
-    return false;
+  if (!apply_rules(without_invisibles(token, visible), words)) return false;
   // Clitics stack, as in "shouldn't've", and each rule takes off one.
-  for (size_t left = kMaxWordsInToken; vocabulary_.exists() && left > 0; --left) {
+  for (size_t left = kMaxWordsInToken; left > 0; --left) {
     const std::string_view first = std::string_view(words).substr(0, words.find('\t'));
     if (!has_apostrophe(first) || !apply_rules(first, inner)) break;
     words.replace(0, first.size(), inner);

@@ -220,8 +220,7 @@ class Scanner {
 
 }  // namespace
 
-void find_segments(std::string_view text, LetterSplits splits, std::vector<Segment>& segments,
-                   bool doubled_quotes) {
+void find_segments(std::string_view text, LetterSplits splits, std::vector<Segment>& segments) {
   const Scanner scanner(text, splits);
   segments.clear();
   Gap leading;
@@ -230,8 +229,7 @@ void find_segments(std::string_view text, LetterSplits splits, std::vector<Segme
     Segment segment{static_cast<uint32_t>(at), 0, Segment::kPlain, Gap::kNone,
                     SegmentCategory::kOutOfRange};
     segment.end = static_cast<uint32_t>(scanner.segment(at, segment.kind, segment.category));
-    if (doubled_quotes && scanner.has_doubled_quote(at))
-      ++segment.end, segment.category = SegmentCategory::kQuote;
+    if (scanner.has_doubled_quote(at)) ++segment.end, segment.category = SegmentCategory::kQuote;
     if (segment.stands_alone()) segment.category = SegmentCategory::kAtomic;
     if (segment.kind == Segment::kInitials) segment.category = SegmentCategory::kInitials;
     at = scanner.space(segment.end, segment.gap);

@@ -56,7 +56,6 @@ struct Segment {
 
 // Runs of letters, numbers, initials, URLs, e-mail addresses and graphemes stay whole, except
 // for the letters in `splits`. `text` must be valid UTF-8.
-void find_segments(std::string_view text, LetterSplits splits, std::vector<Segment>& segments,
-                   bool doubled_quotes = true);
+void find_segments(std::string_view text, LetterSplits splits, std::vector<Segment>& segments);
 
 }  // namespace pydfs

@@ -141,8 +141,7 @@ int list_marker_end(const SegmentedParagraph& p, int at) {
 }
 
 void find_sentence_ends(SegmentedParagraph& p, Span<const int> punctuation) {
-  const bool conventions = p.model().words.exists();
-  if (conventions) list_item(p, 0);
+  list_item(p, 0);
   int done = -1, depth = 0, opened = 0;
   for (const int at : punctuation) {
     const SegmentCategory category = p.category(at);
@@ -153,7 +152,7 @@ void find_sentence_ends(SegmentedParagraph& p, Span<const int> punctuation) {
           depth + opens - (category == SegmentCategory::kClosingBracket || p.text(at) == "”"), 0);
     } else if (at > done && category == SegmentCategory::kUnambiguousTerminator) {
       done = handle_unambiguous_terminator(p, at, depth > 0 && at - opened < kMaxQuotationSegments);
-    } else if (at > done && conventions && p.ends_sentences(at)) {
+    } else if (at > done && p.ends_sentences(at)) {
       done = handle_terminator(p, at);
     }
   }

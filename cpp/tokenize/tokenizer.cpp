@@ -37,11 +37,10 @@ void Tokenizer::apply_conventions(SegmentedParagraph& paragraph, const TextOptio
     for (int at = 0; at < last && options.lines() == LineMode::kSentence; ++at)
       paragraph.allow(kAlways, at, kSameSentence);
   }
-  const bool conventions = model_.words.exists();
-  if (conventions) find_special_tokens(paragraph, {punctuation, punctuation_count});
+  find_special_tokens(paragraph, {punctuation, punctuation_count});
   find_abbreviations(paragraph, {punctuation, punctuation_count}, options);
   find_sentence_ends(paragraph, {punctuation, punctuation_count});
-  if (!conventions || lines == 1) return;
+  if (lines == 1) return;
   if (options.lines() == LineMode::kAuto) classify_line_breaks(paragraph, {line_ends, lines});
   for (size_t line = 0; line < lines && options.lines() == LineMode::kEnd; ++line) {
     for (int at = list_marker_end(paragraph, line_ends[line] + 1); at > line_ends[line]; --at)
@@ -88,7 +87,7 @@ void Tokenizer::encode(const SegmentedParagraph& paragraph, int at, uint32_t* at
   std::memcpy(atoms, known.data(), sizeof known);
   atoms[kAtomGap] = small_atom(segment.spaced());
   const bool script = segment.category >= SegmentCategory::kIdeograph &&
-                      segment.category <= SegmentCategory::kCaseless && model_.words.exists();
+                      segment.category <= SegmentCategory::kCaseless;
   atoms[kAtomKind] = small_atom(segment.kind + (script ? 8 * uint32_t(segment.category) : 0));
   if (model_.reads_chunks) atoms[kAtomChunk] = chunk_atom(paragraph, at, atoms[kAtomForm]);
   if (model_.reads_matches)
@@ -152,7 +151,7 @@ void Tokenizer::add_tokens(const SegmentedParagraph& paragraph, size_t longest, 
 
 void Tokenizer::tokenize(std::string_view text, std::vector<Token>& tokens,
                          const TextOptions& options, int32_t margin) {
-  find_segments(text, model_.splits, segments_, model_.words.exists());
+  find_segments(text, model_.splits, segments_);
   tokens.clear();
   for (size_t first = 0, last = 0; last < segments_.size(); ++last) {
     if (segments_[last].gap != Gap::kParagraph) continue;

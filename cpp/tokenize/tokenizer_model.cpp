@@ -11,18 +11,12 @@ TokenizerModel::TokenizerModel(const Archive& archive)
     : words(archive),
       splits(static_cast<LetterSplits>(archive.get<uint8_t>("tokenizer.style", 2)[0])),
       spaces_in_tokens(archive.get<uint8_t>("tokenizer.style", 2)[1]),
-      ignored(words.exists() ? archive.get<int32_t>("tokenizer.ignored", 1)[0] & ~(1 << kAlways)
-                             : (1 << kConventions) - 1),
+      ignored(archive.get<int32_t>("tokenizer.ignored", 1)[0] & ~(1 << kAlways)),
       abbreviations(archive, "tokenizer.abbreviations", kAbbreviationUses),
       multiwords(archive),
       groups(load_groups(archive, kBoundaryGroup, kClassesPerVector)) {
-  plain.fill(kAnyBreak);
-  if (words.exists()) {
-    const auto stored = archive.get<uint8_t>("tokenizer.plain", kPlainPlaces);
-    std::copy(stored.begin(), stored.end(), plain.begin());
-  } else {
-    classes.emplace(archive);
-  }
+  const auto stored = archive.get<uint8_t>("tokenizer.plain", kPlainPlaces);
+  std::copy(stored.begin(), stored.end(), plain.begin());
   for (const Group& group : groups) {
     for (const Template& one : group.templates()) {
       for (const auto& [role, offset, atom] : one.words) {
@@ -37,12 +31,6 @@ TokenizerModel::TokenizerModel(const Archive& archive)
 SegmentTypes::Type SegmentTypes::describe(std::string_view text) const {
   Type type{};
   uint32_t* atoms = type.atoms.data();
-  if (model_.classes) {
-    model_.classes->encode(text, atoms);
-    const bool listed = model_.abbreviations.find(TokenizerModel::abbreviation_key(atoms)) == 0;
-    type.abbreviation = listed || model_.classes->is_abbreviation(atoms) ? kAnywhere : 0;
-    return type;
-  }
   // Treebanks have few of these symbols, and what they teach of one holds for the others.
   if (is_doubled_quote(text)) text = "\"";
   size_t second = 0;

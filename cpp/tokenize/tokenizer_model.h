@@ -1,12 +1,11 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <string_view>
 #include <vector>
 
+#include "base/memo.h"
 #include "features/staged_classifier.h"
-#include "features/word_classes.h"
 #include "morphology/word_facts.h"
 #include "tokenize/multiwords.h"
 #include "tokenize/segments.h"
@@ -65,9 +64,7 @@ struct TokenizerModel {
 
   bool follows(Convention convention) const { return !(ignored >> convention & 1); }
 
-  // A model of the first release has `classes` in place of `words`, and none of what those serve.
   Vocabulary words;
-  std::optional<WordClasses> classes;
   LetterSplits splits;
   bool spaces_in_tokens;  // whether the treebank has more than the odd one
   uint32_t ignored;       // a bit for each convention

@@ -36,7 +36,7 @@ void try_model(Make make, size_t flags) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  try_model([&] { return Archive::from_bytes(as_text(data, size)); }, size);
+  try_model([&] { return to_current_format(Archive::from_bytes(as_text(data, size))); }, size);
   try_model([&] { return changed(as_text(data, size)); }, size);
   return 0;
 }

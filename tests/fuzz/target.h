@@ -6,11 +6,13 @@
 
 #include "formats/conllu_reader.h"
 #include "formats/jsonl_writer.h"
+#include "pipeline/format_1.h"
 #include "pipeline/stream.h"
 #include "text/tree_errors.h"
 
 inline const pydfs::Archive& tiny_archive() {
-  static const auto archive = pydfs::Archive::load(PYDFS_ROOT "/tests/data/format-1.pydfs");
+  static const auto archive =
+      pydfs::to_current_format(pydfs::Archive::load(PYDFS_ROOT "/tests/data/format-1.pydfs"));
   return archive;
 }
 

@@ -7,6 +7,7 @@ import safetensors.numpy
 from helpers import DATA, SELECTIONS, is_tree
 
 import pydfs
+from pydfs import _core
 from pydfs._models.archives import as_archive
 
 RELEASED = DATA / "format-1.pydfs"
@@ -14,10 +15,29 @@ RELEASED = DATA / "format-1.pydfs"
 
 @pytest.mark.parametrize("selection", SELECTIONS)
 def test_a_released_model_gives_the_trees_that_it_gave_then(selection):
-    saved = list(pydfs.read_conllu(DATA / f"format-1.{selection}.conllu"))
+    path = DATA / f"format-1.{selection}.conllu"
     parser = pydfs.load(RELEASED, selection=selection, max_loss=1, confidence=True)
-    assert len(saved) == 8 and list(parser.parse_all(saved)) == saved
+    parsed = [sentence.to_conllu() for sentence in parser.parse_all(pydfs.read_conllu(path))]
+    # Its own release gave no confidences for labels.
+    without_new, added = re.subn(r"ConfidenceLabel=[\d.]+\|", "", "".join(parsed))
+    assert len(parsed) == 8 and added > 0 and without_new == path.read_text("utf-8")
     assert parser.info()["order"] == 2
+
+
+def test_a_converted_model_keeps_its_lemma_rules():
+    words = pydfs.load(RELEASED).parse(["dea", "noas", "vea", "nobs", "pua"])
+    assert [word.lemma for word in words] == ["dea", "noa", "vea", "nob", "pua"]
+
+
+def test_the_abbreviations_of_format_1_are_converted(tmp_path):
+    arrays = safetensors.numpy.load_file(RELEASED)
+    abbreviation_mark = 1 << 20
+    arrays["classes"] = _core.hash_table({int(_core.form_keys(["noa"])[0]): abbreviation_mark})
+    safetensors.numpy.save_file(arrays, tmp_path / "marked")
+    for form in ("noa.", "Noa.", "NOA."):
+        text = f"dea {form} vea nob."
+        assert f"\n2\t{form}\t" in pydfs.load(tmp_path / "marked")(text).to_conllu()
+        assert f"\n2\t{form}\t" not in pydfs.load(RELEASED)(text).to_conllu()
 
 
 def test_a_released_model_reads_raw_text_as_it_did_then():
@@ -38,8 +58,9 @@ def test_saving_loses_nothing_even_over_the_open_file(tmp_path):
     pydfs.load(RELEASED).save(tmp_path / "copy")
     parser = pydfs.load(tmp_path / "copy")
     parser.save(tmp_path / "copy")
-    assert (tmp_path / "copy").read_bytes() == RELEASED.read_bytes()
-    assert is_tree(parser.parse(["a", "b"]).heads)
+    saved = (DATA / "format-1.text.conllu").read_text("utf-8")
+    text = " ".join(re.findall("# text = (.*)", saved))
+    assert parser(text).to_conllu() == pydfs.load(tmp_path / "copy")(text).to_conllu() == saved
 
 
 def test_the_file_is_safetensors():
@@ -92,7 +113,7 @@ def test_wrong_contents_under_a_right_checksum_are_refused_or_harmless(kind):
     model = pydfs.load(path)._archive
     rng = np.random.default_rng(0)
     refused = 0
-    for stored in sorted(safetensors.numpy.load_file(path).keys() - {"manifest"}):
+    for stored in sorted(safetensors.numpy.load(model.to_bytes()).keys() - {"manifest"}):
         array = model.array(name := stored.removesuffix(":packed"))
         limits = np.iinfo(array.dtype)
         noise = rng.integers(limits.min, limits.max, array.shape, array.dtype)

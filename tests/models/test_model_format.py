@@ -38,8 +38,9 @@ def swedish(tmp_path):
     return saved(tmp_path / "sv", language=b"sv")
 
 
-def test_the_version_and_language_are_kept(swedish):
-    for path, wanted in ((RELEASED, (1, None)), (swedish, (2, "sv"))):
+def test_saving_writes_the_current_format_and_keeps_the_language(swedish):
+    assert pydfs.load(RELEASED).info()["format_version"] == 1
+    for path, wanted in ((RELEASED, (2, None)), (swedish, (2, "sv"))):
         pydfs.load(path).save(swedish.with_name("again"))
         info = pydfs.load(swedish.with_name("again")).info()
         assert (info["format_version"], info["language"]) == wanted
@@ -55,7 +56,7 @@ def test_a_file_that_safetensors_saved_again_opens(tmp_path, swedish, version, m
         kinds = {"kept": file.metadata() | note, "dropped": None, "replaced": {"format": "pt"}}
     safetensors.numpy.save_file(safetensors.numpy.load_file(path), tmp_path / "x", kinds[metadata])
     assert trees(tmp_path / "x") == trees(path)
-    assert pydfs.load(tmp_path / "x")._archive.to_bytes() == path.read_bytes()
+    assert pydfs.load(tmp_path / "x")._archive.checksum() == pydfs.load(path)._archive.checksum()
 
 
 def test_a_header_may_be_any_json(swedish):

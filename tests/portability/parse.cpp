@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "pipeline/engine.h"
+#include "pipeline/format_1.h"
 #include "pipeline/stream.h"
 #include "platform/cpu.h"
 
@@ -15,7 +16,7 @@ int main(int count, char** arguments) {
   }
   Settings settings;
   settings.confidence = true;
-  const Engine engine(Archive::load(arguments[1]), settings);
+  const Engine engine(to_current_format(Archive::load(arguments[1])), settings);
   std::ifstream input(arguments[3], std::ios::binary);
   std::ofstream output(arguments[4], std::ios::binary);
   std::string block(Chunker::kReadBytes, '\0');
