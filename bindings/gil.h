@@ -7,6 +7,8 @@
 #include <chrono>
 #include <thread>
 
+#include "platform/memory.h"
+
 #ifdef __GLIBCXX__
 #include <cxxabi.h>
 #endif
@@ -28,7 +30,7 @@ auto or_sleep_at_exit(Call call) {
 
 class ReleasedGil {
  public:
-  ReleasedGil() : state_(PyEval_SaveThread()) {}
+  ReleasedGil() : state_(PyEval_SaveThread()) { allocate_exception_state(); }
   ReleasedGil(const ReleasedGil&) = delete;
   ~ReleasedGil() {
     or_sleep_at_exit([this] { PyEval_RestoreThread(state_); });

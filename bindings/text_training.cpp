@@ -10,7 +10,7 @@ namespace {
 size_t count_raw_text(WordCounts& counts, const Archive& archive, const py::function& read,
                       const std::string& source) {
   Chunker chunks = chunks_of(read, source, Format::kText);
-  const py::gil_scoped_release released;
+  const ReleasedGil released;
   const TokenizerModel model(archive);
   Tokenizer tokenizer(model);
   std::vector<Token> tokens;

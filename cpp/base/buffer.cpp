@@ -29,8 +29,9 @@ class Pool {
  public:
   static Pool& shared() {
     static Pool* const pool = [] {
+      Pool* const made = new Pool;
       call_around_fork(lock, unlock);  // A child must not inherit a mutex that is held.
-      return new Pool;
+      return made;
     }();
     return *pool;
   }

@@ -1,6 +1,7 @@
 #include "pipeline/engine.h"
 
 #include <algorithm>
+#include <exception>
 
 namespace pydfs {
 namespace {
@@ -30,16 +31,22 @@ Engine::~Engine() {
 }
 
 Engine::Loan Engine::borrow() const {
-  const auto give_back = [this](ChunkParser* parser) {
+  Loan::deleter_type give_back = [this,
+                                  exceptions = std::uncaught_exceptions()](ChunkParser* parser) {
+    // An exception may have left the workspace's caches half updated.
+    if (std::uncaught_exceptions() > exceptions) {
+      delete parser;
+      return;
+    }
     for (auto& slot : idle_) {
       if (ChunkParser* none = nullptr; slot.compare_exchange_strong(none, parser)) return;
     }
     delete parser;
   };
   for (auto& slot : idle_) {
-    if (ChunkParser* parser = slot.exchange(nullptr)) return {parser, give_back};
+    if (ChunkParser* parser = slot.exchange(nullptr)) return {parser, std::move(give_back)};
   }
-  return {new ChunkParser(model_), give_back};
+  return {new ChunkParser(model_), std::move(give_back)};
 }
 
 std::vector<Document> Engine::parse_texts(Span<const std::string_view> texts,

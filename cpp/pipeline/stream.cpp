@@ -1,86 +1,131 @@
 #include "pipeline/stream.h"
 
+#include <algorithm>
 #include <condition_variable>
 #include <deque>
 #include <exception>
-#include <future>
 #include <mutex>
+#include <optional>
+#include <system_error>
 #include <thread>
 #include <utility>
+
+#include "platform/memory.h"
 
 namespace pydfs {
 namespace {
 
-// Threads that each own a ChunkParser, and take chunks from one queue.
+// Threads that each own a ChunkParser, and take jobs from one queue. Results come back in order.
+//
+// A worker allocates only inside a job, whose exception goes to the caller. That rules out
+// std::future: a promise that is abandoned allocates in its destructor, where failure is fatal.
 class Workers {
  public:
-  Workers(const Pipeline& model, const Options& options, size_t limit, uint64_t first_id)
-      : model_(model), options_(options), limit_(limit) {
-    std::promise<uint64_t> start;
-    start.set_value(first_id);
-    next_id_ = start.get_future();
-  }
+  Workers(const Pipeline& model, const Options& options, size_t max_threads, uint64_t first_id)
+      : model_(model), options_(options), max_threads_(max_threads), next_id_(first_id) {}
 
   ~Workers() {
     {
       const std::lock_guard lock(mutex_);
       closed_ = true;
-      jobs_.clear();
     }
-    wake_.notify_all();
+    job_added_.notify_all();
     for (std::thread& thread : threads_) thread.join();
   }
 
-  std::future<Parsed> submit(std::vector<Chunk> chunks) {
-    if (threads_.size() < limit_) threads_.emplace_back([this] { work(); });
-    // Each chunk hears its first ID from the one before, as soon as that is tokenized.
-    std::promise<uint64_t> onward;
-    std::future<uint64_t> first_id = std::exchange(next_id_, onward.get_future());
-    Job job([this, chunks = std::move(chunks), first_id = std::move(first_id),
-             onward = std::move(onward)](ChunkParser& parser) mutable {
-      std::promise<uint64_t> successor =
-          std::move(onward);  // A failure breaks it, ending the wait.
-      const auto numbering = [&](size_t count) {
-        const uint64_t first = first_id.get();
-        successor.set_value((restart_numbers(chunks) ? 1 : first) + count);
-        return first;
-      };
-      Parsed parsed;
-      parser.parse_all(chunks, options_, numbering, parsed);
-      return parsed;
-    });
-    std::future<Parsed> result = job.get_future();
-    const std::lock_guard lock(mutex_);
-    jobs_.push_back(std::move(job));
-    wake_.notify_one();
-    return result;
+  // How many jobs' results have not been taken.
+  size_t pending() const { return jobs_.size(); }
+
+  void submit(std::vector<Chunk> chunks) {
+    if (threads_.size() < max_threads_) start_thread();
+    std::unique_lock lock(mutex_);
+    jobs_.emplace_back().chunks = std::move(chunks);
+    ++unstarted_;
+    job_added_.notify_one();
+    if (threads_.empty()) run_next_job(lock, callers_parser_);
+  }
+
+  // Waits for the oldest job, and returns its result or throws its exception.
+  Parsed take_result() {
+    std::unique_lock lock(mutex_);
+    job_done_.wait(lock, [&] { return jobs_.front().done; });
+    Job job = std::move(jobs_.front());
+    jobs_.pop_front();
+    lock.unlock();
+    if (job.error) std::rethrow_exception(job.error);
+    return std::move(job.result);
   }
 
  private:
-  using Job = std::packaged_task<Parsed(ChunkParser&)>;
+  struct Job {
+    std::vector<Chunk> chunks;
+    Parsed result;
+    std::exception_ptr error;
+    bool needs_ids = true, done = false;
+  };
+
+  // If the system has no thread to give, the work goes on with those that there are.
+  void start_thread() {
+    try {
+      threads_.emplace_back([this] { work(); });
+    } catch (const std::system_error&) {
+      max_threads_ = threads_.size();
+    }
+  }
 
   void work() {
-    ChunkParser parser(model_);
+    allocate_exception_state();
+    std::optional<ChunkParser> parser;
+    std::unique_lock lock(mutex_);
     while (true) {
-      std::unique_lock lock(mutex_);
-      wake_.wait(lock, [&] { return closed_ || !jobs_.empty(); });
+      job_added_.wait(lock, [&] { return closed_ || unstarted_ > 0; });
       if (closed_) return;
-      Job job = std::move(jobs_.front());
-      jobs_.pop_front();
-      lock.unlock();
-      job(parser);
+      run_next_job(lock, parser);
     }
+  }
+
+  // Releases the lock while the job runs.
+  void run_next_job(std::unique_lock<std::mutex>& lock, std::optional<ChunkParser>& parser) {
+    Job& job = jobs_[jobs_.size() - unstarted_--];
+    lock.unlock();
+    try {
+      if (!parser) parser.emplace(model_);
+      const auto numbering = [&](size_t count) { return reserve_ids(job, count); };
+      parser->parse_all(job.chunks, options_, numbering, job.result);
+    } catch (...) {
+      job.error = std::current_exception();
+      parser.reset();  // Its caches may be half updated.
+    }
+    job.chunks.clear();
+    lock.lock();
+    if (std::exchange(job.needs_ids, false)) ids_reserved_.notify_all();
+    job.done = true;
+    job_done_.notify_one();
+  }
+
+  // Sentence IDs follow the input, so a job waits until all earlier ones have been tokenized.
+  uint64_t reserve_ids(Job& job, size_t count) {
+    std::unique_lock lock(mutex_);
+    const auto needs_ids = [](const Job& other) { return other.needs_ids; };
+    ids_reserved_.wait(
+        lock, [&] { return &*std::find_if(jobs_.begin(), jobs_.end(), needs_ids) == &job; });
+    job.needs_ids = false;
+    ids_reserved_.notify_all();
+    return std::exchange(next_id_, (restart_numbers(job.chunks) ? 1 : next_id_) + count);
   }
 
   const Pipeline& model_;
   const Options& options_;
-  const size_t limit_;
-  std::future<uint64_t> next_id_;
-  std::mutex mutex_;
-  std::condition_variable wake_;
-  std::deque<Job> jobs_;
-  bool closed_ = false;
+  size_t max_threads_;
   std::vector<std::thread> threads_;
+  std::optional<ChunkParser> callers_parser_;  // used only if no thread could be started
+
+  std::mutex mutex_;  // guards the members below
+  std::condition_variable job_added_, ids_reserved_, job_done_;
+  std::deque<Job> jobs_;  // in the order of the input; only the caller adds and removes them
+  size_t unstarted_ = 0;  // the last so many of `jobs_`
+  uint64_t next_id_;
+  bool closed_ = false;
 };
 
 }  // namespace
@@ -123,11 +168,10 @@ Stats parse_stream(const Pipeline& model, const Options& options, int threads, u
   }
 
   Workers workers(model, options, threads, first_id);
-  std::deque<std::future<Parsed>> pending;
   const auto finish_all_but = [&](size_t count) {
-    for (; pending.size() > count; pending.pop_front()) write(pending.front().get());
+    while (workers.pending() > count) write(workers.take_result());
   };
-  // Earlier sentences come before a fault in reading, and so do earlier faults.
+  // Earlier sentences come before an error in reading, and so do earlier errors.
   const auto in_order = [&](auto step) {
     try {
       return step();
@@ -138,10 +182,10 @@ Stats parse_stream(const Pipeline& model, const Options& options, int threads, u
   };
   do {
     while (in_order(take)) {
-      pending.push_back(workers.submit(std::exchange(chunks, {})));
+      workers.submit(std::exchange(chunks, {}));
       finish_all_but(2 * threads + 2);
     }
-    if (!pending.empty() && !sink.input_is_ready()) finish_all_but(0);
+    if (workers.pending() > 0 && !sink.input_is_ready()) finish_all_but(0);
   } while (in_order(source.read_more));
   finish_all_but(0);
   return total;

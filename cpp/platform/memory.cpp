@@ -1,5 +1,6 @@
 #include "platform/memory.h"
 
+#include <exception>
 #include <new>
 
 #ifndef _WIN32
@@ -19,6 +20,10 @@ std::shared_ptr<char> allocate_pages(size_t bytes) {
   if (bytes >= kHugePage) madvise(start, bytes, MADV_HUGEPAGE);
 #endif
   return {start, [alignment](char* memory) { operator delete(memory, alignment); }};
+}
+
+void allocate_exception_state() {
+  [[maybe_unused]] const volatile int count = std::uncaught_exceptions();
 }
 
 void call_around_fork([[maybe_unused]] void (*before)(), [[maybe_unused]] void (*after)()) {

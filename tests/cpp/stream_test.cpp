@@ -35,22 +35,22 @@ std::string parse(const Pipeline& model, const Options& options, std::string_vie
 
 }  // namespace
 
-TEST(threads_give_what_one_thread_gives_faults_included) {
+TEST(threads_give_what_one_thread_gives_errors_included) {
   std::mt19937 random(6);
   const std::string pieces[] = {"The ", "dog ", "noas ", "vea ",    "prax ", "didn't ",
                                 "é",    ". ",   "👍🏽",  "a@b.io ", "\n",    "\n\n"};
   std::string text;
   while (text.size() < 12'000) text += pieces[random() % std::size(pieces)];
   for (int word = 0; word < 700; ++word) text += pieces[random() % 4];
-  const std::string faulty = text + "\n\n\xFF\n\n" + text;
+  const std::string invalid = text + "\n\n\xFF\n\n" + text;
   for (const Pipeline& model : {english(), tiny()}) {
     for (const std::string_view selection : kSelections) {
       Options options{model.parser.thresholds(selection, 0.2),
                       model.parser.confidence_knots(selection)};
       const std::string conllu = parse(model, options, text, Format::kText, 1);
       CHECK(starts_with(conllu, "# newpar\n# sent_id = 1\n") && ends_with(conllu, "\n\n"));
-      const std::string stopped = parse(model, options, faulty, Format::kText, 4);
-      CHECK(stopped == parse(model, options, faulty, Format::kText, 1));
+      const std::string stopped = parse(model, options, invalid, Format::kText, 4);
+      CHECK(stopped == parse(model, options, invalid, Format::kText, 1));
       CHECK(starts_with(stopped, conllu.substr(0, conllu.rfind("# newpar"))));
       CHECK(stopped.find("not UTF-8") != stopped.npos);
       options.skip_errors = options.keep_heads = true;
@@ -58,8 +58,8 @@ TEST(threads_give_what_one_thread_gives_faults_included) {
       CHECK(parse(model, options, conllu, Format::kConllu, 3) ==
             parse(model, options, conllu, Format::kConllu, 1));
       if (selection != "dynamic") continue;
-      CHECK(parse(model, options, faulty, Format::kHorizontal, 3) ==
-            parse(model, options, faulty, Format::kHorizontal, 1));
+      CHECK(parse(model, options, invalid, Format::kHorizontal, 3) ==
+            parse(model, options, invalid, Format::kHorizontal, 1));
     }
   }
 }
