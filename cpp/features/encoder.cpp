@@ -8,7 +8,7 @@
 namespace pydfs {
 namespace {
 
-constexpr int kPrefixLetters = 5, kShortPrefixLetters = 3;
+constexpr int kLongPrefixLetters = 5, kShortPrefixLetters = 3;
 constexpr std::string_view kAgreementNames[kAgreementFeatures] = {"Case", "Gender", "Number"};
 
 uint32_t atom_of(uint64_t value) { return hash_finish(hash_step(kHashSeed, value)); }
@@ -57,7 +57,7 @@ void encode_form(std::string_view form, uint32_t* atoms) {
     whole = hash_step(whole, lower);
     first = letters == 0 ? whole : first;
     short_prefix = letters < kShortPrefixLetters ? whole : short_prefix;
-    prefix = letters < kPrefixLetters ? whole : prefix;
+    prefix = letters < kLongPrefixLetters ? whole : prefix;
     recent = recent << 16 | (lower & 0xFFFF);
     shape = (letters > 0 && (shape & 7) == kind) || shape >> 12 ? shape : shape << 3 | kind;
     ++letters;

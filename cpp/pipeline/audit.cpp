@@ -4,14 +4,13 @@
 
 #include "cascade/parser.h"
 #include "pipeline/annotator.h"
+#include "text/rows.h"
 
 namespace pydfs {
 namespace {
 
 // For a choice that the model does not even score, since it never saw the like.
 constexpr int32_t kUnscoredLead = 10 * kScoreUnit;
-
-std::string_view without_subtype(std::string_view label) { return take_until(label, ':'); }
 
 class Auditor : Observer {
  public:

@@ -5,7 +5,7 @@
 namespace pydfs {
 namespace {
 
-constexpr int kBand = VineChart::kBand;
+constexpr int kVineBand = VineChart::kBand;
 constexpr int32_t kMaxIndexScore = kMaxLead / 2;
 
 }  // namespace
@@ -13,7 +13,7 @@ constexpr int32_t kMaxIndexScore = kMaxLead / 2;
 std::pair<int, int> VinePruner::places_of(int head, int modifier) {
   using Chart = VineChart;
   if (head == 0) return {Chart::at(modifier, Chart::kRootHead), -1};
-  if (std::abs(head - modifier) <= kBand) {
+  if (std::abs(head - modifier) <= kVineBand) {
     return {Chart::at(modifier, Chart::short_arc(head, modifier)), -1};
   }
   return {Chart::at(modifier, head < modifier ? Chart::kFarHeadLeft : Chart::kFarHeadRight),
@@ -29,11 +29,11 @@ void VinePruner::list_indices(Extent sentence, int null_position) {
       places_.push_back(VineChart::at(word - root, index));
       parts_.push_back(part);
     };
-    for (int head = std::max(root + 1, word - kBand); head <= std::min(last, word + kBand);
+    for (int head = std::max(root + 1, word - kVineBand); head <= std::min(last, word + kVineBand);
          ++head) {
       if (head != word) add(VineChart::short_arc(head, word), make_arc(head, word));
     }
-    const bool far_left = word - kBand > root + 1, far_right = word + kBand < last;
+    const bool far_left = word - kVineBand > root + 1, far_right = word + kVineBand < last;
     if (far_left) add(VineChart::kFarHeadLeft, make_part(null_position, word, 0, rightward));
     if (far_right) add(VineChart::kFarHeadRight, make_part(null_position, word, 0, leftward));
     add(VineChart::kRootHead, make_arc(root, word));

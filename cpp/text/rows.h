@@ -24,6 +24,9 @@ inline std::string_view comment_value(std::string_view row, std::string_view key
   return trim(take_until(row, '=').substr(1)) == key ? trim(row) : std::string_view();
 }
 
+// The universal relation of a label such as `nsubj:pass`.
+inline std::string_view without_subtype(std::string_view label) { return take_until(label, ':'); }
+
 // The value of one item in a list such as `A=1|B=2`, which is how FEATS and MISC are written.
 inline std::string_view item_value(std::string_view items, std::string_view key) {
   while (!items.empty()) {

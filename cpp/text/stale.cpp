@@ -33,8 +33,6 @@ void forget_arc(Document& document, size_t word) {
   remove_misc_item(document, word, "Rival=");
 }
 
-std::string_view without_subtype(std::string_view label) { return take_until(label, ':'); }
-
 bool has_arc(std::string_view deps, int head, std::string_view label) {
   while (!deps.empty()) {
     std::string_view arc = take_until(deps, '|');

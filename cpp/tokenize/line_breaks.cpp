@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kNearbyLines = 3;
 // In characters. Prose is seldom wrapped narrower or wider than this.
-constexpr size_t kNarrowest = 40, kWidest = 200;
+constexpr size_t kMinWrapWidth = 40, kMaxWrapWidth = 200;
 constexpr size_t kShortItem = 24;
 constexpr int kMaxWordSegments = 16;  // segments
 
@@ -45,10 +45,10 @@ class Layout {
         p_.category(next) == SegmentCategory::kClosingBracket || p_.ends_sentences(next))
       return false;
     if (has_terminator(line)) return p_.allowed(last - 1) != kNoBreak && !p_.is_quote(last);
-    if (lengths_[line] > kWidest) return !open;
+    if (lengths_[line] > kMaxWrapWidth) return !open;
     const bool unwrapped = !is_wrapped_near(line);
     if (p_.opens_sentence(next))
-      return cut_short || (unwrapped && (!open || lengths_[line] < kNarrowest));
+      return cut_short || (unwrapped && (!open || lengths_[line] < kMinWrapWidth));
     if (open)
       return cut_short && p_.category(last) == SegmentCategory::kComma &&
              lengths_[line] < kShortItem;
@@ -58,8 +58,8 @@ class Layout {
     const bool in_name = p_.category(last) == SegmentCategory::kCapital &&
                          p_.category(last - 1) != SegmentCategory::kCapital && last > first(line);
     if (!unwrapped || (in_name && has_terminator(line + 1))) return false;
-    return ordinary ||
-           (lengths_[line] < kNarrowest && (!has_terminator(line + 1) || last < first(line) + 3));
+    return ordinary || (lengths_[line] < kMinWrapWidth &&
+                        (!has_terminator(line + 1) || last < first(line) + 3));
   }
 
  private:
@@ -107,7 +107,7 @@ class Layout {
       return unspaced ||
              (p_.category(last + 1) == SegmentCategory::kLower &&
               list_marker_end(p_, last + 1) < 0) ||
-             (is_open(last) && lengths_[other] >= kNarrowest);
+             (is_open(last) && lengths_[other] >= kMinWrapWidth);
     });
   }
 

@@ -10,14 +10,16 @@ namespace pydfs {
 namespace {
 
 using Relations = LabelRules::Relations;
-constexpr auto named = LabelRules::relations;
+constexpr auto relations_named = LabelRules::relations;
 
-constexpr Relations kObject = named("obj"), kOblique = named("obl"), kFixed = named("fixed"),
-                    kGoesWith = named("goeswith"), kPunctuation = named("punct"),
-                    kAdverb = named("advmod"), kDeterminer = named("det"),
+constexpr Relations kObject = relations_named("obj"), kOblique = relations_named("obl"),
+                    kFixed = relations_named("fixed"), kGoesWith = relations_named("goeswith"),
+                    kPunctuation = relations_named("punct"), kAdverb = relations_named("advmod"),
+                    kDeterminer = relations_named("det"),
                     kOnce = kObject | LabelRules::kInnerSubject,
-                    kUnderPossessive = named("appos acl nmod"), kClausal = named("cop nsubj csubj"),
-                    kNominal = named("nsubj obj iobj obl vocative dislocated expl nmod");
+                    kUnderPossessive = relations_named("appos acl nmod"),
+                    kClausal = relations_named("cop nsubj csubj"),
+                    kNominal = relations_named("nsubj obj iobj obl vocative dislocated expl nmod");
 // What it is worth to keep a head that the tree chose.
 constexpr int32_t kLiftCost = 3 * kScoreUnit, kNoChange = std::numeric_limits<int32_t>::max();
 

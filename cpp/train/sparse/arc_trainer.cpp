@@ -4,8 +4,8 @@
 namespace pydfs {
 namespace {
 
-constexpr float kRate = 0.1f;
-constexpr int32_t kMargin = 6 * kScoreUnit;  // Later groups learn only on the arcs within it.
+constexpr float kArcRate = 0.1f;
+constexpr int32_t kArcMargin = 6 * kScoreUnit;  // Later groups learn only on the arcs within it.
 
 // Each group learns on top of those before it, by a softmax over each word's surviving heads. So
 // every prefix of the groups is a parser, and a lead means the same at every stage.
@@ -53,12 +53,12 @@ Archive train_arcs(const SparseModel& blank, const Sample& sample, const Schedul
   size_t templates = 0;
   for (const Group& group : blank.groups(kArcGroup)) templates += group.size();
   SparseModel model = blank.with_first_templates(templates);
-  Learners learners(model.mutable_groups(kArcGroup), kArcGroup, kRate);
+  Learners learners(model.mutable_groups(kArcGroup), kArcGroup, kArcRate);
   SparseScorer scorer(model);
   ArcTrainer trainer(scorer, learners);
   SentenceParser parser(scorer);
   Thresholds thresholds(model.groups(kArcGroup).size());
-  std::fill(thresholds.margins.begin(), thresholds.margins.end(), kMargin);
+  std::fill(thresholds.margins.begin(), thresholds.margins.end(), kArcMargin);
   // Without more dropout, the last groups of a large set would only memorize the sentences.
   const double dropout = std::clamp(double(templates) / 800 - 0.06, 0.1, 0.3);
   return learners.run(sample, schedule, dropout, [&](const Example& example) {

@@ -4,10 +4,10 @@
 namespace pydfs {
 namespace {
 
-constexpr float kRate = 0.03f;
+constexpr float kSiblingRate = 0.03f;
 constexpr double kDropout = 0.2, kArcDropout = 0.5;
 constexpr int32_t kCostOfWrongHead = 4 * kScoreUnit;
-constexpr int32_t kMargin = 7 * kScoreUnit;  // Siblings learn only on the arcs within it.
+constexpr int32_t kSiblingMargin = 7 * kScoreUnit;  // Siblings learn only on the arcs within it.
 
 // A structured hinge: the best tree with the most gold arcs should beat every other tree by a
 // margin for each wrong head.
@@ -67,12 +67,12 @@ class SiblingTrainer : public SparseScorer {
 Archive train_siblings(const SparseModel& first_order, const Sample& sample,
                        const Schedule& schedule) {
   SparseModel model = first_order;
-  Learners learners(model.mutable_groups(kSiblingGroup), kSiblingGroup, kRate);
+  Learners learners(model.mutable_groups(kSiblingGroup), kSiblingGroup, kSiblingRate);
   SiblingTrainer trainer(model, learners);
   SentenceParser parser(trainer);
   Random random(schedule.seed);
   Thresholds thresholds(model.groups(kArcGroup).size());
-  std::fill(thresholds.margins.begin(), thresholds.margins.end(), kMargin);
+  std::fill(thresholds.margins.begin(), thresholds.margins.end(), kSiblingMargin);
   return learners.run(sample, schedule, kDropout, [&](const Example& example) {
     // The arc groups have memorized these sentences; dropout makes them err as on new text.
     for (size_t number = 0; number < thresholds.margins.size(); ++number) {

@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kMaxChoices = 8, kMaxPrefixLength = 3, kMinStemLength = 3;
 constexpr double kNegligible = 0.004, kUninflected = 0.9;
-constexpr char32_t kAny = RewriteRule::kAnyLetter;
+constexpr char32_t kWildcard = RewriteRule::kAnyLetter;
 
 std::u32string letters_of(std::string_view text) {
   std::u32string letters;
@@ -34,7 +34,7 @@ void blank_shared_letters(std::u32string& a, std::u32string& b) {
   }
   for (size_t i = 0, j = 0; i < a.size() && j < b.size();) {
     if (a[i] == b[j]) {
-      a[i++] = b[j++] = kAny;
+      a[i++] = b[j++] = kWildcard;
     } else {
       ++(shared[i + 1][j] >= shared[i][j + 1] ? i : j);
     }
@@ -63,7 +63,7 @@ std::optional<std::string> rewriting_between(std::u32string_view form, std::u32s
 bool may_fit(const std::u32string& strip, const std::u32string& ending) {
   const auto [in_strip, in_ending] = std::mismatch(
       strip.rbegin(), strip.rend(), ending.rbegin(), ending.rend(),
-      [](char32_t wanted, char32_t found) { return wanted == kAny || wanted == found; });
+      [](char32_t wanted, char32_t found) { return wanted == kWildcard || wanted == found; });
   return in_strip == strip.rend() || in_ending == ending.rend();
 }
 
