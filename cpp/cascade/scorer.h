@@ -6,7 +6,7 @@
 #include "base/stopwatch.h"
 #include "cascade/batch.h"
 #include "cascade/tree_search.h"
-#include "morphology/gaps.h"
+#include "morphology/missing_columns.h"
 #include "morphology/tag_inventory.h"
 
 namespace pydfs {
@@ -43,7 +43,7 @@ class Scorer {
   // Takes the words that requests will name. A sentence's missing lemmas and tags are filled in by
   // the time it is labelled, with strings that last until the next call.
   virtual void read(Document& document, AnnotationOptions annotations) = 0;
-  const Gaps& gaps(size_t sentence) const { return gaps_[sentence]; }
+  const MissingColumns& missing(size_t sentence) const { return missing_[sentence]; }
 
   // With `AnnotationOptions::scores`, these hold each word's scores once it is labelled. A given
   // tag has none.
@@ -72,7 +72,7 @@ class Scorer {
   virtual Stopwatch& stopwatch() = 0;
 
  protected:
-  std::vector<Gaps> gaps_;
+  std::vector<MissingColumns> missing_;
   ScoreTable label_scores_, tag_scores_;
   FeatureCost cost_;
 };

@@ -36,7 +36,7 @@ Scorer::BatchLimits DenseScorer::batch_limits() const { return {1024, 0, 1}; }
 
 void DenseScorer::read(Document& document, AnnotationOptions annotations) {
   document_ = &document, annotations_ = annotations;
-  gaps_.clear();
+  missing_.clear();
   tagger_.forget_lemmas();
   if (annotations.scores) {
     label_scores_.reset(document.words(), model_.label_names().size());
@@ -44,8 +44,8 @@ void DenseScorer::read(Document& document, AnnotationOptions annotations) {
   }
   for (const Sentence& sentence : document.sentences) {
     const Span<Analysis> words(document.analyses.data() + sentence.first_word, sentence.words);
-    gaps_.push_back(
-        find_gaps(model_.network.inventory, !model_.lemmas.empty(), words, annotations.retag));
+    missing_.push_back(find_missing_columns(model_.network.inventory, !model_.lemmas.empty(), words,
+                                            annotations.retag));
   }
 }
 
@@ -147,7 +147,7 @@ void DenseScorer::keep_tag_scores(const Batch& batch) {
 void DenseScorer::label(Batch& batch, const Thresholds&) {
   if (annotations_.scores) keep_tag_scores(batch);
   for (size_t number = 0; number < batch.sentences.size(); ++number) {
-    if (gaps(batch.requests[number].sentence).any_tag())
+    if (missing(batch.requests[number].sentence).any_tag())
       tagger_.list_for_full_tags(batch.sentences[number]);
   }
   tagger_.choose_full_tags(vectors_);
@@ -156,7 +156,7 @@ void DenseScorer::label(Batch& batch, const Thresholds&) {
     const Span<Analysis> words(&document_->analyses[request.first_word],
                                request.words - request.own_start());
     tagger_.fill(words, batch.sentences[number].root + 1 + request.own_start(),
-                 gaps(request.sentence));
+                 missing(request.sentence));
   }
   stopwatch_.lap(kTagging);
   labeller_.label(batch, vectors_, all_.positions, word_at_, tagger_.whole_tags());

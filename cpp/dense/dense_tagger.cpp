@@ -144,16 +144,16 @@ void DenseTagger::choose_by_attributes(int coarse, Span<const uint16_t> words,
   }
 }
 
-void DenseTagger::fill(Span<Analysis> words, int first_position, Gaps gaps) {
+void DenseTagger::fill(Span<Analysis> words, int first_position, MissingColumns missing) {
   const int* full = &full_[first_position];
   int* whole = &whole_[first_position];
   uint8_t* wants_lemma = &in_doubt_[first_position];  // No layer is left to read the doubts.
   for (size_t at = 0; at < words.size(); ++at) {
     const bool untagged = inventory_.lacks_coarse_tag(words[at]);
-    wants_lemma[at] = words[at].lemma.empty() && (gaps.lemma || untagged);
+    wants_lemma[at] = words[at].lemma.empty() && (missing.lemma || untagged);
     whole[at] = untagged && is_blank(words[at]) ? full[at] : -1;
   }
-  if (gaps.any_tag()) fill_tags(inventory_, gaps, words, full);
+  if (missing.any_tag()) fill_tags(inventory_, missing, words, full);
   if (model_.lemmas.empty()) return;
   const auto code = [&](size_t at) -> const TagCode& {
     return whole[at] >= 0 ? inventory_.tags()[whole[at]].code : given_.code(words[at]);

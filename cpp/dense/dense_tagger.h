@@ -6,7 +6,7 @@
 #include "dense/dense_model.h"
 #include "dense/word_vectors.h"
 #include "features/context.h"
-#include "morphology/gaps.h"
+#include "morphology/missing_columns.h"
 
 namespace pydfs {
 
@@ -27,7 +27,7 @@ class DenseTagger {
   // After the last layer, list the sentences that lack tags, choose for them all, and fill each.
   void list_for_full_tags(Extent sentence);
   void choose_full_tags(const WordVectors& vectors);
-  void fill(Span<Analysis> words, int first_position, Gaps gaps);
+  void fill(Span<Analysis> words, int first_position, MissingColumns missing);
   // For a word that came with no tags, the one that it now has; otherwise -1.
   const int* whole_tags() const { return whole_.data(); }
 

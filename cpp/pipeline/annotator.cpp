@@ -107,7 +107,7 @@ void Annotator::attach(Document& document, const Request& request, const Attachm
     if (!labelled) document.labels[at] = model_.label_names()[tree[word].label];
     if (options.confidence_knots.empty()) continue;
     const auto knots = options.confidence_knots.slice(
-        scorer_->gaps(request.sentence).coarse ? kConfidenceKnots : 0, kConfidenceKnots);
+        scorer_->missing(request.sentence).coarse ? kConfidenceKnots : 0, kConfidenceKnots);
     document.confidences.set(at, kept ? 1000 : confidence(knots, tree[word].lead));
     if (!labelled) document.label_confidences.set(at, thousandths(scorer_->label_scores(), at));
     document.tag_confidences.set(at, thousandths(scorer_->tag_scores(), at));

@@ -29,7 +29,7 @@ void SparseScorer::read(Document& document, AnnotationOptions annotations) {
   if (!tagger_) tagger_.emplace(*model_.tagger());
   own_codes_.resize(document.words());
   codes_ = own_codes_;
-  gaps_.clear();
+  missing_.clear();
   tagger_->forget_lemmas();
   keeps_scores_ = annotations.scores;
   if (keeps_scores_) {
@@ -37,12 +37,12 @@ void SparseScorer::read(Document& document, AnnotationOptions annotations) {
     tag_scores_.reset(document.words(), tag_inventory().coarse_tags());
   }
   for (const Sentence& sentence : document.sentences) {
-    Gaps& gaps = gaps_.emplace_back();
+    MissingColumns& missing = missing_.emplace_back();
     for (size_t first = sentence.first_word, count; first < sentence.end_word(); first += count) {
       count = std::min<size_t>(sentence.end_word() - first, kMaxWholeWords);
       const Span<Analysis> words(&document.analyses[first], count);
       tagger_->keep_scores(keeps_scores_ ? &tag_scores_ : nullptr, first);
-      gaps.coarse |= tagger_->tag(words, {&own_codes_[first], count}, annotations.retag).coarse;
+      missing.coarse |= tagger_->tag(words, {&own_codes_[first], count}, annotations.retag).coarse;
     }
   }
 }

@@ -23,9 +23,10 @@ TaggerModel::TaggerModel(const Archive& archive)
   check_model(inventory.row_size(kMorphologyGroup) <= kMaxClasses, "it has too many tags");
 }
 
-Gaps Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool retag) {
+MissingColumns Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool retag) {
   const TagInventory& inventory = model_.inventory;
-  const Gaps gaps = find_gaps(inventory, !model_.lemmas.empty(), words, retag);
+  const MissingColumns missing =
+      find_missing_columns(inventory, !model_.lemmas.empty(), words, retag);
   uint8_t *untagged = room_for(untagged_, words.size()), *blank = room_for(blank_, words.size());
   for (size_t at = 0; at < words.size(); ++at) {
     forms_.encode(words[at].form, codes[at].atoms);
@@ -34,11 +35,11 @@ Gaps Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool retag) {
     blank[at] = untagged[at] && words[at].xpos.empty() && words[at].feats.empty();
     if (untagged[at]) model_.guesses.prefetch(TaggerModel::guess_key(codes[at].atoms));
   }
-  if (gaps.any_tag()) {
+  if (missing.any_tag()) {
     choose_coarse_tags(words, codes, kMargin);
     if (kept_) note_scores(words.size());
     choose_full_tags(words, codes, kMargin);
-    fill_tags(inventory, gaps, words, &full_[1]);
+    fill_tags(inventory, missing, words, &full_[1]);
   }
   for (size_t at = 0; at < words.size(); ++at)
     (blank[at] ? inventory.tags()[full_[at + 1]].code : given_.code(words[at])).copy_to(codes[at]);
@@ -47,7 +48,7 @@ Gaps Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool retag) {
   for (size_t at = 0; at < words.size(); ++at) {
     Analysis& word = words[at];
     uint32_t* atoms = codes[at].atoms;
-    if (lemmas && word.lemma.empty() && (gaps.lemma || untagged[at])) {
+    if (lemmas && word.lemma.empty() && (missing.lemma || untagged[at])) {
       word.lemma =
           lemmatizer_.lemma(word.form, {atoms[kAtomUpos], atoms[kAtomTag], atoms[kAtomFeats]});
     }
@@ -58,7 +59,7 @@ Gaps Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool retag) {
       atoms[kAtomFeats] += atoms[kAtomShortSuffix];
     }
   }
-  return gaps;
+  return missing;
 }
 
 // A word that only ever had one tag is not scored.

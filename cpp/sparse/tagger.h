@@ -5,8 +5,8 @@
 
 #include "base/score_table.h"
 #include "features/word_classes.h"
-#include "morphology/gaps.h"
 #include "morphology/lemmatizer.h"
+#include "morphology/missing_columns.h"
 
 namespace pydfs {
 
@@ -38,7 +38,7 @@ class Tagger {
 
   // With `retag`, all that the model can predict counts as missing. New lemmas stay valid until
   // `forget_lemmas`.
-  Gaps tag(Span<Analysis> words, Span<WordCode> codes, bool retag);
+  MissingColumns tag(Span<Analysis> words, Span<WordCode> codes, bool retag);
   void forget_lemmas() { lemmatizer_.forget(); }
   // Where the next call notes the scores of coarse tags, if anywhere.
   void keep_scores(ScoreTable* table, size_t first_word) {

@@ -6,7 +6,7 @@
 
 namespace pydfs {
 
-struct Gaps {
+struct MissingColumns {
   bool coarse;              // Some word lacks its coarse tag.
   bool lemma, xpos, feats;  // The whole sentence lacks the column.
 
@@ -14,10 +14,12 @@ struct Gaps {
 };
 
 // With `retag`, all that the model can predict is first blanked.
-Gaps find_gaps(const TagInventory& inventory, bool has_lemmas, Span<Analysis> words, bool retag);
+MissingColumns find_missing_columns(const TagInventory& inventory, bool has_lemmas,
+                                    Span<Analysis> words, bool retag);
 
 // `full[i]` is word i's tag in the inventory, or -1.
-void fill_tags(const TagInventory& inventory, Gaps gaps, Span<Analysis> words, const int* full);
+void fill_tags(const TagInventory& inventory, MissingColumns missing, Span<Analysis> words,
+               const int* full);
 
 // Encodes the tags that a word comes with, less the columns that the treebank lacks.
 class GivenTags {
