@@ -9,7 +9,7 @@ namespace pydfs {
 namespace {
 
 constexpr size_t kPredictedEvery = 5;  // One sentence in so many has predicted tags.
-constexpr size_t kPairsAtOnce = 500;
+constexpr size_t kWordPairsAtOnce = 500;
 
 class ArcLister : public Observer {
  public:
@@ -114,9 +114,9 @@ std::vector<uint32_t> word_pair_slots(const SparseModel& model, Span<const uint3
   std::vector<Part> parts;
   Context context;
   GroupScratch scratch;
-  for (size_t first = 0; first < heads.size(); first += kPairsAtOnce) {
+  for (size_t first = 0; first < heads.size(); first += kWordPairsAtOnce) {
     words.clear(), parts.clear();
-    for (size_t at = first; at < std::min(first + kPairsAtOnce, heads.size()); ++at) {
+    for (size_t at = first; at < std::min(first + kWordPairsAtOnce, heads.size()); ++at) {
       for (const uint32_t form : {heads[at], modifiers[at]})
         words.emplace_back(WordCode{}).atoms[kAtomForm] = form;
       parts.push_back(make_arc(words.size() - 1, words.size()));
