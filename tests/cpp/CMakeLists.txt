@@ -1,6 +1,7 @@
-file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(pydfs_tests ${test_sources})
 target_sources(pydfs_tests PRIVATE ${PROJECT_SOURCE_DIR}/cpp/methods/agenda.cpp)
+target_include_directories(pydfs_tests PRIVATE .)
 target_link_libraries(pydfs_tests PRIVATE pydfs)
 target_compile_definitions(pydfs_tests PRIVATE PYDFS_ROOT="${PROJECT_SOURCE_DIR}")
 
