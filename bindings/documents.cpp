@@ -125,10 +125,10 @@ Document from_words(const std::array<std::vector<std::string_view>, 5>& columns,
 
 py::list multiwords(const Document& document, size_t number) {
   py::list tokens;
-  for (const Aside& aside : document.asides_of(document.sentences.at(number))) {
-    if (aside.kind != Aside::kMultiword) continue;
-    tokens.append(py::make_tuple(aside.words_before + 1, aside.words_before + aside.words,
-                                 cell_of(aside.row, kForm), cell_of(aside.row, kMisc)));
+  for (const NonWordLine& non_word : document.non_words_of(document.sentences.at(number))) {
+    if (non_word.kind != NonWordLine::kMultiword) continue;
+    tokens.append(py::make_tuple(non_word.words_before + 1, non_word.words_before + non_word.words,
+                                 cell_of(non_word.row, kForm), cell_of(non_word.row, kMisc)));
   }
   return tokens;
 }

@@ -26,7 +26,7 @@ class TemplateReader {
   std::vector<TemplateGroup> read(std::string_view text) {
     size_t count = 0;
     for (line_ = 1; !text.empty(); ++line_) {
-      std::string_view line = without_marks(take_until(text, '\n'));
+      std::string_view line = without_bom(take_until(text, '\n'));
       line = trim(take_until(line, '#'));
       if (find_invalid_utf8(line) != line.npos) fail("not UTF-8; save the file as UTF-8");
       if (line.empty()) continue;

@@ -141,10 +141,10 @@ std::string declared_columns(const Chunk& chunk) {
   for (size_t at = 0; (at = text.find("global.columns", at)) != text.npos; ++at) {
     std::string_view rest = text.substr(text.rfind('\n', at) + 1);
     const std::string_view found = take_until(rest, '\n');
-    if (RowRepair::declares_columns(without_marks(found))) line = found;
+    if (RowRepair::declares_columns(without_bom(found))) line = found;
     at = text.size() - rest.size() - 1;
   }
-  line = without_marks(line);
+  line = without_bom(line);
   return RowRepair::declares_columns(line) ? std::string(line) : chunk.columns;
 }
 
@@ -179,7 +179,7 @@ bool Chunker::take(Chunk& chunk, bool stalled, size_t portion) {
   chunk.record = record_;
   chunk.opens_record = record_ && opens_record_;
   chunk.is_last = finished_ && end == pending_.size();
-  opens_record_ &= without_marks(chunk.text).find_first_not_of(kSpaces) == chunk.text.npos;
+  opens_record_ &= without_bom(chunk.text).find_first_not_of(kSpaces) == chunk.text.npos;
   if (format_ == Format::kConllu) {
     if (auto opened = last_record_in(chunk.text)) record_ = std::move(opened);
     chunk.blank_before =

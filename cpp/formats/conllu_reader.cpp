@@ -68,9 +68,9 @@ size_t find_columns(std::string_view row, Cells& cells) {
   return found;
 }
 
-class Reader {
+class ConlluReader {
  public:
-  Reader(const Chunk& chunk, Document& document)
+  ConlluReader(const Chunk& chunk, Document& document)
       : chunk_(chunk),
         document_(document),
         record_(chunk.record),
@@ -78,8 +78,8 @@ class Reader {
         line_(chunk.first_line),
         block_(chunk.text),
         blank_before_(chunk.blank_before) {
-    open_.first_word = document.words(), open_.first_aside = document.asides.size();
-    asides_before_ids_ = open_.first_aside;
+    open_.first_word = document.words(), open_.first_non_word = document.non_words.size();
+    non_words_before_ids_ = open_.first_non_word;
   }
 
   void read() {
@@ -90,11 +90,11 @@ class Reader {
       if (invalid < chunk_.text.size() - rest.size()) {
         fail(kNotUtf8);
       }
-      line = without_marks(line);
+      line = without_bom(line);
       while (!line.empty() && line.back() == '\r') line.remove_suffix(1);
       read_line(line, rest);
     }
-    end_sentence(document_.asides.size());
+    end_sentence(document_.non_words.size());
   }
 
  private:
@@ -142,7 +142,7 @@ class Reader {
   // Reads a blank line or a comment, or returns false.
   bool read_other_line(std::string_view line, std::string_view content, std::string_view rest) {
     if (content.find_first_not_of(blanks_of(Format::kConllu)) == content.npos) {
-      end_sentence(document_.asides.size());
+      end_sentence(document_.non_words.size());
       text_ = {}, sheet_ = {};
       blank_before_ = line, block_ = rest;
       return true;
@@ -156,7 +156,7 @@ class Reader {
       return false;
     }
     if (const std::string_view text = comment_value(line, "text"); !text.empty()) text_ = text;
-    add_aside(Aside::kComment, line);
+    add_non_word(NonWordLine::kComment, line);
     return true;
   }
 
@@ -169,8 +169,8 @@ class Reader {
     return is_standard ? trim(line) : line;
   }
 
-  void add_aside(Aside::Kind kind, std::string_view row, int words = 0) {
-    document_.asides.push_back({kind, words_, words, row});
+  void add_non_word(NonWordLine::Kind kind, std::string_view row, int words = 0) {
+    document_.non_words.push_back({kind, words_, words, row});
   }
 
   void read_row(const Cells& cells) {
@@ -182,7 +182,7 @@ class Reader {
       if (++words_ > kMaxWords) fail(too_many_words());
       add_word(cells);
     }
-    asides_before_ids_ = document_.asides.size();
+    non_words_before_ids_ = document_.non_words.size();
   }
 
   void add_word(const Cells& cells) {
@@ -218,17 +218,17 @@ class Reader {
     }
     if (id[mark] == '.') {
       if (first != words_) fail_order(id);
-      return add_aside(Aside::kEmptyNode, row);
+      return add_non_word(NonWordLine::kEmptyNode, row);
     }
     expect_word(first, id);
-    add_aside(Aside::kMultiword, row, second - first + 1);
+    add_non_word(NonWordLine::kMultiword, row, second - first + 1);
     range_end_ = second;
     range_line_ = line_;
   }
 
   void expect_word(int number, std::string_view id) {
     // IDs that start again mean a lost blank line; the comments since the last row go forward.
-    if (number == 1 && words_ > 0) end_sentence(asides_before_ids_);
+    if (number == 1 && words_ > 0) end_sentence(non_words_before_ids_);
     if (number != words_ + 1) fail_order(id);
   }
 
@@ -238,32 +238,32 @@ class Reader {
                  : " starts a sentence, expected 1; is a row missing, or a blank line misplaced?"));
   }
 
-  void open_record(const Aside* first) {
+  void open_record(const NonWordLine* first) {
     std::string comments;
-    for (; first != document_.asides_of(open_).end(); ++first) (comments += first->row) += '\n';
+    for (; first != document_.non_words_of(open_).end(); ++first) (comments += first->row) += '\n';
     record_ = read_record_comments(comments);
     opens_record_ = true;
   }
 
-  // Any asides from `end_aside` on go to the next sentence.
-  void end_sentence(size_t end_aside) {
+  // Any non-word lines from `end_non_word` on go to the next sentence.
+  void end_sentence(size_t end_non_word) {
     if (range_end_ > words_) {
       throw InputError(chunk_.source, range_line_, "the multiword token ends after the last word");
     }
-    const size_t carried = document_.asides.size() - end_aside;
-    for (size_t at = 0; at < carried; ++at) document_.asides[end_aside + at].words_before = 0;
-    open_.words = words_, open_.asides = end_aside - open_.first_aside;
-    open_.line = line_ - carried - open_.words - open_.asides;
-    for (const Aside& aside : document_.asides_of(open_)) {
-      if (const auto id = comment_value(aside.row, "sent_id"); !id.empty()) open_.id = id;
-      if (const auto text = comment_value(aside.row, "text"); !text.empty()) open_.text = text;
-      if (starts_with(aside.row, kNewDocument)) open_record(&aside);
+    const size_t carried = document_.non_words.size() - end_non_word;
+    for (size_t at = 0; at < carried; ++at) document_.non_words[end_non_word + at].words_before = 0;
+    open_.words = words_, open_.non_words = end_non_word - open_.first_non_word;
+    open_.line = line_ - carried - open_.words - open_.non_words;
+    for (const NonWordLine& non_word : document_.non_words_of(open_)) {
+      if (const auto id = comment_value(non_word.row, "sent_id"); !id.empty()) open_.id = id;
+      if (const auto text = comment_value(non_word.row, "text"); !text.empty()) open_.text = text;
+      if (starts_with(non_word.row, kNewDocument)) open_record(&non_word);
     }
     open_.record = record_;
     open_.opens_record = open_.words > 0 && std::exchange(opens_record_, false);
-    if (open_.words + open_.asides > 0) document_.sentences.push_back(open_);
+    if (open_.words + open_.non_words > 0) document_.sentences.push_back(open_);
     open_ = {};
-    open_.first_word = document_.words(), open_.first_aside = end_aside;
+    open_.first_word = document_.words(), open_.first_non_word = end_non_word;
     words_ = range_end_ = 0;
   }
 
@@ -278,7 +278,7 @@ class Reader {
   std::string_view block_;  // the chunk from the last blank line on
   std::string_view blank_before_;
   std::optional<char> sheet_;
-  size_t asides_before_ids_;  // up to the last row that is not a comment
+  size_t non_words_before_ids_;  // up to the last row that is not a comment
   size_t range_line_ = 0;
   int words_ = 0;  // of the open sentence
   int range_end_ = 0;
@@ -286,11 +286,11 @@ class Reader {
 
 }  // namespace
 
-void read_conllu(const Chunk& chunk, Document& document) { Reader(chunk, document).read(); }
+void read_conllu(const Chunk& chunk, Document& document) { ConlluReader(chunk, document).read(); }
 
 std::string columns_comment(std::string_view start) {
   while (!start.empty()) {
-    const std::string_view line = trim(without_marks(take_until(start, '\n')));
+    const std::string_view line = trim(without_bom(take_until(start, '\n')));
     if (RowRepair::declares_columns(line)) return RowRepair().declare(line);
     if (!line.empty() && line[0] != '#') break;
   }

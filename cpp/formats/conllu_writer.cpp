@@ -69,10 +69,10 @@ void write_conllu(const Document& document, Span<const Sentence> sentences, std:
         write_word(document, sentence.first_word + done, done + 1, scratch, writer);
       }
     };
-    for (const Aside& aside : document.asides_of(sentence)) {
-      if (aside.kind == Aside::kMarkup) continue;
-      write_words_until(aside.words_before);
-      writer << aside.row << '\n';
+    for (const NonWordLine& non_word : document.non_words_of(sentence)) {
+      if (non_word.kind == NonWordLine::kMarkup) continue;
+      write_words_until(non_word.words_before);
+      writer << non_word.row << '\n';
     }
     write_words_until(sentence.words);
     writer << '\n';

@@ -10,7 +10,7 @@ namespace pydfs {
 namespace {
 
 constexpr size_t kMaxRepeatedBytes = 1000;
-constexpr std::string_view kKeys[kColumns] = {
+constexpr std::string_view kJsonKeys[kColumns] = {
     "{\"id\":",    ",\"form\":", ",\"lemma\":",  ",\"upos\":", ",\"xpos\":",
     ",\"feats\":", ",\"head\":", ",\"deprel\":", ",\"deps\":", ",\"misc\":"};
 
@@ -42,15 +42,15 @@ void write_extra(std::string_view cells, StringWriter& writer) {
   writer << ']';
 }
 
-void write_rows(Span<const Aside> asides, Aside::Kind kind, StringWriter& writer) {
+void write_rows(Span<const NonWordLine> non_words, NonWordLine::Kind kind, StringWriter& writer) {
   Commas commas;
-  for (const Aside& aside : asides) {
-    if (aside.kind != kind) continue;
+  for (const NonWordLine& non_word : non_words) {
+    if (non_word.kind != kind) continue;
     commas.next(writer);
-    std::string_view row = aside.row;
+    std::string_view row = non_word.row;
     for (int column = 0; column < kColumns; ++column) {
       const std::string_view cell = trim(take_until(row, '\t'));
-      write_field(kKeys[column], cell == "_" && column != kForm ? "" : cell, writer);
+      write_field(kJsonKeys[column], cell == "_" && column != kForm ? "" : cell, writer);
     }
     write_extra(row, writer);
     writer << '}';
@@ -65,8 +65,9 @@ void write_comments(const Document& document, const Sentence& sentence, std::str
   for (std::string_view rest = scratch; !rest.empty();) {
     write_json_string(take_until(rest, '\n'), commas.next(writer));
   }
-  for (const Aside& aside : document.asides_of(sentence)) {
-    if (aside.kind == Aside::kComment) write_json_string(aside.row, commas.next(writer));
+  for (const NonWordLine& non_word : document.non_words_of(sentence)) {
+    if (non_word.kind == NonWordLine::kComment)
+      write_json_string(non_word.row, commas.next(writer));
   }
 }
 
@@ -126,16 +127,16 @@ void write_json_string(std::string_view text, StringWriter& writer) {
 void write_json_word(const Document& document, size_t word, int id, std::string& scratch,
                      StringWriter& writer) {
   const Analysis& cells = document.analyses[word];
-  write_json_string(cells.form, writer << kKeys[kId] << id << kKeys[kForm]);
-  write_field(kKeys[kLemma], cells.known_lemma(), writer);
-  write_field(kKeys[kUpos], cells.upos, writer);
-  write_field(kKeys[kXpos], cells.xpos, writer);
-  write_field(kKeys[kFeats], cells.feats, writer);
-  writer << kKeys[kHead];
+  write_json_string(cells.form, writer << kJsonKeys[kId] << id << kJsonKeys[kForm]);
+  write_field(kJsonKeys[kLemma], cells.known_lemma(), writer);
+  write_field(kJsonKeys[kUpos], cells.upos, writer);
+  write_field(kJsonKeys[kXpos], cells.xpos, writer);
+  write_field(kJsonKeys[kFeats], cells.feats, writer);
+  writer << kJsonKeys[kHead];
   document.heads[word] == kNoHead ? writer << "null" : writer << document.heads[word];
-  write_field(kKeys[kDeprel], document.labels[word], writer);
-  write_field(kKeys[kDeps], document.deps[word], writer);
-  write_field(kKeys[kMisc], whole_misc(document, word, scratch), writer);
+  write_field(kJsonKeys[kDeprel], document.labels[word], writer);
+  write_field(kJsonKeys[kDeps], document.deps[word], writer);
+  write_field(kJsonKeys[kMisc], whole_misc(document, word, scratch), writer);
   write_extra(document.extra[word], writer);
   if (const CharSpan span = document.spans[word]; !span.empty()) {
     writer << ",\"start_char\":" << span.start << ",\"end_char\":" << span.end;
@@ -155,9 +156,10 @@ void write_jsonl(const Document& document, Span<const Sentence> sentences, std::
     for (uint32_t at = 0; at < sentence.words; ++at) {
       write_json_word(document, sentence.first_word + at, at + 1, scratch, commas.next(writer));
     }
-    write_rows(document.asides_of(sentence), Aside::kMultiword,
+    write_rows(document.non_words_of(sentence), NonWordLine::kMultiword,
                writer << "],\"multiword_tokens\":[");
-    write_rows(document.asides_of(sentence), Aside::kEmptyNode, writer << "],\"empty_nodes\":[");
+    write_rows(document.non_words_of(sentence), NonWordLine::kEmptyNode,
+               writer << "],\"empty_nodes\":[");
     write_comments(document, sentence, scratch, writer << "],\"comments\":[");
     write_field("],\"doc_id\":", sentence.doc_id(), writer);
     write_meta(sentence, writer);

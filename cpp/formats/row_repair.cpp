@@ -8,7 +8,7 @@
 namespace pydfs {
 namespace {
 
-using Cells = std::vector<std::string>;
+using RowCells = std::vector<std::string>;
 using std::to_string;
 
 constexpr std::string_view kNames[kColumns] = {"ID",    "FORM", "LEMMA",  "UPOS", "XPOS",
@@ -17,12 +17,12 @@ constexpr std::string_view kUniversalTags =
     " ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X ";
 constexpr size_t kShortConllxColumns = 8, kConll2009Columns = 12;
 
-Cells split_cells(std::string_view line, char separator) {
+RowCells split_cells(std::string_view line, char separator) {
   if (separator == ' ') {
     const std::vector<std::string_view> pieces = split(line, " ");
     return {pieces.begin(), pieces.end()};
   }
-  Cells cells;
+  RowCells cells;
   while (!line.empty()) {
     const size_t end = line.find(separator, separator == '\t' ? 0 : quoted_length(line));
     cells.emplace_back(line.substr(0, end));
@@ -34,7 +34,7 @@ Cells split_cells(std::string_view line, char separator) {
 
 // Not every sheet adds quotes. They are the sheet's if it quotes tags too, or if they are those
 // that it would add and the sentence's text does not have them.
-void remove_sheet_quotes(Cells& cells, bool surely, std::string_view text) {
+void remove_sheet_quotes(RowCells& cells, bool surely, std::string_view text) {
   surely |= !cells.empty() && is_quoted(cells[kId]);
   surely |= cells.size() > kUpos && is_quoted(cells[kUpos]) && cells[kUpos].size() > 2;
   for (std::string& cell : cells) {
@@ -43,21 +43,21 @@ void remove_sheet_quotes(Cells& cells, bool surely, std::string_view text) {
   }
 }
 
-bool is_conll2009(const Cells& cells) {
+bool is_conll2009(const RowCells& cells) {
   if (cells.size() < kConll2009Columns || to_number(cells[kHead]) >= 0) return false;
   const auto is_head = [](const std::string& cell) { return cell == "_" || to_number(cell) >= 0; };
   return is_head(cells[8]) && is_head(cells[9]);
 }
 
 // Predicted columns stand in for missing gold ones; what has no column of its own goes to MISC.
-Cells from_conll2009(const Cells& cells) {
+RowCells from_conll2009(const RowCells& cells) {
   constexpr std::string_view kTwins[] = {"PLEMMA", "PPOS", "PFEAT", "PHEAD", "PDEPREL"};
   std::string misc;
   const auto keep = [&](const std::string& name, std::string value) {
     std::replace(value.begin(), value.end(), '|', ',');
     if (value != "_" && !value.empty()) misc += (misc.empty() ? "" : "|") + name + "=" + value;
   };
-  Cells merged;
+  RowCells merged;
   for (size_t pair = 0; pair < std::size(kTwins); ++pair) {
     const std::string &gold = cells[2 + 2 * pair], &predicted = cells[3 + 2 * pair];
     merged.push_back(gold == "_" && pair < 3 ? predicted : gold);
@@ -79,7 +79,7 @@ Cells from_conll2009(const Cells& cells) {
           misc};
 }
 
-Cells in_standard_order(Cells cells, char separator) {
+RowCells in_standard_order(RowCells cells, char separator) {
   if (is_conll2009(cells)) return from_conll2009(cells);
   const size_t count = cells.size();
   // A space may be a mistyped tab, and eight words may be prose.
@@ -131,13 +131,13 @@ std::string RowRepair::declare(std::string_view line) {
 
 std::string RowRepair::row(std::string_view line, std::string_view text, bool from_sheet) const {
   const char separator = separator_of(line);
-  Cells cells = split_cells(line, separator);
+  RowCells cells = split_cells(line, separator);
   if (from_sheet) remove_sheet_quotes(cells, separator != '\t', text);
   if (!has_declaration()) {
     cells = in_standard_order(std::move(cells), separator);
     cells.resize(kColumns);
   } else if (cells.size() == declared_) {
-    Cells ordered;
+    RowCells ordered;
     for (const int source : sources_) ordered.push_back(source < 0 ? "" : cells[source]);
     cells = std::move(ordered);
   } else {

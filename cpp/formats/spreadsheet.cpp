@@ -70,7 +70,7 @@ char padding_of_blank_row(std::string_view line, size_t columns) {
 char sheet_separator(std::string_view text, size_t columns) {
   bool is_sheet = false;
   while (!text.empty()) {
-    const std::string_view line = without_marks(take_until(text, '\n')), content = trim(line);
+    const std::string_view line = without_bom(take_until(text, '\n')), content = trim(line);
     if (content.find_first_not_of(blanks_of(Format::kConllu)) == content.npos) {
       if (const char padding = padding_of_blank_row(line, columns)) return padding;
       break;

@@ -23,7 +23,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 struct SurfaceToken {
   std::string_view form, misc;
   size_t first_word;
-  const Aside* multiword;
+  const NonWordLine* multiword;
 };
 
 std::vector<SurfaceToken> surface_tokens(const Document& document, const Sentence& sentence) {
@@ -34,13 +34,13 @@ std::vector<SurfaceToken> surface_tokens(const Document& document, const Sentenc
       tokens.push_back({document.analyses[word].form, document.misc[word], word, nullptr});
     }
   };
-  for (const Aside& aside : document.asides_of(sentence)) {
-    const size_t start = sentence.first_word + aside.words_before;
-    if (aside.kind != Aside::kMultiword || start < word) continue;
+  for (const NonWordLine& non_word : document.non_words_of(sentence)) {
+    const size_t start = sentence.first_word + non_word.words_before;
+    if (non_word.kind != NonWordLine::kMultiword || start < word) continue;
     add_words_until(start);
-    const std::string_view misc = cell_of(aside.row, kMisc);
-    tokens.push_back({cell_of(aside.row, kForm), misc == "_" ? "" : misc, word, &aside});
-    word += aside.words;
+    const std::string_view misc = cell_of(non_word.row, kMisc);
+    tokens.push_back({cell_of(non_word.row, kForm), misc == "_" ? "" : misc, word, &non_word});
+    word += non_word.words;
   }
   add_words_until(sentence.end_word());
   return tokens;
@@ -56,7 +56,7 @@ void change_token_misc(Document& document, Change change) {
         document.misc.set(token.first_word, document.store.keep(misc));
         continue;
       }
-      std::string_view& row = document.asides[token.multiword - document.asides.data()].row;
+      std::string_view& row = document.non_words[token.multiword - document.non_words.data()].row;
       const std::string other_cells(row.substr(0, row.rfind('\t') + 1));
       row = document.store.keep(other_cells + (misc.empty() ? "_" : misc));
     }
@@ -90,14 +90,14 @@ void append_unescaped(std::string_view value, std::string& out) {
 }
 
 bool starts_paragraph(const Document& document, const Sentence& sentence) {
-  const auto is_mark = [](const Aside& aside) {
-    if (aside.kind != Aside::kComment) return false;
-    const std::string_view comment = trim(aside.row.substr(1));
+  const auto is_mark = [](const NonWordLine& non_word) {
+    if (non_word.kind != NonWordLine::kComment) return false;
+    const std::string_view comment = trim(non_word.row.substr(1));
     const std::string_view name = comment.substr(0, comment.find_first_of(" \t="));
     return name == "newpar" || name == "newdoc";
   };
-  const Span<const Aside> asides = document.asides_of(sentence);
-  return sentence.opens_paragraph || std::any_of(asides.begin(), asides.end(), is_mark);
+  const Span<const NonWordLine> non_words = document.non_words_of(sentence);
+  return sentence.opens_paragraph || std::any_of(non_words.begin(), non_words.end(), is_mark);
 }
 
 template <class Write>

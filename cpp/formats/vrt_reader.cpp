@@ -16,9 +16,9 @@ size_t count_columns(std::string_view line) {
   return 1 + std::count(line.begin(), line.end(), '\t');
 }
 
-class Reader {
+class VrtReader {
  public:
-  Reader(const Chunk& chunk, Document& document)
+  VrtReader(const Chunk& chunk, Document& document)
       : chunk_(chunk), document_(document), opens_record_(chunk.opens_record) {
     start_sentence();
   }
@@ -27,7 +27,7 @@ class Reader {
     if (const size_t at = find_invalid_utf8(chunk_.text); at != chunk_.text.npos)
       chunk_.fail(at, kNotUtf8);
     for (std::string_view rest = chunk_.text; !rest.empty();) {
-      std::string_view line = without_marks(take_until(rest, '\n'));
+      std::string_view line = without_bom(take_until(rest, '\n'));
       while (!line.empty() && line.back() == '\r') line.remove_suffix(1);
       if (trim(line).empty()) {
         if (!in_element_ && open_.words > 0) end_sentence();
@@ -47,7 +47,7 @@ class Reader {
     const bool is_paragraph = name == "p" || name == "paragraph";
     const bool is_block = is_paragraph || name == "text" || name == "doc" || name == "head";
     if (open_.words > 0 && (is_sentence ? !closes : is_block && !in_element_)) end_sentence();
-    document_.asides.push_back({Aside::kMarkup, int(open_.words), 0, tag});
+    document_.non_words.push_back({NonWordLine::kMarkup, int(open_.words), 0, tag});
     open_.opens_paragraph |= is_paragraph && !closes && open_.words == 0;
     if (name == "g" && open_.words > 0) glue();
     if (name == kMultiwordElement) end_multiword();
@@ -69,7 +69,7 @@ class Reader {
   void glue() {
     if (multiword_ || !std::exchange(spaced_, false)) return;
     if (ended_multiword_) {
-      std::string_view& row = document_.asides[*ended_multiword_].row;
+      std::string_view& row = document_.non_words[*ended_multiword_].row;
       scratch_ = row.substr(0, row.size() - 1);
       row = document_.store.keep(scratch_.append(kNoSpaceAfter));
       return;
@@ -87,20 +87,20 @@ class Reader {
       StringWriter writer(scratch_);
       write_plainly(trim(form), writer);
     }
-    multiword_ = document_.asides.size();
-    document_.asides.push_back(
-        {Aside::kMultiword, int(open_.words), 0, document_.store.keep(scratch_)});
+    multiword_ = document_.non_words.size();
+    document_.non_words.push_back(
+        {NonWordLine::kMultiword, int(open_.words), 0, document_.store.keep(scratch_)});
   }
 
   // Until now, the token's row has held only its form.
   void end_multiword() {
     if (!multiword_) return;
     const size_t place = *std::exchange(multiword_, std::nullopt);
-    Aside& token = document_.asides[place];
+    NonWordLine& token = document_.non_words[place];
     token.words = open_.words - token.words_before;
     if (token.words > 0) add_to_text(token.row);
     if (token.words < 2) {
-      document_.asides.erase(document_.asides.begin() + place);
+      document_.non_words.erase(document_.non_words.begin() + place);
       return;
     }
     token.row = document_.store.keep(std::to_string(token.words_before + 1) + "-" +
@@ -164,7 +164,7 @@ class Reader {
 
   void start_sentence() {
     open_ = {};
-    open_.first_word = document_.words(), open_.first_aside = document_.asides.size();
+    open_.first_word = document_.words(), open_.first_non_word = document_.non_words.size();
     open_.record = chunk_.record;
     text_.clear();
     spaced_ = false;
@@ -173,13 +173,13 @@ class Reader {
   // Tags after the last word make a sentence with no words.
   void end_sentence() {
     end_multiword();
-    open_.asides = document_.asides.size() - open_.first_aside;
+    open_.non_words = document_.non_words.size() - open_.first_non_word;
     if (open_.words > 0) {
       open_.has_own_comments = false;
       open_.opens_record = std::exchange(opens_record_, false);
       open_.text = document_.store.keep(text_);
     }
-    if (open_.words + open_.asides > 0) document_.sentences.push_back(open_);
+    if (open_.words + open_.non_words > 0) document_.sentences.push_back(open_);
     start_sentence();
   }
 
@@ -194,12 +194,12 @@ class Reader {
 
 }  // namespace
 
-void read_vrt(const Chunk& chunk, Document& document) { Reader(chunk, document).read(); }
+void read_vrt(const Chunk& chunk, Document& document) { VrtReader(chunk, document).read(); }
 
 size_t count_vrt_columns(std::string_view text) {
   size_t most = 1;
   while (!text.empty()) {
-    const std::string_view line = without_marks(take_until(text, '\n'));
+    const std::string_view line = without_bom(take_until(text, '\n'));
     if (!trim(line).empty() && !is_vrt_tag(trim(line))) most = std::max(most, count_columns(line));
   }
   return most;

@@ -63,7 +63,7 @@ bool spell_token(Span<const Analysis> words, std::string_view token) {
   return token.empty();
 }
 
-void write_multiword(const Document& document, const Sentence& sentence, const Aside& token,
+void write_multiword(const Document& document, const Sentence& sentence, const NonWordLine& token,
                      bool with_entities, StringWriter& writer) {
   const std::string_view form = cell_of(token.row, kForm);
   const bool is_spelled =
@@ -94,13 +94,14 @@ void write_vrt(const Document& document, bool with_entities, std::string& out) {
         if (!own_tags) write_glue(document.misc[sentence.first_word + done], writer);
       }
     };
-    for (const Aside& aside : document.asides_of(sentence)) {
-      write_words_until(aside.words_before);
-      if (aside.kind == Aside::kMarkup) writer << aside.row << '\n';
-      const bool is_whole = done == aside.words_before && done + aside.words <= int(sentence.words);
-      if (aside.kind == Aside::kMultiword && !own_tags && is_whole) {
-        write_multiword(document, sentence, aside, with_entities, writer);
-        done += aside.words;
+    for (const NonWordLine& non_word : document.non_words_of(sentence)) {
+      write_words_until(non_word.words_before);
+      if (non_word.kind == NonWordLine::kMarkup) writer << non_word.row << '\n';
+      const bool is_whole =
+          done == non_word.words_before && done + non_word.words <= int(sentence.words);
+      if (non_word.kind == NonWordLine::kMultiword && !own_tags && is_whole) {
+        write_multiword(document, sentence, non_word, with_entities, writer);
+        done += non_word.words;
       }
     }
     write_words_until(sentence.words);

@@ -32,11 +32,11 @@ void Context::load(const Document& document, const Sentence& sentence) {
                          !joined && has_space_after(document.misc[sentence.first_word + done])});
     }
   };
-  for (const Aside& aside : document.asides_of(sentence)) {
-    if (aside.kind != Aside::kMultiword || size_t(aside.words_before) < done) continue;
-    add_words_until(aside.words_before, false);
-    const size_t count = std::min<size_t>(aside.words, words.size() - done);
-    const std::string_view form = cell_of(aside.row, kForm);
+  for (const NonWordLine& non_word : document.non_words_of(sentence)) {
+    if (non_word.kind != NonWordLine::kMultiword || size_t(non_word.words_before) < done) continue;
+    add_words_until(non_word.words_before, false);
+    const size_t count = std::min<size_t>(non_word.words, words.size() - done);
+    const std::string_view form = cell_of(non_word.row, kForm);
     if (count > 0 && spell(words.slice(done, count), form)) {
       add_words_until(done + count, true);
     } else {
@@ -44,7 +44,7 @@ void Context::load(const Document& document, const Sentence& sentence) {
       tokens_.push_back({form, false});
       done += count;
     }
-    tokens_.back().space_after = has_space_after(cell_of(aside.row, kMisc));
+    tokens_.back().space_after = has_space_after(cell_of(non_word.row, kMisc));
   }
   add_words_until(words.size(), false);
 }

@@ -21,7 +21,8 @@ void for_each_string(Document& document, size_t first_sentence, Visit visit) {
   for (Sentence& sentence : from<Sentence>(first_sentence, document.sentences)) {
     visit(sentence.id), visit(sentence.text);
   }
-  for (Aside& aside : from<Aside>(start.first_aside, document.asides)) visit(aside.row);
+  for (NonWordLine& non_word : from<NonWordLine>(start.first_non_word, document.non_words))
+    visit(non_word.row);
   for (Analysis& word : from<Analysis>(start.first_word, document.analyses)) {
     visit(word.form), visit(word.lemma), visit(word.upos), visit(word.xpos), visit(word.feats);
   }
@@ -41,12 +42,12 @@ bool Document::has_heads(const Sentence& sentence) const {
 
 size_t Document::line_of(const Sentence& sentence, int id) const {
   size_t line = sentence.line + id - 1;
-  for (const Aside& aside : asides_of(sentence)) line += aside.words_before < id;
+  for (const NonWordLine& non_word : non_words_of(sentence)) line += non_word.words_before < id;
   return line;
 }
 
 void Document::clear() {
-  sentences.clear(), asides.clear(), analyses.clear(), heads.clear(), labels.clear();
+  sentences.clear(), non_words.clear(), analyses.clear(), heads.clear(), labels.clear();
   confidences.clear(), entities.clear(), deps.clear(), misc.clear(), extra.clear(), spans.clear();
   label_confidences.clear(), tag_confidences.clear(), lines.clear(), store.clear();
 }
@@ -59,9 +60,10 @@ void Document::append(const Document& other, size_t first_sentence, size_t count
   append_range(other.sentences, first_sentence, first_sentence + count, sentences);
   for (Sentence& sentence : Span(&sentences[sentences.size() - count], count)) {
     sentence.first_word += start - first;
-    sentence.first_aside += asides.size() - front.first_aside;
+    sentence.first_non_word += non_words.size() - front.first_non_word;
   }
-  append_range(other.asides, front.first_aside, back.first_aside + back.asides, asides);
+  append_range(other.non_words, front.first_non_word, back.first_non_word + back.non_words,
+               non_words);
   append_range(other.analyses, first, end, analyses);
   append_range(other.heads, first, end, heads);
   append_range(other.labels, first, end, labels);

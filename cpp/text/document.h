@@ -76,7 +76,7 @@ struct Record {
 };
 
 // A line of a sentence that is not a word, such as a comment or a multiword token's range.
-struct Aside {
+struct NonWordLine {
   enum Kind : uint8_t { kComment, kMultiword, kEmptyNode, kMarkup };
 
   Kind kind;
@@ -87,7 +87,7 @@ struct Aside {
 
 struct Sentence {
   uint32_t first_word = 0, words = 0;  // A block of comments alone has no words.
-  uint32_t first_aside = 0, asides = 0;
+  uint32_t first_non_word = 0, non_words = 0;
   size_t line = 0;  // of its first row, if it was read from rows
   std::string_view id = {}, text = {};
   std::shared_ptr<const Record> record = {};
@@ -101,7 +101,7 @@ struct Sentence {
 // Its strings are views: of the input, of a model, of a workspace, or of its own `store`.
 struct Document {
   std::vector<Sentence> sentences;
-  std::vector<Aside> asides;
+  std::vector<NonWordLine> non_words;
 
   // The columns, with an entry for each word.
   std::vector<Analysis> analyses;
@@ -128,12 +128,12 @@ struct Document {
   Span<const int> heads_of(const Sentence& sentence) const {
     return {heads.data() + sentence.first_word, sentence.words};
   }
-  Span<const Aside> asides_of(const Sentence& sentence) const {
-    return {asides.data() + sentence.first_aside, sentence.asides};
+  Span<const NonWordLine> non_words_of(const Sentence& sentence) const {
+    return {non_words.data() + sentence.first_non_word, sentence.non_words};
   }
   bool is_only_markup(const Sentence& sentence) const {
-    return sentence.words == 0 && sentence.asides > 0 &&
-           asides[sentence.first_aside].kind == Aside::kMarkup;
+    return sentence.words == 0 && sentence.non_words > 0 &&
+           non_words[sentence.first_non_word].kind == NonWordLine::kMarkup;
   }
   bool has_heads(const Sentence& sentence) const;
   // The line of the input that has the word with this ID.

@@ -46,7 +46,7 @@ inline size_t previous_char(std::string_view text, size_t end) {
   return end;
 }
 // A line without the byte-order marks that joining files leaves at its start.
-inline std::string_view without_marks(std::string_view line) {
+inline std::string_view without_bom(std::string_view line) {
   while (line.substr(0, 3) == "\xEF\xBB\xBF") line.remove_prefix(3);
   return line;
 }

@@ -54,7 +54,7 @@ void TextReader::read(const Chunk& chunk, Document& document, const TextOptions&
 void TextReader::add_sentence(const Chunk& chunk, Span<const Token> tokens, Document& document) {
   const std::string_view source = chunk.text;
   Sentence& sentence = document.sentences.emplace_back();
-  sentence.first_word = document.words(), sentence.first_aside = document.asides.size();
+  sentence.first_word = document.words(), sentence.first_non_word = document.non_words.size();
   sentence.has_own_comments = false;
   sentence.record = chunk.record;
   sentence.text = text_of(source, tokens, document);
@@ -85,7 +85,7 @@ void TextReader::add_sentence(const Chunk& chunk, Span<const Token> tokens, Docu
     document.spans.set(word, span);
   }
   sentence.words = document.words() - sentence.first_word;
-  sentence.asides = document.asides.size() - sentence.first_aside;
+  sentence.non_words = document.non_words.size() - sentence.first_non_word;
 }
 
 // A word's MISC, with all that it takes to rebuild the text around it.
@@ -125,7 +125,8 @@ void TextReader::add_multiword(std::string_view form, std::string_view misc, Doc
   append_number(before + words, scratch_ += '-');
   scratch_.append("\t").append(form).append("\t_\t_\t_\t_\t_\t_\t_\t");
   scratch_.append(misc.empty() ? "_" : misc);
-  document.asides.push_back({Aside::kMultiword, before, words, document.store.keep(scratch_)});
+  document.non_words.push_back(
+      {NonWordLine::kMultiword, before, words, document.store.keep(scratch_)});
 }
 
 // The sentence's text, with one space for each gap.

@@ -96,13 +96,13 @@ Corpus::Surface Corpus::read_surface(const Document& document, const Sentence& s
       add_token(document.analyses[word].form, document.misc[word], 1);
     }
   };
-  for (const Aside& aside : document.asides_of(sentence)) {
-    if (aside.kind == Aside::kComment) {
-      const std::string_view note = trim(aside.row.substr(1));
+  for (const NonWordLine& non_word : document.non_words_of(sentence)) {
+    if (non_word.kind == NonWordLine::kComment) {
+      const std::string_view note = trim(non_word.row.substr(1));
       surface.opens_paragraph |= starts_with(note, "newpar") || starts_with(note, "newdoc");
-    } else if (aside.kind == Aside::kMultiword && aside.words_before >= covered) {
-      add_words_until(aside.words_before);
-      add_token(cell_of(aside.row, kForm), cell_of(aside.row, kMisc), aside.words);
+    } else if (non_word.kind == NonWordLine::kMultiword && non_word.words_before >= covered) {
+      add_words_until(non_word.words_before);
+      add_token(cell_of(non_word.row, kForm), cell_of(non_word.row, kMisc), non_word.words);
     }
   }
   add_words_until(sentence.words);
