@@ -7,7 +7,8 @@ from helpers import DATA, invent_treebank
 
 import pydfs
 from pydfs import _core
-from pydfs._models.archives import with_arrays
+from pydfs._models.archives import with_arrays, with_card
+from pydfs._models.card import ModelCard
 from pydfs._train.calibration.dense import tune_dense
 from pydfs._train.calibration.measurement import measure, thresholds
 from pydfs._train.calibration.search import dynamic_space, search, winner_space
@@ -76,8 +77,8 @@ def recalibrate(parser, gold_file, model_labelled_file=None):
     treebank.dev = treebank.train
     if model_labelled_file:
         treebank.add_model_labelled(model_labelled_file, None)
-    archive, _ = tune_dense(Job(treebank, 0, Progress(1)), parser._archive, [True], False)
-    return pydfs.Parser(archive)
+    archive, figures = tune_dense(Job(treebank, 0, Progress(1)), parser._archive, [True], False)
+    return pydfs.Parser(with_card(archive, ModelCard(**figures)))
 
 
 def write(path, sentences):
