@@ -67,9 +67,9 @@ def test_the_projection_agrees_with_a_general_solver():
 
 
 def test_the_coach_asks_only_for_what_is_within_reach():
-    correct, leanings = np.array([1, 1, 0, 0]), np.array([1.0, -8, 1, -8])
-    assert coach(correct, leanings, 0).tolist() == [True, True, False, False]
-    assert coach(correct, leanings, 0.1).tolist() == [True, False, False, False]
+    correct, scores = np.array([1, 1, 0, 0]), np.array([1.0, -8, 1, -8])
+    assert coach(correct, scores, 0).tolist() == [True, True, False, False]
+    assert coach(correct, scores, 0.1).tolist() == [True, False, False, False]
 
 
 def test_coaching_trains_another_winner_classifier(train_file, test_file):
@@ -93,7 +93,10 @@ def test_learned_priorities_save_pops(model_file, test_file):
         measure([(model, sample)], thresholds(model.stages)).uas, abs=1
     )
     learned = priorities.evaluate(lessons, priorities.policy_gradient(lessons, 0.05, True))
-    assert learned.pops < 0.95 * uniform.pops and learned.uas > uniform.uas - 2
+    # A tree takes at least two pops a word, and learning must save most of those beyond that.
+    fewest = 2 * treebank.count_words(treebank.train)
+    assert learned.pops - fewest < 0.25 * (uniform.pops - fewest)
+    assert learned.uas > uniform.uas - 1
     # The oracle pops an arc and a finished span for each word, and nothing else.
     pops, right, _ = lessons.run(0, [0.0] * len(_core.PRIORITY_FEATURES), math.inf, True, 1, 0)
     assert pops == 2 * right == 2 * lessons.words(0)

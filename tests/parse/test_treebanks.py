@@ -55,7 +55,7 @@ def test_the_shipped_model_under_each_selection(tmp_path, english_test):
     (tmp_path / "gold").write_bytes(gzip.decompress(english_test.read_bytes()))
     run("parse", english_test, "-o", tmp_path / "out", "--stats", tmp_path / "stats")
     assert assert_agrees_with_official(tmp_path / "gold", tmp_path / "out")["LAS"] >= 91
-    assert json.loads((tmp_path / "stats").read_text())["feature_cost"] <= 0.55
+    assert json.loads((tmp_path / "stats").read_text())["feature_cost"] <= 0.4
     assert (
         run("parse", english_test, PYDFS_INSTRUCTIONS="portable").stdout
         == (tmp_path / "out").read_bytes()
@@ -69,9 +69,14 @@ def test_full_annotation_comes_back_untouched(english, english_test):
     gold = list(pydfs.read_conllu(english_test))
     for before, after in zip(gold, english.parse_all(gold), strict=True):
         assert [word[:6] + word[9:] for word in before] == [word[:6] + word[9:] for word in after]
-        is_same_tree = (before.heads, before.deprels) == (after.heads, after.deprels)
-        deps = [word.deps for word in after]
-        assert deps == [word.deps for word in before] or not (is_same_tree or any(deps))
+        # The enhanced graph stays exactly when it has every arc that the new tree brings.
+        stays = all(
+            (new.head, new.deprel) == (old.head, old.deprel)
+            or [str(new.head), new.deprel.split(":")[0]]
+            in [arc.split(":")[:2] for arc in old.deps.split("|")]
+            for old, new in zip(before, after, strict=True)
+        )
+        assert [word.deps for word in after] == [word.deps if stays else None for word in before]
 
 
 def test_the_shipped_model_with_less_and_less_given(tmp_path, english, english_test):

@@ -1,11 +1,12 @@
 """The benchmark scripts run, on invented data."""
 
 import gzip
+import math
 import subprocess
 import sys
 
 import pytest
-from helpers import EXAMPLE_TEXT, ROOT, invent_treebank
+from helpers import EXAMPLE_TEXT, ROOT, invent_treebank, to_conllu
 
 import pydfs
 
@@ -32,12 +33,39 @@ def test_the_papers_table(tmp_path):
     assert len(rows) == 3 and all(float(row[1]) > 90 for row in rows)
 
 
-def test_liangs_analysis(tmp_path, train_file, test_file, raw_file, model_file):
-    flags = ("--sentences", 100, "--words", 2000, "-m", model_file)
-    rows = table("liang.py", train_file, test_file, raw_file, *flags, cwd=tmp_path)
-    assert [float(row[1]) for row in rows[2:8]] == pytest.approx([100] * 6, abs=0.5)
-    # Each invented word has one tag, so there is little to lose.
-    assert [float(row[1]) for row in rows[10:]] == pytest.approx([0] * 3, abs=0.02)
+def test_liangs_analysis_tells_its_taggers_apart(tmp_path):
+    # A sentence is a marker and then the word x five times. Every word has the marker's tag, so
+    # a tagger is right wherever it can use the marker, and right half of the time elsewhere.
+    tags = dict(zip("bcdfgh", ["NOUN", "VERB"] * 3, strict=True))
+
+    def write(name, texts):
+        sentences = [[(w, tags[text[0]], "_", "_", "_", "_") for w in text] for text in texts]
+        (tmp_path / name).write_text(to_conllu(sentences))
+        return name
+
+    # The gold data has b and c before x, but the other markers only alone. The raw text has d
+    # and f before x, and nothing has g or h there.
+    train = write("train.conllu", ["bxxxxx", "cxxxxx", *"dfgh"] * 40)
+    test = write("test.conllu", [marker + "xxxxx" for marker in tags])
+    (tmp_path / "raw").write_text("d x x x x x\nf x x x x x\n" * 40)
+    rows = table("liang.py", train, test, "raw", "--radius", 2, cwd=tmp_path)
+
+    def accuracy(usable_markers):
+        """Each pair of markers that a tagger can use gets two more of the 36 words right."""
+        return pytest.approx(100 * (21 + usable_markers) / 36, abs=0.01)
+
+    assert {row[0]: float(row[1]) for row in rows[2:8]} == {
+        "CRF": 100,
+        "Per word, the same features": accuracy(0),
+        "Per word, richer features": accuracy(2),
+        "Compiled": accuracy(4),
+        "CRF's marginals": 100,
+        "CRF on the same words": accuracy(6),
+    }
+    # Half of the words are beyond the radius, and for each the missing marker is worth one bit.
+    coherence, nonlinearity, global_information = (float(row[1]) for row in rows[10:])
+    assert global_information == pytest.approx(math.log(2) / 2, abs=0.05)
+    assert coherence < nonlinearity < global_information
 
 
 def test_wangs_comparisons(tmp_path, train_file, test_file, raw_file):
@@ -45,7 +73,14 @@ def test_wangs_comparisons(tmp_path, train_file, test_file, raw_file):
     _, _, *rows = table("wang.py", train_file, test_file, raw_file, *flags, cwd=tmp_path)
     uas = {row[0]: float(row[1]) for row in rows}
     assert uas.pop("lexical") > uas.pop("lexical, unsmoothed") + 2
-    assert all(score > 85 or "no tags" in name for name, score in uas.items())
+    # Without tags there are only word pairs and distances. Attaching each word to the next one
+    # is the baseline that those must beat.
+    heads = [(word.id + 1, word.head) for s in pydfs.read_conllu(test_file) for word in s]
+    baseline = 100 * sum(following == head for following, head in heads) / len(heads)
+    for name, score in uas.items():
+        assert score > (baseline + 15 if "no tags" in name else 92), name
+    assert uas["local-margin, no tags, with the Laplacian"] > uas["local-margin, no tags"] + 3
+    assert uas["boosting, last round"] > uas["boosting, first round"] + 1
 
 
 def test_the_talks_frontier(tmp_path, test_file, train_file):
@@ -54,7 +89,11 @@ def test_the_talks_frontier(tmp_path, test_file, train_file):
     rows = {
         row[0]: row[1:] for row in table("daume.py", "model", dev, test_file, "p.png", cwd=tmp_path)
     }
-    assert float(rows["Oracle-infused λ 0.1"][1].split()[0]) < 1 and "Coaching" in rows
+    # Learning starts from uniform-cost search, at 1. No search can go under 0.92 on this data.
+    for name, limit in (("Policy gradient λ 0.1", 0.94), ("Oracle-infused λ 0.1", 0.975)):
+        uas, pops = float(rows[name][0]), float(rows[name][1].split()[0])
+        assert pops < limit and uas > float(rows["Uniform cost"][0]) - 1, name
+    assert rows["Coaching"] != rows["DAgger"]
     assert (tmp_path / "p.png").exists()
 
 

@@ -1,6 +1,5 @@
 """The search for thresholds, and the shortcuts that it chooses among."""
 
-
 import numpy as np
 import pytest
 from helpers import DATA, invent_treebank
