@@ -13,14 +13,14 @@
 
 using namespace pydfs;
 
-constexpr int kTurns = 3;
+constexpr int kRepetitions = 3;
 
-// Multiplications a second, the best of the turns.
+// Multiplications a second, in the best repetition.
 template <class Work>
 static double rate_of(double multiplications, Work work) {
   constexpr int kCalls = 5000;
   double best = 1e9;
-  for (int turn = 0; turn < kTurns; ++turn) {
+  for (int run = 0; run < kRepetitions; ++run) {
     const double start = thread_seconds();
     for (int call = 0; call < kCalls; ++call) work();
     best = std::min(best, thread_seconds() - start);
@@ -82,12 +82,12 @@ static double peak_rate() {
 #endif
 }
 
-struct Turn {
+struct Run {
   Stopwatch stopwatch;
   Stats stats;
 };
 
-static Turn parse_file(const Pipeline& model, const Options& options, const std::string& path) {
+static Run parse_file(const Pipeline& model, const Options& options, const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError(path + ": cannot be opened");
   const auto read = [&](std::string& bytes) {
@@ -109,13 +109,13 @@ static Turn parse_file(const Pipeline& model, const Options& options, const std:
 }
 
 static void report(const Pipeline& model, const Options& options, const std::string& path) {
-  std::vector<Turn> turns;
-  for (int turn = 0; turn < kTurns; ++turn) turns.push_back(parse_file(model, options, path));
-  const auto words = static_cast<double>(turns[0].stats.words);
+  std::vector<Run> runs;
+  for (int run = 0; run < kRepetitions; ++run) runs.push_back(parse_file(model, options, path));
+  const auto words = static_cast<double>(runs[0].stats.words);
   double total = 0;
   for (int phase = 0; phase < kPhases; ++phase) {
     double best = 1e9;
-    for (const Turn& turn : turns) best = std::min(best, turn.stopwatch.seconds(Phase(phase)));
+    for (const Run& run : runs) best = std::min(best, run.stopwatch.seconds(Phase(phase)));
     total += best;
     std::printf("| %s | %.0f |\n", kPhaseNames[phase].data(), 1e9 * best / words);
   }

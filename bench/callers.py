@@ -25,8 +25,10 @@ _SPACY_WORDS = 50_000
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("text", metavar="TEXT")
-    cli.add_argument("--spacy", metavar="MODEL", help="such as en_core_web_sm, on a sample of TEXT")
+    cli.add_argument("text", metavar="TEXT", help="File with a short text on each line.")
+    cli.add_argument(
+        "--spacy", metavar="MODEL", help="Also time this spaCy model, such as en_core_web_sm."
+    )
     options = cli.parse_args()
     with open_input(options.text) as read:
         texts = b"".join(iter(read, b"")).decode().splitlines()

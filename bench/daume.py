@@ -23,8 +23,8 @@ from pydfs._train.calibration.winners import train_winners
 from pydfs._train.progress import Progress
 from pydfs._train.treebank import read_treebank
 
-PRICES = (0.003, 0.01, 0.1)  # of a pop, in right heads
-BEAMS = (6, 4, 2, 1)  # in nats
+PRICES = (0.003, 0.01, 0.1)  # Each is the price of a pop, in right heads.
+BEAMS = (6, 4, 2, 1)  # In nats.
 PUBLISHED = {
     "Uniform cost": "93.3 at 1.0 ×",
     "Pruned": "92.0 at 0.33 ×",
@@ -74,9 +74,10 @@ def imitation_rows(dev: Trial, test: Trial) -> Iterator[tuple[object, ...]]:
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
-    for name in ("model", "dev", "test"):
-        cli.add_argument(name, metavar=name.upper())
-    cli.add_argument("output", type=Path, metavar="OUTPUT")
+    cli.add_argument("model", metavar="MODEL", help="Model file or language code.")
+    cli.add_argument("dev", metavar="DEV", help="CoNLL-U file to learn from.")
+    cli.add_argument("test", metavar="TEST", help="CoNLL-U file to measure on.")
+    cli.add_argument("output", type=Path, metavar="OUTPUT", help="Image file for the plot.")
     options = cli.parse_args()
     archive = pydfs.load(options.model)._archive
     model = _core.open_model(archive)
@@ -84,27 +85,27 @@ def main() -> None:
     dev, test = treebank.sample(treebank.train), treebank.sample(treebank.dev)
     if isinstance(model, _core.SparseModel):
         treebank.corpus.reserve_codes()
-        for sample, guessed in ((dev, False), (dev, True), (test, False), (test, True)):
-            treebank.corpus.encode(archive, sample, guessed)
+        for sample, predicted_tags in ((dev, False), (dev, True), (test, False), (test, True)):
+            treebank.corpus.encode(archive, sample, predicted_tags)
 
-    lessons = [_core.AgendaExamples(model, part, thresholds(model.stages)) for part in (dev, test)]
-    found = list(searches(*lessons))
+    examples = [_core.AgendaExamples(model, part, thresholds(model.stages)) for part in (dev, test)]
+    found = list(searches(*examples))
     rows = (
         (f"{name} {setting}", o.uas, f"{o.pops / found[0][2].pops:.3f} ×", PUBLISHED.get(name, ""))
         for name, setting, o in found
     )
-    floor = 2 * sum(map(lessons[1].words, range(len(lessons[1])))) / found[0][2].pops
+    floor = 2 * sum(map(examples[1].words, range(len(examples[1])))) / found[0][2].pops
     print(f"A tree takes at least two pops a word, which is {floor:.3f} ×.\n")
     print_table(("Search", "UAS", "Pops", "Published recall and pops"), rows)
     draw(found, options.output)
 
     pruned = _core.AgendaExamples(model, test, model.thresholds("dynamic", 0.2))
-    races = {
+    timings = {
         f"{arcs}, from {words} words": [one.time_decoders(words) for _ in range(5)]
-        for arcs, one in (("All arcs", lessons[1]), ("The loop's arcs", pruned))
+        for arcs, one in (("All arcs", examples[1]), ("The loop's arcs", pruned))
         for words in (1, 40)
     }
-    best = {name: np.min(turns, 0).clip(1e-9) for name, turns in races.items()}
+    best = {name: np.min(repetitions, 0).clip(1e-9) for name, repetitions in timings.items()}
     header: tuple[str, ...] = ("Sentences", "The agenda's time, over the chart's")
     print_table(header, ((name, float(agenda / chart)) for name, (chart, agenda) in best.items()))
 

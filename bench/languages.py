@@ -1,7 +1,7 @@
 """Each shipped model's size, accuracy from raw text, F1 on entities, and speed beside English's.
 
 DATA is the folder that tools/build_language.py reads. Speed is that of the command on one core,
-without Python's start-up, on some of the language's raw text; each turn times every language.
+without Python's start-up, on some of the language's raw text; each repetition times every language.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from pydfs._models.languages import load_language
 sys.path.append(str(Path(__file__).parent.parent / "tools"))
 from language_build import data
 
-_BYTES = 2_500_000  # of each text
+_BYTES = 2_500_000  # This much of each language's text is timed.
 
 
 def entities(code: str, path: Path) -> float:
@@ -37,6 +37,24 @@ def entities(code: str, path: Path) -> float:
     )
 
 
+def read_gold(folder: Path, code: str, part: str) -> list[pydfs.Sentence]:
+    language = load_language(code)
+    name = language.data.treebank
+    path = data.find(folder / language.treebank(name).folder / name / f"{part}.conllu")
+    return list(pydfs.read_conllu(path))
+
+
+def default_losses(code: str, gold: list[pydfs.Sentence]) -> tuple[object, ...]:
+    """Return a table row with the UAS that the default `max_loss` loses against no selection."""
+
+    def uas(selection: str, retag: bool) -> float:
+        parser = pydfs.load(code, selection=selection, retag=retag)
+        return pydfs.evaluate(gold, parser.parse_all(gold)).uas
+
+    losses = (uas("none", retag) - uas("dynamic", retag) for retag in (False, True))
+    return f"`{code}`", f"{sum(map(len, gold)):,}", *losses
+
+
 def rate(code: str, text: Path, folder: Path, *flags: str) -> float:
     command = [sys.executable, "-m", "pydfs", "parse", "-m", code, str(text), *flags]
     subprocess.run(
@@ -48,9 +66,16 @@ def rate(code: str, text: Path, folder: Path, *flags: str) -> float:
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("data", type=Path, metavar="DATA")
-    cli.add_argument("--part", choices=("dev", "test"), default="test")
-    cli.add_argument("--turns", type=int, default=3)
+    cli.add_argument("data", type=Path, metavar="DATA", help="The data folder.")
+    cli.add_argument(
+        "--part",
+        choices=("dev", "test"),
+        default="test",
+        help="Part of each treebank to score on (default: test).",
+    )
+    cli.add_argument(
+        "--turns", type=int, default=3, help="Number of repetitions (default: %(default)s)."
+    )
     options = cli.parse_args()
     models = pydfs.languages()
     named = [code for code in models if load_language(code).data.entities]
@@ -63,18 +88,19 @@ def main() -> None:
             data.write_raw_text(data.raw_files(options.data, code)[-1:], 0, folder / code)
             text = folder / code / "raw.txt"
             text.write_bytes(text.read_bytes()[:_BYTES].rpartition(b"\n\n")[0])
-        turns = [
+        repetitions = [
             {run: rate(run[0], folder / run[0] / "raw.txt", folder, *run[1:]) for run in runs}
             for _ in range(options.turns)
         ]
 
     def ratio(run: tuple[str, ...], baseline: tuple[str, ...]) -> str:
-        return f"{statistics.median(turn[run] / turn[baseline] for turn in turns):.2f} ×"
+        return f"{statistics.median(one[run] / one[baseline] for one in repetitions):.2f} ×"
+
+    gold = {code: read_gold(options.data, code, options.part) for code in models}
 
     def accuracy(code: str) -> tuple[object, ...]:
         treebank = load_language(code).data.treebank
-        path = data.find(data.treebank_stem(options.data, f"{treebank}/{options.part}"))
-        scores = evaluate_model(pydfs.load(code), list(pydfs.read_conllu(path)))
+        scores = evaluate_model(pydfs.load(code), gold[code])
         raw, size = scores["raw_text"], models[code]["bytes"] / 1e6
         figures = (
             raw.words,
@@ -86,8 +112,19 @@ def main() -> None:
         )
         return f"`{treebank}`", size, ratio((code,), ("en",)), *figures
 
-    header = ("Treebank", "MB", "Speed", "Words", "Sentences", "UPOS", "Lemmas", "LAS")
+    header: tuple[str, ...] = (
+        "Treebank",
+        "MB",
+        "Speed",
+        "Words",
+        "Sentences",
+        "UPOS",
+        "Lemmas",
+        "LAS",
+    )
     print_table((*header, "LAS, gold tokens"), map(accuracy, models))
+    header = ("UAS lost by default", "Words", "With gold tags", "With predicted tags")
+    print_table(header, (default_losses(code, gold[code]) for code in models))
     files = {
         code: data.find(
             options.data / "entities" / load_language(code).data.treebank / f"{options.part}.iob2"

@@ -48,13 +48,15 @@ def trained(treebank: Path, model: Path, *flags: object) -> Path:
     return model
 
 
-def time_selections(model: Path, test: Path, turns: int) -> dict[str, tuple[float, float, float]]:
-    """Each selection's speed-up (the median of turns), feature cost in percent, and UAS."""
+def time_selections(
+    model: Path, test: Path, repetitions: int
+) -> dict[str, tuple[float, float, float]]:
+    """Return each selection's median speed-up, feature cost in percent, and UAS."""
     stats, parsed = model.with_suffix(".stats"), model.with_suffix(".conllu")
     settings = {"none": ("--selection", "none"), **SELECTIONS}
     seconds: dict[str, list[float]] = {name: [] for name in settings}
     figures = {}
-    for _ in range(turns):
+    for _ in range(repetitions):
         for name, times in seconds.items():
             flags = (*settings[name], "--threads", 1, "--stats", stats, "-o", parsed)
             command("parse", "-m", model, test, *flags)
@@ -77,7 +79,7 @@ def lead_over_static(model: Path, test: Path) -> tuple[float, float]:
     def least_lead(axis: str) -> float:
         static = sorted((point[axis], point["uas"]) for point in curves["static"])
         costs, accuracies = zip(*static, strict=True)
-        # A setting too careful to drop any arc is `none` itself, where the curves meet. One
+        # A setting too conservative to drop any arc is `none` itself, where the curves meet. One
         # cheaper than every static setting has nothing to be compared with.
         points = [p for p in curves["dynamic"] if p["feature_cost"] < 1 and p[axis] >= costs[0]]
         leads = [p["uas"] - float(np.interp(p[axis], costs, accuracies)) for p in points]
@@ -93,10 +95,18 @@ def print_with_mean(header: list[str], rows: dict[str, list[float]], cells: str)
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("treebanks", type=Path, metavar="TREEBANKS")
-    cli.add_argument("output", type=Path, metavar="OUTPUT")
-    cli.add_argument("--only", nargs="+", choices=PAPER, default=list(PAPER))
-    cli.add_argument("--turns", type=int, default=15, help="a test set parses in milliseconds")
+    cli.add_argument("treebanks", type=Path, metavar="TREEBANKS", help="Folder of the treebanks.")
+    cli.add_argument("output", type=Path, metavar="OUTPUT", help="Folder for models and plots.")
+    cli.add_argument(
+        "--only",
+        nargs="+",
+        choices=PAPER,
+        default=list(PAPER),
+        help="Treebanks to run (default: all).",
+    )
+    cli.add_argument(
+        "--turns", type=int, default=15, help="Number of repetitions (default: %(default)s)."
+    )
     options = cli.parse_args()
     options.output.mkdir(parents=True, exist_ok=True)
     print("The paper's data differ from these: compare speed-ups, costs and losses, not UAS.")

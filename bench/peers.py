@@ -11,7 +11,7 @@ from ufal import udpipe
 import pydfs
 
 _GREEDY, _DEFAULT_BEAM = "beam_search=1", ""
-_SPACY_BATCH, _BRIEF = 32, 2000  # sentences
+_SPACY_BATCH, _BRIEF = 32, 2000  # Both are numbers of sentences.
 
 
 def prepare(folder: Path, train: Path, udpipe_parser: Path | None) -> None:
@@ -113,7 +113,7 @@ def spacy_seconds(folder: Path, source: Path) -> float:
 
 
 def spacy_rate(model: str, texts: list[str]) -> float:
-    """Words a second, to read each one's form, lemma and head; the best of two turns."""
+    """Words a second, to read each one's form, lemma and head; the best of two repetitions."""
     nlp, rates = _import_spacy().load(model, exclude=["ner"]), []
     for _ in range(2):
         start = time.process_time()

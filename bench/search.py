@@ -27,10 +27,12 @@ for value, count in counts.items():
 """
 
 
-def race(commands: list[list[str]], folder: str, turns: int) -> tuple[list[float], list[bytes]]:
+def time_commands(
+    commands: list[list[str]], folder: str, repetitions: int
+) -> tuple[list[float], list[bytes]]:
     """The best time of each command, and its output."""
     best, outputs = [float("inf")] * len(commands), [b""] * len(commands)
-    for at, command in [*enumerate(commands)] * turns:
+    for at, command in [*enumerate(commands)] * repetitions:
         start = time.perf_counter()
         outputs[at] = subprocess.check_output([sys.executable, *command], cwd=folder)
         best[at] = min(best[at], time.perf_counter() - start)
@@ -43,8 +45,10 @@ def pydfs(*arguments: str) -> list[str]:
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("text", metavar="TEXT", type=Path)
-    cli.add_argument("--turns", type=int, default=3)
+    cli.add_argument("text", metavar="TEXT", type=Path, help="File of raw text to search.")
+    cli.add_argument(
+        "--turns", type=int, default=3, help="Number of repetitions (default: %(default)s)."
+    )
     options = cli.parse_args()
     text = str(options.text.resolve())
     print("| Input | Pattern | Matches | Seconds | Baseline | Its seconds | Speed against it |")
@@ -60,10 +64,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for pattern, question in QUERIES.items():
             commands = [pydfs("search", pattern, text), pydfs("parse", text, "-o", "parsed.conllu")]
-            times, (lines, _) = race(commands, folder, options.turns)
+            times, (lines, _) = time_commands(commands, folder, options.turns)
             show("Raw text", pattern, lines.count(b"\n"), "`parse`", times)
             count = pydfs("search", pattern, "parsed.conllu", "--count", "what.lemma")
-            times, (ours, theirs) = race(
+            times, (ours, theirs) = time_commands(
                 [count, ["-c", UDAPI.format(question)]], folder, options.turns
             )
             if sorted(ours.splitlines()) != sorted(theirs.splitlines()):

@@ -24,7 +24,7 @@ ROUNDS = 5
 
 @contextlib.contextmanager
 def running_server(model: str) -> Iterator[tuple[int, int]]:
-    """Its port and its process."""
+    """Yield the server's port and process id."""
     command = [sys.executable, "-m", "pydfs", "serve", "-m", model, "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
@@ -54,10 +54,10 @@ def ask(port: int, texts: list[str]) -> list[tuple[float, bytes]]:
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("text", metavar="TEXT")
-    cli.add_argument("--model", default="en")
-    cli.add_argument("--clients", type=int, default=32)
-    cli.add_argument("--requests", type=int, default=10_000)
+    cli.add_argument("text", metavar="TEXT", help="File with a short text on each line.")
+    cli.add_argument("--model", default="en", help="Model to serve (default: %(default)s).")
+    cli.add_argument("--clients", type=int, default=32, help="Number of concurrent clients.")
+    cli.add_argument("--requests", type=int, default=10_000, help="Total number of requests.")
     options = cli.parse_args()
     with open_input(options.text) as read:
         lines = list(filter(None, b"".join(iter(read, b"")).decode().splitlines()))

@@ -1,4 +1,4 @@
-"""Time the whole `pydfs parse` command against the calls of UDPipe 1 and spaCy, in turns.
+"""Time the whole `pydfs parse` command against the calls of UDPipe 1 and spaCy.
 
 TREEBANK holds train and test as .conllu.gz. Inputs, briefly trained peers and the plot go to
 OUTPUT. It needs Linux, to pin processes to a core.
@@ -31,13 +31,13 @@ DEFAULT_LOSS = 0.2
 KINDS = {"conllu": "Tagged CoNLL-U", "txt": "Raw text"}
 BASELINE = ("UDPipe, greedy", "conllu")
 NONE, AVX2, EARLIER = ", `--selection none`", ", held to AVX2", ", the earlier version"
-STARTS_IN_TURN = 5
+START_UP_RUNS = 5
 CORES = os.sched_getaffinity(0)
 ONE_CORE = {max(CORES)}
 
 
-class Race:
-    """Each turn adds one figure to every list, so that ratios can be taken within a turn."""
+class Timings:
+    """Each repetition adds one figure to every list, so that ratios can be taken within one."""
 
     def __init__(
         self, folder: Path, sizes: dict[str, int], pool: Executor, earlier: Path | None
@@ -84,7 +84,7 @@ class Race:
             seconds = self._pool.submit(peers.udpipe_seconds, *paths, name == BASELINE[0])
         self.rates[name, kind, "corpus"].append(self._sizes["sample"] / seconds.result())
 
-    def turn(self, with_slow_peers: bool) -> None:
+    def repeat(self, with_slow_peers: bool) -> None:
         for kind in KINDS:
             self._theirs("UDPipe, greedy", kind)
             for loss in LOSSES:
@@ -100,7 +100,7 @@ class Race:
             self._theirs("spaCy", "txt")
         for length in LENGTHS:
             self._ours(str(length), "conllu")
-        for _ in range(STARTS_IN_TURN):
+        for _ in range(START_UP_RUNS):
             ours = self._seconds("-m", "pydfs", "parse", "one.txt", "-o", "out")
             self.delays.append(ours - self._seconds("-c", "import numpy"))
 
@@ -121,41 +121,55 @@ def measure_las(gold: list[pydfs.Sentence], loss: float, kind: str) -> float:
     return pydfs.evaluate(gold, parsed).las
 
 
-def report(race: Race, sizes: dict[str, int], curves: dict[str, Curve]) -> None:
+def report(timings: Timings, sizes: dict[str, int], curves: dict[str, Curve]) -> None:
     scores = {(label(loss), k): f"{las:.2f}" for k in KINDS for loss, (_, las) in curves[k].items()}
     print(f"{sizes['corpus']:,} words:\n")
     rows = (
         (
             *(KINDS[kind], name, f"{statistics.median(rates):,.0f}"),
-            *(ratio(rates, race.rates[(*BASELINE, text)]), scores.get((name, kind), "")),
+            *(ratio(rates, timings.rates[(*BASELINE, text)]), scores.get((name, kind), "")),
         )
-        for (name, kind, text), rates in list(race.rates.items())
+        for (name, kind, text), rates in list(timings.rates.items())
         if text == "corpus"
     )
     print_table(("Input", "Parser", "Words a second", "Against greedy parse calls", "LAS"), rows)
-    short, long = (race.parse_rates[label(), "conllu", str(length)] for length in LENGTHS)
+    short, long = (timings.parse_rates[label(), "conllu", str(length)] for length in LENGTHS)
     print("| Comparison | Figure |\n| --- | ---: |")
     for ours, theirs in (("", NONE), ("", EARLIER), (AVX2, EARLIER + AVX2)):
-        one, other = (race.rates.get((label() + note, "txt", "corpus")) for note in (ours, theirs))
+        one, other = (
+            timings.rates.get((label() + note, "txt", "corpus")) for note in (ours, theirs)
+        )
         if one and other:
             print(f"| Raw text, against pydfs{theirs} | {ratio(one, other)} |")
     for kind, name in KINDS.items():
-        two, one = (race.rates[label(threads=threads), kind, "corpus"] for threads in (2, 1))
+        two, one = (timings.rates[label(threads=threads), kind, "corpus"] for threads in (2, 1))
         print(f"| {name}, two threads over one | {ratio(two, one)} |")
     print(f"| Time a word, sentences of {LENGTHS[1]} over {LENGTHS[0]} | {ratio(short, long)} |")
-    print(f"| One sentence, less `import numpy` | {statistics.median(race.delays):.3f} s |")
+    print(f"| One sentence, less `import numpy` | {statistics.median(timings.delays):.3f} s |")
 
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("treebank", type=Path, metavar="TREEBANK")
-    cli.add_argument("output", type=Path, metavar="OUTPUT")
-    cli.add_argument("texts", nargs="+", metavar="TEXT", help="with a paragraph on each line")
-    cli.add_argument("--udpipe", type=Path, help="a UDPipe parser (default: train one briefly)")
-    cli.add_argument("--earlier", type=Path, help="a folder with another build of the package")
-    cli.add_argument("--words", type=int, default=2_000_000, help="at least about so many")
-    cli.add_argument("--brief", action="store_true", help="leave out the beam and spaCy")
-    cli.add_argument("--turns", type=int, default=5)
+    cli.add_argument(
+        "treebank", type=Path, metavar="TREEBANK", help="Folder of the English treebank."
+    )
+    cli.add_argument("output", type=Path, metavar="OUTPUT", help="Folder for the files written.")
+    cli.add_argument(
+        "texts", nargs="+", metavar="TEXT", help="Files with a paragraph on each line."
+    )
+    cli.add_argument(
+        "--udpipe", type=Path, help="UDPipe parser model (default: train one briefly)."
+    )
+    cli.add_argument(
+        "--earlier", type=Path, help="Folder with another build of pydfs to compare with."
+    )
+    cli.add_argument(
+        "--words", type=int, default=2_000_000, help="Approximate number of words to time."
+    )
+    cli.add_argument("--brief", action="store_true", help="Skip UDPipe's beam search and spaCy.")
+    cli.add_argument(
+        "--turns", type=int, default=5, help="Number of repetitions (default: %(default)s)."
+    )
     options = cli.parse_args()
     folder = options.output.resolve()
     folder.mkdir(parents=True, exist_ok=True)
@@ -167,15 +181,15 @@ def main() -> None:
     os.sched_setaffinity(0, ONE_CORE)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         pool.submit(peers.prepare, folder, train, options.udpipe).result()
-        race = Race(folder, sizes, pool, options.earlier and options.earlier.resolve())
+        timings = Timings(folder, sizes, pool, options.earlier and options.earlier.resolve())
         for _ in range(options.turns):
-            race.turn(not options.brief)
-    medians = {key[:2]: statistics.median(r) for key, r in race.rates.items() if "corpus" in key}
+            timings.repeat(not options.brief)
+    medians = {key[:2]: statistics.median(r) for key, r in timings.rates.items() if "corpus" in key}
     curves = {
         kind: {loss: (medians[label(loss), kind], measure_las(test, loss, kind)) for loss in LOSSES}
         for kind in KINDS
     }
-    report(race, sizes, curves)
+    report(timings, sizes, curves)
     theirs = {(kind, name): rate for (name, kind), rate in medians.items() if "pydfs" not in name}
     plot(curves, theirs, folder / "speed.png")
 

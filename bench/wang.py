@@ -65,11 +65,13 @@ def scores(options: argparse.Namespace, seed: int) -> Iterator[tuple[str, float]
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("train", metavar="TRAIN")
-    cli.add_argument("test", metavar="TEST")
-    cli.add_argument("raw_text", nargs="+", metavar="RAW_TEXT")
-    cli.add_argument("--sentences", type=int, default=1000)
-    cli.add_argument("--seeds", type=int, default=3)
+    cli.add_argument("train", metavar="TRAIN", help="CoNLL-U file to draw training samples from.")
+    cli.add_argument("test", metavar="TEST", help="CoNLL-U file to measure on.")
+    cli.add_argument("raw_text", nargs="+", metavar="RAW_TEXT", help="Files of plain text.")
+    cli.add_argument(
+        "--sentences", type=int, default=1000, help="Number of sentences in each sample."
+    )
+    cli.add_argument("--seeds", type=int, default=3, help="Number of samples to average over.")
     options = cli.parse_args()
     runs = [dict(scores(options, seed)) for seed in range(options.seeds)]
     rows = (

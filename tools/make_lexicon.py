@@ -25,7 +25,7 @@ def wordnet_entries(folder: Path) -> Iterator[tuple[str, str, str]]:
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("wordnet", type=Path, help="its folder; Debian's wordnet-base has it")
+    cli.add_argument("wordnet", type=Path, help="WordNet's folder, such as /usr/share/wordnet.")
     folder = cli.parse_args().wordnet
     try:
         entries = list(wordnet_entries(folder))

@@ -1,6 +1,6 @@
 """Learn which of Eisner's items to pop first (Jiang, Teichert, Daumé and Eisner 2012).
 
-A run's reward is its right heads less a price for each pop, both by the sentence's length.
+A run's reward is its number of right heads less a price for each pop, divided by sentence length.
 """
 
 import math
@@ -13,11 +13,11 @@ from pydfs import _core
 
 Weights = NDArray[np.float64]
 
-_PASSES, _RUNS, _SENTENCES_IN_STEP = 8, 4, 10
-_RATE = 0.06
-_ORACLE_DECAY = 0.8  # of its share of the steps, in each pass
-_LONGEST = 25  # Exploring takes time by the square of the pops.
-_FIRST_SHARPNESS = 2
+_EPOCHS, _RUNS, _SENTENCES_IN_STEP = 8, 4, 10
+_LEARNING_RATE = 0.06
+_ORACLE_DECAY = 0.8  # The oracle's share of the steps is multiplied by this in each epoch.
+_MAX_WORDS = 25  # Longer sentences are skipped: exploration is quadratic in the number of pops.
+_INITIAL_SCALE = 2
 
 
 class Outcome(NamedTuple):
@@ -26,44 +26,44 @@ class Outcome(NamedTuple):
 
 
 def by_feature(name: str) -> Weights:
-    """The priority that pops the item with the least of one feature."""
+    """Return the weights that pop the item with the lowest value of one feature first."""
     return -np.array([feature == name for feature in _core.PRIORITY_FEATURES], float)
 
 
-def evaluate(lessons: _core.AgendaExamples, weights: Weights, beam: float = math.inf) -> Outcome:
-    sentences = range(len(lessons))
-    runs = [lessons.run(at, weights.tolist(), beam, False, 0, 0) for at in sentences]
-    words = sum(map(lessons.words, sentences))
+def evaluate(examples: _core.AgendaExamples, weights: Weights, beam: float = math.inf) -> Outcome:
+    sentences = range(len(examples))
+    runs = [examples.run(at, weights.tolist(), beam, False, 0, 0) for at in sentences]
+    words = sum(map(examples.words, sentences))
     return Outcome(100 * sum(run[1] for run in runs) / words, sum(run[0] for run in runs))
 
 
-def apprenticeship(lessons: _core.AgendaExamples, seed: int = 0) -> Weights:
+def apprenticeship(examples: _core.AgendaExamples, seed: int = 0) -> Weights:
     """Follow the oracle, and make its steps likely."""
-    return _ascend(lessons, None, [1.0] * _PASSES, seed)
+    return _ascend(examples, None, [1.0] * _EPOCHS, seed)
 
 
 def policy_gradient(
-    lessons: _core.AgendaExamples, price: float, oracle_infused: bool, seed: int = 0
+    examples: _core.AgendaExamples, price: float, oracle_infused: bool, seed: int = 0
 ) -> Weights:
-    shares = [oracle_infused * _ORACLE_DECAY ** (number + 1) for number in range(_PASSES)]
-    return _ascend(lessons, price, shares, seed)
+    shares = [oracle_infused * _ORACLE_DECAY ** (number + 1) for number in range(_EPOCHS)]
+    return _ascend(examples, price, shares, seed)
 
 
 def _ascend(
-    lessons: _core.AgendaExamples, price: float | None, oracle_shares: list[float], seed: int
+    examples: _core.AgendaExamples, price: float | None, oracle_shares: list[float], seed: int
 ) -> Weights:
     rng = np.random.default_rng(seed)
-    weights = _FIRST_SHARPNESS * by_feature("surprise")
+    weights = _INITIAL_SCALE * by_feature("surprise")
     squares = np.full(len(weights), 1e-12)
-    short = [at for at in range(len(lessons)) if 1 < lessons.words(at) <= _LONGEST]
+    short = [at for at in range(len(examples)) if 1 < examples.words(at) <= _MAX_WORDS]
 
     def gradient(sentence: int, oracle_share: float) -> Weights:
         runs = [
-            lessons.run(sentence, weights.tolist(), math.inf, True, oracle_share, seed)
+            examples.run(sentence, weights.tolist(), math.inf, True, oracle_share, seed)
             for seed in rng.integers(2**63, size=1 if price is None else _RUNS).tolist()
         ]
         pops, right, gradients = (np.array(column) for column in zip(*runs, strict=True))
-        rewards = (right - (price or 0) * pops) / lessons.words(sentence)
+        rewards = (right - (price or 0) * pops) / examples.words(sentence)
         # The runs' mean is a baseline for the policy's own steps. The oracle's are to be imitated.
         gains = np.ones(1) if price is None else rewards - (1 - oracle_share) * rewards.mean()
         found: Weights = gains @ gradients
@@ -75,5 +75,5 @@ def _ascend(
             step = np.sum([gradient(at, share) for at in order[first:][:_SENTENCES_IN_STEP]], 0)
             # Early gradients are far larger than late ones, so they are forgotten.
             squares += 0.05 * (step**2 - squares)
-            weights += _RATE * step / np.sqrt(squares)
+            weights += _LEARNING_RATE * step / np.sqrt(squares)
     return weights

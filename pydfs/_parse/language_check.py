@@ -8,23 +8,23 @@ from collections.abc import Callable, Iterator
 
 from pydfs._models.registry import MODELS, language_name, shipped_codes
 
-PROFILES = MODELS / "common-words.tsv"  # made by tools/make_language_profiles.py
-SAMPLE = 1500  # characters
+PROFILES = MODELS / "common-words.tsv"  # tools/make_language_profiles.py writes it.
+SAMPLE = 1500  # This many characters of each text are read.
 
-_MOST_SAMPLES = 20
-_LEAST_LEAD = 14.0  # about five common words that the model's language lacks
-_LEAST_RATIO = 2.0
-_LEAST_DENSITY = 0.35  # for each word; lists of names and figures have less
+_MAX_SAMPLES = 20
+_MIN_LEAD = 14.0  # This is about five common words that the model's language lacks.
+_MIN_RATIO = 2.0
+_MIN_DENSITY = 0.35  # Lists of names and figures score less than this for each word.
 _CONLLU_FORM = re.compile(r"^\d+\t([^\t\n]*)", re.MULTILINE)
 _JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\n")
 
 
 def units(text: str) -> Iterator[str]:
-    """Words, but single characters in Thai, Chinese, Japanese and Korean."""
+    """Yield words, but single characters in Thai, Chinese, Japanese and Korean."""
     for word in re.findall(r"[^\W\d_]+", unicodedata.normalize("NFC", text).lower()):
         if (last := max(word)) >= "\u3040" or "\u0e00" <= last < "\u0e80":
             yield from (letter for letter in word if not letter.isascii())
-        elif len(word) > 1 or word in "aeioyàéå" or not word.isascii():  # not an initial
+        elif len(word) > 1 or word in "aeioyàéå" or not word.isascii():  # This skips initials.
             yield word
 
 
@@ -38,7 +38,7 @@ def _profiles() -> dict[str, dict[str, float]]:
 
 
 def other_language(code: str, text: str) -> str | None:
-    """The language of ``text``, if it is plainly not ``code``."""
+    """Return the language of ``text``, if it is plainly not ``code``."""
     profiles = _profiles()
     if code not in profiles:
         return None
@@ -51,12 +51,12 @@ def other_language(code: str, text: str) -> str | None:
     }
     best = max(scores, key=scores.__getitem__)
     own = scores[code]
-    enough = max(own + _LEAST_LEAD, own * _LEAST_RATIO, _LEAST_DENSITY * len(distinct))
+    enough = max(own + _MIN_LEAD, own * _MIN_RATIO, _MIN_DENSITY * len(distinct))
     return best if scores[best] >= enough else None
 
 
 def running_text(block: bytes, kind: str) -> str:
-    """A sample of the words at the start of a file in this format."""
+    """Return a sample of the words at the start of a file in this format."""
     text = block[: 20 * SAMPLE].decode(errors="ignore")
     if kind == "conllu":
         return " ".join(_CONLLU_FORM.findall(text))
@@ -66,11 +66,11 @@ def running_text(block: bytes, kind: str) -> str:
 
 
 class LanguageCheck:
-    """Looks at the first few texts that a model is given, and speaks once at most."""
+    """Looks at the first few texts that a model is given, and warns once at most."""
 
     def __init__(self, language: str) -> None:
         self._code = re.split("[-_]", language)[0].lower()
-        self._left = _MOST_SAMPLES if self._code else 0
+        self._left = _MAX_SAMPLES if self._code else 0
 
     @property
     def is_open(self) -> bool:

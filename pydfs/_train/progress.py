@@ -19,8 +19,8 @@ class _StoppedError(Exception):
     """Ends a worker after another step has failed or the user has interrupted."""
 
 
-class _Lines:
-    """Says when a phase starts, and now and then how far it has come."""
+class _LoggedProgress:
+    """Replaces the progress bar off a terminal: it logs a phase's progress now and then."""
 
     def __init__(self, name: str, total: int, unit: str) -> None:
         self._name, self._total, self._unit = name, total, unit
@@ -51,7 +51,7 @@ class Progress:
 
             self._bar = tqdm(desc=name, total=total, unit=f" {unit}", unit_scale=total > 9999)
         else:
-            self._bar = _Lines(name, total, unit)
+            self._bar = _LoggedProgress(name, total, unit)
         try:
             yield
         finally:
@@ -67,7 +67,7 @@ class Progress:
                 bar.update(amount)
 
     def run(self, jobs: Sequence[Callable[[], Result]]) -> list[Result]:
-        """Results come in order and no job depends on another, so threads change nothing."""
+        """Run independent jobs on threads, and return their results in order."""
         try:
             return list(map_in_order(lambda job: job(), jobs, self._threads))
         except BaseException:

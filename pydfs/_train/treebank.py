@@ -14,12 +14,12 @@ from pydfs._base.sentence import Sentence
 from pydfs._io.conllu import read_conllu
 from pydfs._io.input import Read, StrPath, open_input, source_name
 
-Ids = NDArray[np.int32]
+Ids = NDArray[np.int32]  # The numbers of sentences in a corpus.
 
 _FOLDS = 8
-_RUN = 25  # Sentences held out together, since neighbours share their words.
-_HELD_OUT_WORDS = 45_000  # enough to measure a loss to about 0.05 points
-_STRAY_ROOTS = 0.001  # Published treebanks have the odd second root; more is a convention.
+_RUN = 25  # This many consecutive sentences are held out together, since they share words.
+_HELD_OUT_WORDS = 45_000  # This is enough to measure a loss to about 0.05 points.
+_STRAY_ROOTS = 0.001  # Published treebanks have a second root in up to this share of sentences.
 _log = logging.getLogger("pydfs")
 
 
@@ -32,20 +32,20 @@ class Split:
 @dataclasses.dataclass
 class Treebank:
     corpus: _core.Corpus
-    words: Ids  # in each sentence
+    words: Ids  # The number of words in each sentence.
     train: Ids
     dev: Ids
     model_labelled: Ids = dataclasses.field(default_factory=lambda: np.zeros(0, np.int32))
 
-    def sample(self, ids: Ids, guessed: bool = False) -> _core.Sample:
-        return _core.Sample(self.corpus, ids.tolist(), guessed)
+    def sample(self, ids: Ids, predicted_tags: bool = False) -> _core.Sample:
+        return _core.Sample(self.corpus, ids.tolist(), predicted_tags)
 
     def add(self, read: Read, source: str) -> Ids:
         """Read model-labelled sentences, and return their numbers."""
         start, known = len(self.corpus), len(self.corpus.errors)
         self.corpus.read(read, source, True)
-        if faults := self.corpus.errors[known:]:
-            _log.warning("%s (the first of %d faults; training goes on)", faults[0], len(faults))
+        if errors := self.corpus.errors[known:]:
+            _log.warning("%s (the first of %d errors; training continues)", errors[0], len(errors))
         self.words = self.corpus.counts()[:, 0]
         return np.arange(start, len(self.corpus), dtype=np.int32)
 
@@ -60,7 +60,7 @@ class Treebank:
         return int(self.words[ids].sum())
 
     def splits(self) -> list[Split]:
-        """The final model's split, then as many folds as it takes to hold out enough words."""
+        """Return the final model's split, and then enough folds to calibrate on."""
         splits = [Split(self.train, self.dev)]
         folds = max(_FOLDS, math.ceil(self.count_words(self.train) / _HELD_OUT_WORDS))
         fold_of = assign_folds(len(self.train), folds)
@@ -86,17 +86,17 @@ def read_treebank(
     purpose: str = "learn from",
 ) -> Treebank:
     corpus = _core.Corpus(single_root)
-    ends, faults = [], []
+    ends, errors = [], []
     for path in [*files, dev] if dev is not None else files:
         with open_input(path, encoding) as read:
             corpus.read(read, source_name(path), False)
         ends.append(len(corpus))
-        faults.append(len(corpus.errors))
+        errors.append(len(corpus.errors))
     # Nothing is learned from the dev file, so its second roots do no harm.
-    if corpus.broken or faults[len(files) - 1] > _STRAY_ROOTS * ends[len(files) - 1]:
+    if corpus.broken or errors[len(files) - 1] > _STRAY_ROOTS * ends[len(files) - 1]:
         raise InputError("\n".join(corpus.errors))
-    for fault in corpus.errors:
-        _log.warning("%s (training goes on)", fault)
+    for error in corpus.errors:
+        _log.warning("%s (training continues)", error)
 
     words, heads, labels = corpus.counts().T
     usable = np.flatnonzero(heads).astype(np.int32)
@@ -122,7 +122,7 @@ def _nothing_annotated(path: StrPath, lines: list[int], purpose: str) -> InputEr
 def read_sentences(
     files: Sequence[StrPath], dev: StrPath | None, encoding: str | None, single_root: bool = True
 ) -> tuple[list[Sentence], list[Sentence]]:
-    """The sentences of the training and dev files that have heads, after the same checks."""
+    """Check the training and dev files, and return their sentences that have heads."""
     read_treebank(files, dev, single_root, encoding)
 
     def annotated(paths: Sequence[StrPath]) -> list[Sentence]:

@@ -18,10 +18,20 @@ def _plot_path(text: str) -> PurePath:
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
-    cli.add_argument("gold", metavar="GOLD", help="CoNLL-U with trees")
+    cli.add_argument("gold", metavar="GOLD", help="CoNLL-U file with gold trees to measure on.")
     _options.add_model(cli)
-    cli.add_argument("-o", "--output", type=_plot_path, metavar="OUT.png", help="draw the curves")
-    cli.add_argument("--json", action="store_true", help="print JSON in place of the table")
+    cli.add_argument(
+        "-o",
+        "--output",
+        type=_plot_path,
+        metavar="OUT.png",
+        help="Also draw the curves, into this PNG, SVG or PDF file.",
+    )
+    cli.add_argument(
+        "--json",
+        action="store_true",
+        help="Print JSON instead of a table, with the time of each stage too.",
+    )
     _options.add_encoding(cli)
 
 
@@ -41,10 +51,10 @@ def _table(curves: dict[str, Any]) -> str:
     rows = [f"{'selection':<10}{'setting':<16}{'UAS':>7}{'LAS':>7}{'cost':>7}{'speed-up':>10}"]
     for name, points in curves.items():
         for point in points:
-            knob = "".join(
+            setting = "".join(
                 f"{key} {point[key]}" for key in ("max_loss", "templates", "layers") if key in point
             )
             speed_up = curves["none"][0]["parse_seconds"] / max(point["parse_seconds"], 1e-9)
             figures = "{uas:7.2f}{las:7.2f}{feature_cost:7.3f}".format(**point)
-            rows.append(f"{name:<10}{knob:<16}{figures}{speed_up:10.2f}")
+            rows.append(f"{name:<10}{setting:<16}{figures}{speed_up:10.2f}")
     return "\n".join(rows)

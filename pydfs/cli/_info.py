@@ -1,7 +1,7 @@
 import argparse
 import json
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pydfs
@@ -67,7 +67,10 @@ def _print_credits(card: ModelCard) -> None:
         print(card.credit or "The model records no credits.")
         return
     print(f"Licence: {card.licence}")
-    sections = {**card.credits_by_role(), "Notes on the licences": card.all_licence_notes()}
+    sections: dict[str, Sequence[object]] = {
+        **card.credits_by_role(),
+        "Notes on the licences": card.all_licence_notes(),
+    }
     for heading, items in sections.items():
         if items:
             print(f"\n{heading}")

@@ -144,7 +144,7 @@ def training_options(options: argparse.Namespace, default_scorer: str) -> TrainO
 
 @contextlib.contextmanager
 def _instant_interrupt() -> Iterator[None]:
-    """Python would hear Ctrl-C only between library calls, some of which take many seconds."""
+    """Let Ctrl-C end the process at once. Python acts on it only between library calls."""
     handler = signal.getsignal(signal.SIGINT)
     if handler is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -116,7 +116,7 @@ def test_one_unlabelled_sentence_is_enough(tmp_path, rows):
     assert is_tree(sentence.heads) and sorted(sentence.deprels) == ["dep", "dep", "root"]
 
 
-def test_every_fault_is_listed_before_any_work(tmp_path):
+def test_every_error_is_listed_before_any_work(tmp_path):
     bad = [[word(0), word(3), word(2)], [word(0), word(0)], [word(9)], [word(0), word(2)]]
     (tmp_path / "bad").write_text(to_conllu(bad))
     result = run("train", tmp_path / "bad", "-o", tmp_path / "model", status=1)
@@ -174,7 +174,7 @@ def test_own_templates_are_stored_and_can_be_printed_again(tmp_path, train_file,
         ("[arcs]\nword.form\n", "2: unknown atom"),
     ],
 )
-def test_template_faults_name_their_line(tmp_path, train_file, text, message):
+def test_template_errors_name_their_line(tmp_path, train_file, text, message):
     (tmp_path / "own").write_text(text)
     with pytest.raises(pydfs.InputError, match=re.escape(f"own:{message}")):
         pydfs.train(train_file, templates=tmp_path / "own")

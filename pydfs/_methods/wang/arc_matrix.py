@@ -7,7 +7,7 @@ from pydfs import _core
 from pydfs._models.archives import as_archive
 from pydfs._train.sparse.word_classes import Numbers
 
-_LEAST_USES = 4  # of a feature that no gold arc has
+_MIN_USES = 4  # A feature that no gold arc has is kept only if it occurs this often.
 _LARGEST_WEIGHT = 127
 
 
@@ -26,20 +26,20 @@ class ArcMatrix:
         self.forms, self.starts = table.forms(), table.sentence_starts()
         self.heads, self.modifiers = table.heads(), table.modifiers()
         self.gold = table.gold().astype(bool)
-        self.gold_into = np.full(len(self.forms), -1)  # by position
+        self.gold_into = np.full(len(self.forms), -1)  # It is indexed by position.
         self.gold_into[self.modifiers[self.gold]] = np.flatnonzero(self.gold)
         self.known = self.gold_into[self.modifiers] >= 0
         slots, row_starts = table.take_matrix()
         sizes = list(_tables(model).values())
-        self.last_table = sum(sizes[:-1])  # its first slot
+        self.last_table = sum(sizes[:-1])  # This is the last table's first slot.
         self.features = sparse.csr_matrix(
             (np.ones(len(slots), np.float32), slots, row_starts), (len(self.gold), sum(sizes))
         )
-        self.slots: Numbers = np.arange(sum(sizes))  # of each column
+        self.slots: Numbers = np.arange(sum(sizes))  # The weight slot of each column.
 
     def useful_slots(self) -> Numbers:
-        uses = self.features.T @ np.where(self.gold, _LEAST_USES, self.known).astype(np.float32)
-        useful: Numbers = self.slots[uses >= _LEAST_USES]
+        uses = self.features.T @ np.where(self.gold, _MIN_USES, self.known).astype(np.float32)
+        useful: Numbers = self.slots[uses >= _MIN_USES]
         return useful
 
     def keep(self, slots: Numbers) -> None:
@@ -58,7 +58,7 @@ class ArcMatrix:
 
 
 def as_tables(model: _core.SparseModel, weights: Numbers) -> _core.Archive:
-    """From a weight for each slot, in nats."""
+    """Quantize a weight for each slot, in nats, into the model's int8 tables."""
     sizes = _tables(model)
     parts = np.split(weights, np.cumsum(list(sizes.values()))[:-1])
     rounded = (

@@ -40,7 +40,7 @@ def arc_learner(name: str) -> ArcLearner:
 
 
 def groups_for(learner: str, templates: StrPath) -> list[Group]:
-    """The last arc group holds the word pairs."""
+    """Return a learner's template groups, of which the last for arcs holds the word pairs."""
     groups = load_groups(templates, 1)
     arcs = of_kind(read_built_in("wang") if templates == "default" else groups, "arcs")
     if learner == "lexical":
@@ -55,7 +55,7 @@ def groups_for(learner: str, templates: StrPath) -> list[Group]:
 def make_tasks(
     job: Job, front_end: FrontEnd, gold: Sequence[Ids], groups: list[Group]
 ) -> list[Task]:
-    """One for each set of gold sentences, with its labels learned."""
+    """Return one task for each set of gold sentences, with its labeller already trained."""
     treebank, raw = job.treebank, front_end.raw
     models = train_scorers(job, gold, groups, ("labels", "vine"))
     texts = [(treebank.corpus, treebank.train)]

@@ -14,11 +14,11 @@ from pydfs._methods.wang.task import Task
 from pydfs._train.sparse.word_classes import Numbers
 
 _DECAY, _UNSEEN, LAPLACIAN = 10.0, 0.1, 3.0
-_FROM_HEAD = 0.1  # the weight of a constraint that compares arcs into different words
+_FROM_HEAD = 0.1  # This weights a constraint that compares arcs into different words.
 _SIMILAR_WORDS = 6
-_LEAST_PAIR_COUNT = 3
+_MIN_PAIR_COUNT = 3
 _ITERATIONS = 60
-_NATS = 4  # in a margin
+_NATS = 4  # A margin of 1 becomes this many nats in the model.
 
 
 def learn(task: Task, laplacian: float = LAPLACIAN) -> _core.Archive:
@@ -40,15 +40,15 @@ def learn(task: Task, laplacian: float = LAPLACIAN) -> _core.Archive:
 
 
 def _pair_slots(task: Task, arcs: ArcMatrix, heads: Numbers, modifiers: Numbers) -> Numbers:
-    """With the head on the left; on the right, one more."""
+    """Return each pair's slot with the head on the left. The next slot has it on the right."""
     keys = task.space.keys
     slots = _core.word_pair_slots(task.model, keys[heads], keys[modifiers])
     return arcs.last_table + slots.astype(np.int64)
 
 
 def _mutual_information(task: Task, arcs: ArcMatrix) -> Numbers:
-    """By slot. It depends only on the two words, so a model keeps it in their pair's weight."""
-    left, right, values = task.space.mutual_information(_LEAST_PAIR_COUNT)
+    """Return each slot's PMI. It depends only on the two words, so it can join their weight."""
+    left, right, values = task.space.mutual_information(_MIN_PAIR_COUNT)
     information = np.zeros(len(arcs.slots), np.float32)
     information[_pair_slots(task, arcs, left, right)] = values
     information[_pair_slots(task, arcs, right, left) + 1] = values
@@ -76,7 +76,7 @@ def _similar_links(task: Task, arcs: ArcMatrix) -> tuple[Numbers, Numbers, Numbe
 
 
 def _minimise(arcs: ArcMatrix, real_valued: Numbers, penalty: sparse.csr_matrix) -> Numbers:
-    """Squared slacks plus the penalty. The last weight is that of the real-valued feature."""
+    """Minimise squared slacks plus the penalty. The last weight is the real-valued feature's."""
     wrong = np.flatnonzero(arcs.known & ~arcs.gold)
     lower = np.concatenate([wrong, wrong])
     higher = arcs.gold_into[np.concatenate([arcs.modifiers[wrong], arcs.heads[wrong]])]

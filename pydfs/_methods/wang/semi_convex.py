@@ -14,17 +14,17 @@ from pydfs._methods.wang.task import Task
 from pydfs._train.sparse.word_classes import Numbers
 
 RAW_WEIGHT = 0.002
-_PASSES, _RATE = 8, 0.1
+_EPOCHS, _LEARNING_RATE = 8, 0.1
 _SENTENCES_IN_STEP = 32
 _PROJECTION_ROUNDS, _THRESHOLD_ROUNDS = 3, 12
-_NATS = 2  # in a margin
+_NATS = 2  # A margin of 1 becomes this many nats in the model.
 
 
 def learn(task: Task, raw_weight: float = RAW_WEIGHT) -> _core.Archive:
     rng = np.random.default_rng(task.job.seed % 2**64)
     sample = task.job.treebank.sample
     trees = ArcMatrix(task.model, sample(rng.permutation(task.sentences)))
-    raw = ArcMatrix(task.model, sample(rng.permutation(task.raw), guessed=True))
+    raw = ArcMatrix(task.model, sample(rng.permutation(task.raw), predicted_tags=True))
     slots = trees.useful_slots()
     trees.keep(slots)
     raw.keep(slots)
@@ -32,18 +32,18 @@ def learn(task: Task, raw_weight: float = RAW_WEIGHT) -> _core.Archive:
     squares = np.ones(len(slots), np.float32)
     raw_steps = _steps(raw, rng) if raw_weight and len(task.raw) else None
     steps = _steps(trees, rng)
-    for number in range(_PASSES * len(range(0, len(trees.starts) - 1, _SENTENCES_IN_STEP))):
+    for number in range(_EPOCHS * len(range(0, len(trees.starts) - 1, _SENTENCES_IN_STEP))):
         gradient = _hinge_gradient(trees, *next(steps), weights)
         if raw_steps:
             gradient += raw_weight * _squares_gradient(raw, *next(raw_steps), weights)
         squares += gradient**2
-        weights -= _RATE * gradient / np.sqrt(squares)
+        weights -= _LEARNING_RATE * gradient / np.sqrt(squares)
         mean += (weights - mean) * (2 / (number + 2))  # Later steps count for more.
     return as_tables(task.model, _NATS * trees.weights_by_slot(mean))
 
 
 def _steps(arcs: ArcMatrix, rng: np.random.Generator) -> Iterator[tuple[int, int]]:
-    """Runs of sentences, without end."""
+    """Yield minibatches of consecutive sentences for ever."""
     count = len(arcs.starts) - 1
     while True:
         for first in rng.permutation(range(0, count, _SENTENCES_IN_STEP)).tolist():
@@ -73,8 +73,11 @@ def _squares_gradient(arcs: ArcMatrix, first: int, last: int, weights: Numbers) 
 def nearest_adjacency(
     scores: Numbers, heads: Numbers, modifiers: Numbers, rounds: int = _PROJECTION_ROUNDS
 ) -> Numbers:
-    """By Dykstra's projections: shares from 0 to 1 that add up to 1 over each word's heads, and to
-    at most 1 over an arc and its reverse. Longer cycles are not ruled out."""
+    """Find the nearest relaxed adjacency matrix by Dykstra's projections.
+
+    Its entries add up to 1 over each word's heads, and to at most 1 over an arc and its reverse.
+    Longer cycles are not ruled out.
+    """
     word = np.unique(modifiers, return_inverse=True)[1]
     ends = np.sort([heads, modifiers], axis=0).astype(np.int64)
     pair = np.unique(ends[0] << 32 | ends[1], return_inverse=True)[1]
@@ -90,7 +93,7 @@ def nearest_adjacency(
 
 
 def _onto_simplices(values: Numbers, group: Numbers) -> Numbers:
-    """Michelot's method, for all groups at once."""
+    """Project each group onto the probability simplex, by Michelot's method."""
     active = np.ones(len(values), bool)
     for _ in range(_THRESHOLD_ROUNDS):
         floors = (np.bincount(group, values * active) - 1) / np.bincount(group, active)

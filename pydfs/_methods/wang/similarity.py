@@ -1,4 +1,4 @@
-"""Which words are alike, and which stand near each other, in a treebank and raw text."""
+"""Distributional similarity and co-occurrence of the words in a treebank and raw text."""
 
 import functools
 from collections.abc import Sequence
@@ -8,8 +8,8 @@ import numpy as np
 from pydfs import _core
 from pydfs._train.sparse.word_classes import Numbers, by_frequency, context_vectors
 
-_LEAST_COUNT, _MOST_WORDS = 2, 60_000
-_SHARPNESS = 8  # Even unlike words have a high cosine.
+_MIN_COUNT, _MAX_WORDS = 2, 60_000
+_SHARPNESS = 8  # Cosines are raised to this power, since even unlike words have a high one.
 _WINDOW = 3
 _WORDS_AT_ONCE = 2000
 
@@ -29,13 +29,13 @@ class WordSpace:
         self._in_treebank = np.unique(self._text[: len(parts[0])])
 
     def numbers(self, keys: Numbers) -> Numbers:
-        """-1 for a word that the texts lack."""
+        """Return each word's number, or -1 for a word that the texts lack."""
         order = np.argsort(self.keys)
         found = order[np.searchsorted(self.keys, keys, sorter=order).clip(max=len(order) - 1)]
         return np.where(self.keys[found] == keys, found, -1)
 
     def most_similar(self, count: int, in_treebank: bool) -> tuple[Numbers, Numbers]:
-        """For each of the commonest words: that many others, and their similarities to it."""
+        """Return each common word's ``count`` nearest neighbours, and their similarities."""
         vectors = self._vectors
         choices = np.arange(len(vectors))
         if in_treebank:
@@ -54,7 +54,7 @@ class WordSpace:
 
     @functools.cached_property
     def _vectors(self) -> Numbers:
-        size = min(max(int((self.counts >= _LEAST_COUNT).sum()), 1), _MOST_WORDS)
+        size = min(max(int((self.counts >= _MIN_COUNT).sum()), 1), _MAX_WORDS)
         return context_vectors(self._text, self._first, size).astype(np.float32)
 
     @functools.cached_property
@@ -67,9 +67,9 @@ class WordSpace:
         ]
         return np.unique(np.concatenate(pairs), return_counts=True)
 
-    def mutual_information(self, least_count: int) -> tuple[Numbers, Numbers, Numbers]:
+    def mutual_information(self, min_count: int) -> tuple[Numbers, Numbers, Numbers]:
         """The left and right words of the pairs that are seen this often, and each one's PMI."""
         pairs, counts = self.near_pairs
-        left, right = np.divmod(pairs[counts >= least_count], len(self.keys))
+        left, right = np.divmod(pairs[counts >= min_count], len(self.keys))
         expected = _WINDOW * self.counts[left] / len(self._text) * self.counts[right]
-        return left, right, np.log(counts[counts >= least_count] / expected)
+        return left, right, np.log(counts[counts >= min_count] / expected)

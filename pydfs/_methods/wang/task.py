@@ -1,4 +1,4 @@
-"""What a learner is given."""
+"""The input of each of Wang's learners."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from pydfs._train.treebank import Ids
 
 class Task(NamedTuple):
     job: Job
-    model: _core.SparseModel  # whose arcs have no weights yet
+    model: _core.SparseModel  # Its arc weights are not trained yet.
     sentences: Ids
     space: WordSpace
-    raw: Ids  # tagged sentences without trees
+    raw: Ids  # These sentences have predicted tags and no trees.

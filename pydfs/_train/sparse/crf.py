@@ -20,7 +20,7 @@ _SETTINGS = {"c2": 0.1, "max_iterations": 80, "feature.possible_transitions": Tr
 
 
 class Crf:
-    """Predicts coarse tags."""
+    """A conditional random field that predicts coarse tags."""
 
     def __init__(self, classes: _core.Archive, corpus: _core.Corpus, sentences: Ids) -> None:
         self._classes = classes
@@ -37,7 +37,7 @@ class Crf:
         self._tagger.open_inmemory(self._model)
 
     def features(self, corpus: _core.Corpus, sentences: Ids) -> Iterator[Any]:
-        """Each sentence in the library's form, from the core's own templates and atoms."""
+        """Yield each sentence's features, from the core's templates, in CRFsuite's format."""
         lengths = corpus.counts()[sentences, 0]
         sample = _core.Sample(corpus, sentences.tolist(), False)
         numbers = sample.word_features(self._classes, TEMPLATES.read_text("utf-8"))
@@ -52,7 +52,7 @@ class Crf:
 
 
 def coarse_tags(corpus: _core.Corpus, sentences: Ids) -> list[str]:
-    """Word by word: UPOS, or else XPOS."""
+    """Return each word's UPOS, or its XPOS if it has no UPOS."""
     names = [tag.lstrip("\t").partition("\t")[0] * (tag[:2] != "\t\t") for tag in corpus.tags()]
     return [names[tag] for tag in _core.Sample(corpus, sentences.tolist(), False).tag_ids()]
 

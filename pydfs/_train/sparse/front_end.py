@@ -1,4 +1,4 @@
-"""Train all that comes before the parser, and give the parser's sentences their tags."""
+"""Train the tokenizer, lemmatizer and tagger, and predict tags for the parser's training data."""
 
 import functools
 import logging
@@ -17,20 +17,22 @@ from pydfs._train.text.model import TextModel
 from pydfs._train.treebank import Ids, assign_folds
 
 _CRF_LABELLED_WORDS = 2_000_000
-_MOST_CRF_TAGS = 100  # Its time grows with their square.
+_MAX_CRF_TAGS = 100  # The CRF's time grows with the square of the number of tags.
 _FOLDS, _FOLDS_WITH_MODEL_LABELS = 5, 3
 _log = logging.getLogger("pydfs")
 
 
 class FrontEnd(NamedTuple):
+    """Everything that runs before the parser."""
+
     archive: _core.Archive
-    raw: _core.Corpus | None  # the raw text, as its tokenizer cut it
+    raw: _core.Corpus | None  # The tokenized raw text, if there is any.
 
 
 def train_tagger(
     job: Job, templates: str, text: TextModel, classes: _core.Archive, ids: Ids
 ) -> _core.Archive:
-    """The tagger, with the tokenizer, lemmas and classes that go with it."""
+    """Return a tagger together with its tokenizer, lemmatizer and word classes."""
     base = text.with_lemmas(ids) | classes
     return _core.train_tagger(
         base, job.treebank.sample(ids), templates, job.schedule("tagger", ids)
@@ -55,7 +57,7 @@ def train_front_end(
         )
         tags = set(coarse_tags(treebank.corpus, treebank.train)) - {""}
         # Text that a neural teacher has labelled teaches more than the CRF could.
-        if crf and not len(treebank.model_labelled) and 1 < len(tags) <= _MOST_CRF_TAGS:
+        if crf and not len(treebank.model_labelled) and 1 < len(tags) <= _MAX_CRF_TAGS:
             crf_labelled = _helpful_crf_labels(job, templates, text, classes, raw)
     elif len(treebank.model_labelled):
         everything = np.concatenate([treebank.train, treebank.model_labelled])
@@ -66,7 +68,7 @@ def train_front_end(
 def _helpful_crf_labels(
     job: Job, templates: str, text: TextModel, classes: _core.Archive, raw: _core.Corpus
 ) -> Ids:
-    """Raw text with a CRF's tags, or none if it makes a tagger worse on held-out sentences."""
+    """Tag raw text with a CRF. Return none of it if it hurts a tagger on held-out sentences."""
     treebank, nothing = job.treebank, np.zeros(0, np.int32)
     train, held_out = treebank.train, treebank.dev
     if not len(held_out):
@@ -80,14 +82,16 @@ def _helpful_crf_labels(
     words = min(_CRF_LABELLED_WORDS, 20 * treebank.count_words(train))
     labelled = add_crf_labelled(job, crf, raw, words)
     trials = [train, job.mixed(train, labelled)]
-    with job.progress.phase("Trying its tags", sum(job.work("tagger", t) for t in trials), "words"):
+    with job.progress.phase(
+        "Testing the CRF's tags", sum(job.work("tagger", t) for t in trials), "words"
+    ):
         train_on = functools.partial(train_tagger, job, templates, text, classes)
         taggers = job.progress.run([functools.partial(train_on, ids) for ids in trials])
     treebank.corpus.reserve_codes()
     sample, right = treebank.sample(held_out), []
     for tagger in taggers:
-        for guessed in (False, True):
-            treebank.corpus.encode(tagger, sample, guessed)
+        for predicted_tags in (False, True):
+            treebank.corpus.encode(tagger, sample, predicted_tags)
         right.append(sample.count_right_tags())
     helps = right[1] >= right[0]  # In a tie, they still teach words that the treebank lacks.
     verdict = "used" if helps else "left out"
@@ -106,12 +110,12 @@ def _jackknife(
     # The CRF has seen every fold, so its labels are for the final tagger alone.
     tasks = [(job.mixed(gold, np.concatenate([labelled, crf_labelled])), treebank.dev)]
     for fold in range(folds):
-        lessons = job.mixed(gold[gold_fold != fold], labelled[labelled_fold != fold])
+        training = job.mixed(gold[gold_fold != fold], labelled[labelled_fold != fold])
         unseen = np.concatenate([gold[gold_fold == fold], labelled[labelled_fold == fold]])
-        tasks.append((lessons if folds > 1 else gold, unseen))
+        tasks.append((training if folds > 1 else gold, unseen))
 
-    def run(lessons: Ids, unseen: Ids) -> _core.Archive:
-        tagger = train_tagger(job, templates, text, classes, lessons)
+    def run(training: Ids, unseen: Ids) -> _core.Archive:
+        tagger = train_tagger(job, templates, text, classes, training)
         treebank.corpus.encode(tagger, treebank.sample(unseen), True)
         return tagger
 

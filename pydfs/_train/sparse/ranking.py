@@ -16,7 +16,7 @@ Ranking = list[tuple[str, float]]
 
 
 def rank_groups(job: Job, split: Split, groups: list[Group]) -> list[Group]:
-    """The same templates, with the arc groups made anew."""
+    """Return the same templates, with those for arcs reordered and regrouped."""
     treebank = job.treebank
     others = [group for group in groups if group.kind != "arcs"]
     templates = list(dict.fromkeys(t for group in of_kind(groups, "arcs") for t in group.templates))
@@ -45,9 +45,8 @@ def rank_groups(job: Job, split: Split, groups: list[Group]) -> list[Group]:
             ranked.extend(cut_into_groups(rank(ranked, rest), shares, len(placed))[:limit])
 
     if len(plain) < len(templates):
-        add_groups(
-            plain, 1
-        )  # Tree templates need a fair tree to read, so they wait one more group.
+        # Templates that read the tree need a fairly good one, so they wait for one more group.
+        add_groups(plain, 1)
     add_groups(templates, None)
     return ranked + others
 
@@ -58,7 +57,7 @@ def _reads_tree(template: str, first: Group) -> bool:
 
 
 def cut_into_groups(ranking: Ranking, shares: int, before: int) -> list[Group]:
-    """Groups that each add about an equal share of the ranking's gain.
+    """Cut the ranking into groups that each add about an equal share of its gain.
 
     Hundreds of templates may gain next to nothing, and arcs are dropped only between groups, so
     no group is larger than those before it together, which hold ``before`` templates at first.

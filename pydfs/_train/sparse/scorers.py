@@ -22,10 +22,10 @@ _CHAINS = (("arcs", "siblings"), ("labels", "vine"))
 def train_scorers(
     job: Job, gold: Sequence[Ids], groups: list[Group], kinds: Sequence[str] = tuple(_TRAINERS)
 ) -> list[_core.Model]:
-    """One model for each set of gold sentences, with the groups of these kinds trained."""
+    """Return one model for each set of gold sentences, with groups of these kinds trained."""
     kinds = [kind for kind in kinds if any(group.kind == kind for group in groups)]
-    lessons = [job.mixed(ids, job.treebank.model_labelled) for ids in gold]
-    samples = [job.treebank.sample(ids) for ids in lessons]
+    training = [job.mixed(ids, job.treebank.model_labelled) for ids in gold]
+    samples = [job.treebank.sample(ids) for ids in training]
 
     def with_tables(at: int, tables: list[_core.Archive]) -> _core.Model:
         return _core.open_model(functools.reduce(operator.or_, tables, models[at].archive))
@@ -33,11 +33,11 @@ def train_scorers(
     def train_chain(chain: Sequence[str], at: int) -> list[_core.Archive]:
         tables: list[_core.Archive] = []
         for kind in (kind for kind in chain if kind in kinds):
-            schedule = job.schedule(kind, lessons[at])
+            schedule = job.schedule(kind, training[at])
             tables.append(_TRAINERS[kind](with_tables(at, tables), samples[at], schedule))
         return tables
 
-    total = sum(job.work(kind, ids) for kind in kinds for ids in lessons)
+    total = sum(job.work(kind, ids) for kind in kinds for ids in training)
     with job.progress.phase("Learning weights", total, "words"):
         text = format_groups(groups)
         models = job.progress.run([functools.partial(_core.blank_model, s, text) for s in samples])

@@ -15,10 +15,10 @@ from scipy.cluster import vq
 from pydfs import _core
 
 _CLASSES, _COARSE_CLASSES = 400, 29  # The coarse ones stand in for tags, of which there can be 30.
-_NEIGHBOURS = {-2: 200, -1: 600, 1: 600, 2: 200}  # how many of the commonest words count at each
+_NEIGHBOURS = {-2: 200, -1: 600, 1: 600, 2: 200}  # For each offset: the number of context words.
 _DIMENSIONS = 64
-_WORDS_IN_CLASS = 12  # at least, on average
-_LEAST_COUNT, _MOST_WORDS = 3, 120_000
+_WORDS_IN_CLASS = 12  # Classes have at least this many words on average.
+_MIN_COUNT, _MAX_WORDS = 3, 120_000
 _CAPITAL_SHARES = (0.05, 0.3, 0.7, 0.95)
 _ABBREVIATION = 8
 
@@ -30,12 +30,12 @@ def no_classes() -> _core.Archive:
 
 
 def learn_classes(texts: Sequence[tuple[_core.Corpus, Numbers]], seed: int) -> _core.Archive:
-    """From some sentences of each corpus."""
+    """Cluster the words of the given sentences. Each text is a corpus and sentence numbers."""
     keys, capitals, first, short, stems, dotted = map(
         np.concatenate, zip(*(_read(*t) for t in texts), strict=True)
     )
     vocabulary, counts, words = by_frequency(keys)
-    size = min(int((counts >= _LEAST_COUNT).sum()), _MOST_WORDS)
+    size = min(int((counts >= _MIN_COUNT).sum()), _MAX_WORDS)
     if size == 0:
         return no_classes()
 
@@ -49,12 +49,12 @@ def learn_classes(texts: Sequence[tuple[_core.Corpus, Numbers]], seed: int) -> _
         return np.bincount(words[chosen], minlength=size)[:size]
 
     inside = total(~first)
-    habits = np.where(
+    capitalization = np.where(
         inside, 1 + np.digitize(total(capitals & ~first) / inside.clip(1), _CAPITAL_SHARES), 0
     )
     class_bits, coarse_bits = _core.CLASS_BITS
-    habit_shift = class_bits + coarse_bits
-    entries = fine | coarse << class_bits | habits << habit_shift
+    capitalization_shift = class_bits + coarse_bits
+    entries = fine | coarse << class_bits | capitalization << capitalization_shift
     table = dict(zip(vocabulary[:size].tolist(), entries.tolist(), strict=True))
     # An abbreviation is a short word that nearly always has a full stop after it. Titles need
     # one only half the time, since British spelling leaves it out.
@@ -63,12 +63,12 @@ def learn_classes(texts: Sequence[tuple[_core.Corpus, Numbers]], seed: int) -> _
     for key in candidates[
         (stops >= 0.8 * (uses + 1)) | (titled & (stops >= 0.5 * uses + 5))
     ].tolist():
-        table[key] = table.get(key, 0) | _ABBREVIATION << habit_shift
+        table[key] = table.get(key, 0) | _ABBREVIATION << capitalization_shift
     return _core.Archive({"classes": _core.hash_table(table)})
 
 
 def by_frequency(keys: Numbers) -> tuple[Numbers, Numbers, Numbers]:
-    """The distinct keys from the commonest, their counts, and the place of each key among them."""
+    """Return the distinct keys by falling frequency, their counts, and each key's rank."""
     distinct, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
     order = np.argsort(-counts, kind="stable")
     return distinct[order], counts[order], np.argsort(order)[places]
@@ -110,20 +110,20 @@ def context_vectors(words: Numbers, first: Numbers, size: int) -> Numbers:
         neighbours[np.roll(sentence, -offset) != sentence] = width + 1
         cells = (np.ones(known.sum(), np.float32), (words[known], neighbours[known]))
         counts = sparse.csr_matrix(cells, shape=(size, width + 2))
-        # Roots keep the commonest neighbours from deciding everything.
+        # Square roots keep the commonest neighbours from deciding everything.
         shares = sparse.diags(1 / np.asarray(counts.sum(1)).ravel()) @ counts
         blocks.append(shares.sqrt() / abs(offset))
     matrix = sparse.hstack(blocks, format="csr")
     matrix = matrix[:, np.unique(matrix.indices)]
-    surest = matrix[:20_000]
-    axes = np.linalg.eigh((surest.T @ surest).toarray())[1][:, -_DIMENSIONS:]
+    commonest = matrix[:20_000]
+    axes = np.linalg.eigh((commonest.T @ commonest).toarray())[1][:, -_DIMENSIONS:]
     vectors: Numbers = matrix @ axes
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
     return vectors
 
 
 def _cluster(vectors: Numbers, counts: Numbers, classes: int, rng: np.random.Generator) -> Numbers:
-    """k-means on a sample in which common words, whose vectors are surer, come more often."""
+    """Run k-means on a sample in which common words, whose vectors are more reliable, recur."""
     odds = np.sqrt(counts) / np.sqrt(counts).sum()
     sample = vectors[rng.choice(len(vectors), min(40_000, 20 * len(vectors)), p=odds)]
     with warnings.catch_warnings():

@@ -1,4 +1,4 @@
-"""Files with a form, its lemma and its UPOS on each line."""
+"""Read lexicon files, which have a form, its lemma and its UPOS on each line."""
 
 from collections.abc import Iterator, Sequence
 

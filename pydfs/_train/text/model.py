@@ -1,4 +1,4 @@
-"""Train all that a model needs besides its tagger and parser: tokens, sentences and lemmas."""
+"""Train a model's tokenizer, sentence splitter and lemmatizer."""
 
 from collections.abc import Sequence
 
@@ -48,7 +48,7 @@ class TextModel:
         self.tokenizer = self._train_tokenizer(templates)
 
     def with_lemmas(self, ids: Ids) -> _core.Archive:
-        """The tokenizer, and lemmas learned from these sentences."""
+        """Return the tokenizer together with a lemmatizer trained on these sentences."""
         sample = self._job.treebank.sample(ids)
         return self.tokenizer | _core.train_lemmas(self._counts, self.tokenizer, sample)
 
@@ -81,7 +81,7 @@ def train_text_model(
     seed: int = 0,
     encoding: str | None = None,
 ) -> _core.Archive:
-    """The arrays that `TokenizerModel` and `LemmaModel` read."""
+    """Return the arrays that the core's `TokenizerModel` and `LemmaModel` read."""
     treebank = read_treebank(files, None, False, encoding)
     for path in model_labelled:
         with open_input(path, encoding) as read:
