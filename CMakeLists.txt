@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.18)
-project(pydfs VERSION 0.1.0 LANGUAGES CXX)
+
+file(STRINGS pydfs/__init__.py version_line REGEX "^__version__ = ")
+string(REGEX MATCH "[0-9]+(\\.[0-9]+)+" version_number "${version_line}")
+project(pydfs VERSION ${version_number} LANGUAGES CXX)
 
 option(PYDFS_PYTHON "Build the Python extension, as pip always does" OFF)
 option(PYDFS_TESTS "Build the C++ tests" OFF)
@@ -60,6 +63,24 @@ endif()
 
 find_package(Threads REQUIRED)
 
+# Most of a file's compile time goes to headers and templates that its neighbours use too. So files
+# are compiled together in a few units, unless CMAKE_UNITY_BUILD is set to OFF.
+if(DEFINED CMAKE_UNITY_BUILD)
+  set(use_unity ${CMAKE_UNITY_BUILD})
+else()
+  set(use_unity ON)
+endif()
+set(CMAKE_UNITY_BUILD OFF)  # for the tests and benchmarks
+
+# Puts the target's sources in these folders into one translation unit.
+function(compile_together target unit)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${use_unity} UNITY_BUILD_MODE GROUP)
+  foreach(folder ${ARGN})
+    file(GLOB_RECURSE sources ${folder}/*.cpp)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${unit})
+  endforeach()
+endfunction()
+
 file(GLOB core_sources CONFIGURE_DEPENDS cpp/*/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/cpp/methods/[^/]*$")
 add_library(pydfs STATIC ${core_sources})
@@ -68,10 +89,17 @@ target_include_directories(pydfs PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
   INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/cpp/include>")
 target_compile_features(pydfs PUBLIC cxx_std_17)
 target_link_libraries(pydfs PUBLIC Threads::Threads)
+# The kernels reuse their names for each instruction set, so each file stays a unit of its own.
+compile_together(pydfs platform cpp/platform)  # apart, because of the system headers' macros
+compile_together(pydfs formats cpp/base cpp/text cpp/formats cpp/search)
+compile_together(pydfs tokenizer cpp/features cpp/morphology cpp/tokenize)
+compile_together(pydfs parser cpp/decode cpp/cascade cpp/ud cpp/sparse cpp/lexical cpp/dense)
+compile_together(pydfs pipeline cpp/pipeline)
 
 file(GLOB train_sources CONFIGURE_DEPENDS cpp/train/*/*.cpp cpp/methods/*.cpp)
 add_library(pydfs_train STATIC ${train_sources})
 target_link_libraries(pydfs_train PUBLIC pydfs)
+compile_together(pydfs_train train cpp/train cpp/methods)
 
 if(PYDFS_PYTHON OR SKBUILD)
   find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
@@ -79,6 +107,7 @@ if(PYDFS_PYTHON OR SKBUILD)
   file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
   pybind11_add_module(_core NO_EXTRAS ${binding_sources})
   target_link_libraries(_core PRIVATE pydfs_train)
+  compile_together(_core bindings bindings)
   # These only convert arguments, and compile much faster this way.
   target_compile_options(_core PRIVATE -O1)
   install(TARGETS _core DESTINATION pydfs)

@@ -1,24 +1,28 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-SOURCES := CMakeLists.txt pyproject.toml $(shell find cpp bindings pydfs -type f ! -name '*.pyc')
+# The install is editable, so a change to a Python file needs no rebuild. Folders are listed too,
+# since the time of one tells that a file was added or removed.
+SOURCES := CMakeLists.txt pyproject.toml $(shell find cpp bindings)
 CXX_FILES := $(shell find cpp bindings bench tests -name '*.cpp' -o -name '*.h')
 # The tests that need treebanks, a browser, an extra or more builds run with `make test-all`.
 MARKERS ?= not treebank and not browser and not packaging and not neural and not spacy \
   and not arrow and not spark and not serve and not peers
 EXTRAS := $(addprefix $(VENV)/extra-,arrow neural plot serve spacy spark bench)
-SANITIZERS ?= address,undefined thread
+SANITIZERS ?= asan tsan
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: demo test test-all sanitize portability wheel lint bench
+.PHONY: demo test test-all sanitize portability wheel lint hooks bench develop
 
 demo: $(VENV)/installed
 	$(BIN)/pydfs parse docs/example.txt
 
-test: $(VENV)/installed $(VENV)/extra-test
-	$(BIN)/cmake -S . -B build/tests -DPYDFS_TESTS=ON -DPYDFS_WERROR=ON
-	$(BIN)/cmake --build build/tests --parallel $(JOBS) --target pydfs_tests
-	$(BIN)/ctest --test-dir build/tests --output-on-failure
+develop: $(VENV)/installed $(VENV)/extra-test
+
+test: develop
+	$(BIN)/cmake --preset tests
+	$(BIN)/cmake --build --preset tests --parallel $(JOBS)
+	$(BIN)/ctest --preset tests
 	$(BIN)/pytest -m "$(MARKERS)"
 
 test-all: $(EXTRAS)
@@ -30,12 +34,15 @@ lint: $(EXTRAS) $(VENV)/extra-lint
 	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 	$(BIN)/mypy
 
+hooks: $(VENV)/extra-lint
+	$(BIN)/pre-commit install
+
 # The C++ tests under the address and undefined-behaviour sanitizers, then the thread sanitizer.
 sanitize: $(VENV)/extra-test
-	set -e; for kinds in $(SANITIZERS); do \
-	  $(BIN)/cmake -S . -B build/$${kinds%,*} -DPYDFS_TESTS=ON -DPYDFS_SANITIZE=$$kinds; \
-	  $(BIN)/cmake --build build/$${kinds%,*} --parallel $(JOBS) --target pydfs_tests; \
-	  setarch -R build/$${kinds%,*}/tests/cpp/pydfs_tests; \
+	set -e; for preset in $(SANITIZERS); do \
+	  $(BIN)/cmake --preset $$preset; \
+	  $(BIN)/cmake --build --preset $$preset --parallel $(JOBS); \
+	  setarch -R build/$$preset/tests/cpp/pydfs_tests; \
 	done
 
 # Clang, Arm and Windows builds, their tests, and their trees; CONTRIBUTING.md lists the tools.
@@ -49,18 +56,17 @@ wheel: $(VENV)/extra-test
 
 # Needs Google Benchmark: libbenchmark-dev on Debian.
 bench: $(VENV)/extra-test $(VENV)/extra-bench
-	$(BIN)/cmake -S . -B build/tests -DPYDFS_BENCH=ON -DPYDFS_WERROR=ON
+	$(BIN)/cmake --preset tests -DPYDFS_BENCH=ON
 	$(BIN)/cmake --build build/tests --parallel $(JOBS) --target bench_budget bench_decoders bench_loop
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/installed: $(SOURCES) | $(BIN)/pip
-	$(BIN)/pip install --quiet .
+	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-# Installs an extra's packages without building pydfs again.
+# pip finds pydfs installed, so this adds the extra's packages without building it again.
 $(VENV)/extra-%: pyproject.toml | $(VENV)/installed
-	$(BIN)/python tools/list_extra.py $* > $@.txt
-	$(BIN)/pip install --quiet --requirement $@.txt
+	$(BIN)/pip install --quiet "pydfs[$*]"
 	touch $@

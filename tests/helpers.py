@@ -8,11 +8,20 @@ import subprocess
 import sys
 from pathlib import Path
 
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 EXAMPLE = ROOT / "docs" / "example.conllu"
 EXAMPLE_TEXT = ROOT / "docs" / "example.txt"
 SELECTIONS = ("dynamic", "winners", "vine", "none")
+
+
+def read_pyproject():
+    return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
 
 
 def invent_sentence(rng, crossing=0.0):

@@ -187,7 +187,7 @@ class VrtReader {
   Document& document_;
   Sentence open_;
   std::string text_, scratch_;
-  // Among the asides: the multiword token that is open, and one that the last word ended.
+  // Among the non-word lines: the multiword token that is open, and one that the last word ended.
   std::optional<size_t> multiword_, ended_multiword_;
   bool opens_record_, in_element_ = false, spaced_ = false;
 };

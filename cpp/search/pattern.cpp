@@ -196,7 +196,8 @@ class Reader {
   int attribute() {
     if (accept("$")) {
       pattern_.needs_trees = true;
-      return add(Test{Test::kEquals, {}, {kHead}, "0"});
+      const Field head{kHead};
+      return add(Test{Test::kEquals, {}, head, "0"});
     }
     const std::string_view name = key();
     const std::optional<Field> field = field_named(name);

@@ -1,4 +1,4 @@
-"""An installed wheel works from another folder. `make test` itself installs from the clone."""
+"""An installed wheel works from another folder. `make test` itself uses an editable install."""
 
 import shutil
 import subprocess
@@ -6,6 +6,8 @@ import sys
 
 import pytest
 from helpers import EXAMPLE, ROOT, run
+
+import pydfs
 
 pytestmark = pytest.mark.packaging
 
@@ -41,5 +43,7 @@ def test_a_wheel_from_the_sdist_installs_and_parses(tmp_path, repository, monkey
         assert (
             call("venv/bin/pydfs", command, EXAMPLE, cwd=tmp_path) == run(command, EXAMPLE).stdout
         )
+    assert call("venv/bin/pydfs", "languages", cwd=tmp_path) == run("languages").stdout
+    assert source.name.startswith(f"pydfs-{pydfs.__version__}-")
     (installed,) = tmp_path.glob("venv/lib/*/site-packages/pydfs")
     assert (installed / "models/README.md").exists() and (installed / "templates/mst.txt").exists()
