@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pydfs import _core
+from pydfs._base.extras import require_extra
 from pydfs._base.sentence import Sentence, sentence_at
 from pydfs._base.tagsets import UNKNOWN, WITHOUT_ENTITIES, Tagsets
 
@@ -39,6 +40,7 @@ class Document:
 
     def to_spacy(self, vocab: Any = None) -> Any:
         """A spaCy ``Doc`` with exactly this text. ``nlp.vocab`` gives it a language."""
+        require_extra("spacy", "conversion to spaCy")
         from pydfs._base.spacy_doc import to_spacy
 
         return to_spacy(self._text, self.sentences, vocab, not self._tagsets.lacks_entities)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import EXAMPLE, EXAMPLE_TEXT, ROOT, read_pyproject
+from helpers import DATA, EXAMPLE, EXAMPLE_TEXT, ROOT, read_pyproject
 
 from pydfs._base.extras import EXTRA_MODULES
 from pydfs.cli import _COMMANDS
@@ -44,7 +44,7 @@ def test_each_command_has_its_help(tmp_path, command):
         ("eval", EXAMPLE, EXAMPLE),
         ("audit", EXAMPLE),
         ("explain", EXAMPLE_TEXT),
-        ("curve", EXAMPLE),
+        ("curve", DATA / "format-2.dense.conllu"),
         ("info", "en"),
         ("languages",),
     ],
@@ -60,7 +60,7 @@ def test_commands_that_need_no_extra_run(tmp_path, arguments):
     [
         ("train", ("train", EXAMPLE, "-o", "out")),
         ("neural", ("train", EXAMPLE, "--scorer", "dense", "-o", "out")),
-        ("neural", ("compile", EXAMPLE, "--raw-text", EXAMPLE_TEXT, "-o", "out")),
+        ("neural", ("compile", EXAMPLE, "--teacher", "t", "--raw-text", EXAMPLE_TEXT, "-o", "out")),
         ("neural", ("neural", "train", EXAMPLE, "-o", "out")),
         ("arrow", ("parse", EXAMPLE_TEXT, "-o", "out.parquet")),
         ("plot", ("curve", EXAMPLE, "-o", "out.png")),
