@@ -229,7 +229,7 @@ class Reader {
   };
 
   Description description() {
-    const bool negated = accept("!");
+    const bool negated = accept("!"), is_any_word = next_is("{}");
     Description found{};
     if (accept("[")) {
       found = bracketed("]", [&] { return alternatives(); });
@@ -241,6 +241,10 @@ class Reader {
     if (found.name.empty() && !next_is("==") && accept("=")) {
       found.name = word();
       if (found.name.empty()) unexpected("a name");
+      if (negated && is_any_word) {
+        fail(found.name.data() - text_.data(),
+             "!{} matches no word; for any word but the one named a, write ({} !== {}=a)");
+      }
     }
     return found;
   }

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,8 +34,11 @@ class AlignedSentence(NamedTuple):
     words: Sequence[Word]
 
 
-def annotate(doc: Doc, sentences: Sequence[AlignedSentence]) -> None:
-    """Set lemmas, tags and trees. Every token outside the sentences must be white space."""
+def annotate(doc: Doc, sentences: Sequence[AlignedSentence], split_off: Mapping[int, int]) -> None:
+    """Set lemmas, tags and trees.
+
+    A token that holds no word is white space, or punctuation that ``split_off`` maps to its head.
+    """
     heads: list[int | None] = [None] * len(doc)
     rows = [(token.text, "SPACE", "_SP", "", "dep") for token in doc]
     for sentence in sentences:
@@ -50,6 +53,9 @@ def annotate(doc: Doc, sentences: Sequence[AlignedSentence]) -> None:
                 word.feats or "",
                 label,
             )
+    for at, owner in split_off.items():
+        heads[at] = owner
+        rows[at] = (doc[at].text, "PUNCT", "PUNCT", "", "punct")
     # White space depends on the word before it, or on the first word at the start of the text.
     anchor = next((at for at, head in enumerate(heads) if head is not None), 0)
     strings, morphology = doc.vocab.strings, doc.vocab.morphology
@@ -211,7 +217,7 @@ def to_spacy(text: str, parsed: Iterable[Sentence], vocab: Any, has_entities: bo
         sentences.append(AlignedSentence(tokens, sentence.words))
     add_gap(len(text))
     doc = Doc(spacy.blank("xx").vocab if vocab is None else vocab, words=forms, spaces=spaces)
-    annotate(doc, sentences)
+    annotate(doc, sentences, {})
     if has_entities:
         add_entities(doc, sentences)
     return doc

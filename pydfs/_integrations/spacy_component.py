@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from pydfs import _core
 from pydfs._base.errors import ModelError
 from pydfs._base.spacy_doc import AlignedSentence, add_entities, annotate, supply_noun_chunks
-from pydfs._integrations.spacy_tokens import merge_characters, split_sentences, words_by_token
+from pydfs._integrations.spacy_tokens import align, merge_characters, split_sentences
 from pydfs._models.registry import shipped_codes, shipped_path
 from pydfs._parse.parser import DEFAULT_MAX_LOSS, Parser, Settings, load
 
@@ -73,7 +73,7 @@ class Component:
         # The model's own tokenizer decides the words, since it was trained on such words.
         document = self._parser(doc.text)
         merge_characters(doc, document)
-        token_words = words_by_token(doc, document)
+        token_words, split_off = align(doc, document)
         parsed = {tuple(word.form for word in sentence): sentence for sentence in document}
         sentences = []
         for tokens in split_sentences(doc, document, token_words):
@@ -81,7 +81,7 @@ class Component:
             sentence = parsed.get(forms) or self._parser.parse(forms)
             owners = [token for token in tokens for _ in token_words[token]]
             sentences.append(AlignedSentence(owners, sentence.words))
-        annotate(doc, sentences)
+        annotate(doc, sentences, split_off)
         if self._settings.entities:
             add_entities(doc, sentences)
         return doc

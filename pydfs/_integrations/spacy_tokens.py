@@ -2,8 +2,9 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from pydfs import _core
 from pydfs._base.document import Document
@@ -32,33 +33,46 @@ def _crosses_boundary(span: Span) -> bool:
     )
 
 
-def words_by_token(doc: Doc, document: Document) -> list[list[str]]:
-    """Return the words that the parser should see for each token. White space has none.
+class Alignment(NamedTuple):
+    # The words that the parser sees for each token. White space has none.
+    words: list[list[str]]
+    # Maps punctuation that spaCy split off a word, and which has no words, to that word's token.
+    split_off: dict[int, int]
 
-    A token that pydfs splits, such as the contraction "della", gives those words. A token whose
-    boundaries pydfs does not share is one word.
+
+def align(doc: Doc, document: Document) -> Alignment:
+    """Give the parser pydfs's own words wherever each can be assigned to one token.
+
+    A token may hold several words, as "della" does, or a word may lose its punctuation to another
+    token, as "l'" does. Wherever else the two tokenizations differ, each token is a word.
     """
-    text = document.text
     forms = [word.form for sentence in document for word in sentence]
-    offsets = [span for sentence in document for span in word_offsets(text, sentence)]
+    offsets = [span for sentence in document for span in word_offsets(document.text, sentence)]
     first_word = {start: index for index, (start, _) in reversed(list(enumerate(offsets)))}
     last_word = {end: index for index, (_, end) in enumerate(offsets)}
-    words = []
+    words = [[] if token.is_space else [" ".join(token.text.split())] for token in doc]
+    split_off: dict[int, int] = {}
+    group: list[Token] = []
     for token in doc:
-        first, last = first_word.get(token.idx), last_word.get(token.idx + len(token))
-        if token.is_space:
-            words.append([])
-        elif first is None or last is None or last - first >= _MAX_TOKEN_WORDS:
-            words.append([" ".join(token.text.split())])
-        else:
-            words.append(forms[first : last + 1])
-    return words
+        if token.is_space or token.is_sent_start or token.idx in first_word:
+            group = []
+        group.append(token)
+        first, last = first_word.get(group[0].idx), last_word.get(token.idx + len(token))
+        if first is None or last is None or token.is_space or last - first >= _MAX_TOKEN_WORDS:
+            continue
+        owner, *others = [one for one in group if any(map(str.isalnum, one.text))] or group[:1]
+        if not others:
+            for one in group:
+                words[one.i] = forms[first : last + 1] if one.i == owner.i else []
+            split_off |= {one.i: owner.i for one in group if one.i != owner.i}
+        group = []
+    return Alignment(words, split_off)
 
 
 def split_sentences(
     doc: Doc, document: Document, token_words: Sequence[Sequence[str]]
 ) -> Iterator[list[int]]:
-    """Yield the tokens of each sentence, without white space. Boundaries that are set win."""
+    """Yield the tokens of each sentence that have words. Boundaries that are set win."""
     starts = {sentence[0].start_char for sentence in document}
     sentence: list[int] = []
     length = 0

@@ -109,6 +109,7 @@ def test_a_damaged_pattern_runs_or_is_refused_with_its_place(trees):
         ("{lemma:sell} >nsubj {} >obj {}", ["We sell boats"]),
         ("{lemma:sell} !>nsubj {}", ["Sold"]),
         ("{lemma:sell} ![!>obj {}]", ["sell", "Sold"]),
+        ("{lemma:sell} ?>obj {}", ["sell boats", "Sold =1+1", "Sold boats"]),
         ("{$} >aux {} >punct {} | >det {}", ["do sell .", "el An\u0303o"]),
         ("{} >obj {}=a >obj ({} -- {}=a)", ["Sold =1+1 boats"]),
         ("({lemma:sell}\n>obj{tag:/NN.?/})>aux{}", ["do sell boats"]),
@@ -130,7 +131,7 @@ def test_a_damaged_pattern_runs_or_is_refused_with_its_place(trees):
         ("[{upos:ADP}=w | {upos:DET}=w]", ["de", "el"]),
     ],
 )
-def test_patterns_mean_what_they_do_in_semgrex(trees, pattern, expected):
+def test_patterns_mean_what_the_manual_says(trees, pattern, expected):
     assert forms(pattern, trees) == expected
 
 
@@ -150,6 +151,7 @@ def test_patterns_mean_what_they_do_in_semgrex(trees, pattern, expected):
         ("{upos:NOUN|VERB}", 11, "regular expression"),
         ("{lemma:sell", 12, "'}'"),
         ("{} !>obj {}=o", 13, "under a negation"),
+        ("{}=a > !{}=a", 12, "any word but"),
         ("{} .obj {}", 5, "takes no label"),
         ("{} 3,2>> {}", 4, "depth"),
         ("{word:/ab}", 7, "no closing"),

@@ -158,6 +158,42 @@ def test_contractions_are_split_for_the_parser(language, text, contractions):
     assert annotations(given) == annotations(doc)
 
 
+def test_punctuation_that_spacy_splits_off_a_word_does_not_change_the_tree():
+    from spacy.tokens import Doc
+
+    nlp = pipeline("it")
+    words = ["L", "'", "uomo", "dell", "'", "isola", "parla", "."]
+    doc = nlp(Doc(nlp.vocab, words, [False, False, True, False, False, True, False, False]))
+    assert [t.pos_ for t in doc] == [
+        "DET",
+        "PUNCT",
+        "NOUN",
+        "ADP",
+        "PUNCT",
+        "NOUN",
+        "VERB",
+        "PUNCT",
+    ]
+    assert [t.head.i for t in doc] == [2, 0, 6, 5, 3, 2, 6, 6] and doc[0].lemma_ == "il"
+
+
+def test_any_tokens_and_boundaries_are_kept():
+    from spacy.tokens import Doc
+
+    nlp, rng = pipeline("it"), random.Random(1)
+    text = "L'uomo dell'isola,  storico-culturale!!! #Monti 'x' va\nnel bosco. C'è 10 000."
+    for _ in range(200):
+        cuts = {0, len(text), *rng.sample(range(len(text)), rng.randrange(len(text)))}
+        words = [text[start:end] for start, end in itertools.pairwise(sorted(cuts))]
+        starts = [not word.isspace() and rng.random() < 0.1 for word in words]
+        starts[0] = True
+        doc = nlp(Doc(nlp.vocab, words, [False] * len(words), sent_starts=list(starts)))
+        assert [t.text for t in doc] == words
+        assert is_tree([0 if t.head == t else t.head.i + 1 for t in doc], single_root=False)
+        assert [t.is_sent_start for t in doc] == starts
+        assert [t.pos_ == "SPACE" for t in doc] == [t.is_space for t in doc]
+
+
 def test_words_that_share_tokens_always_give_a_tree():
     import spacy
     from spacy.tokens import Doc
@@ -171,7 +207,7 @@ def test_words_that_share_tokens_always_give_a_tree():
         words = [pydfs.Word(n, "a", *[None] * 4, heads[n], "dep", None, None) for n in range(1, 9)]
         tokens = list(itertools.accumulate((rng.randint(0, 1) for _ in range(7)), initial=0))
         doc = Doc(vocab, ["a"] * (tokens[-1] + 1))
-        annotate(doc, [AlignedSentence(tokens, words)])
+        annotate(doc, [AlignedSentence(tokens, words)], {})
         assert is_tree([0 if t.head == t else t.head.i + 1 for t in doc])
 
 
