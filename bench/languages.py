@@ -85,7 +85,8 @@ def main() -> None:
         folder = Path(name)
         for code in models:
             (folder / code).mkdir()
-            data.write_raw_text(data.raw_files(options.data, code)[-1:], 0, folder / code)
+            raw_files = data.raw_files(options.data, load_language(code).data.raw_text)
+            data.write_raw_text(raw_files[-1:], 0, folder / code)
             text = folder / code / "raw.txt"
             text.write_bytes(text.read_bytes()[:_BYTES].rpartition(b"\n\n")[0])
         repetitions = [

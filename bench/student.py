@@ -1,6 +1,6 @@
 """Plot LAS against the amount of model-labelled text, as Liang, Daumé and Klein (2008) do for tags.
 
-LABELLED is the `model-labelled.conllu.gz` in the cache of `pydfs compile`. Models go to OUTPUT,
+LABELLED is the `model-labelled.conllu.xz` in the cache of `pydfs compile`. Models go to OUTPUT,
 and those found there are used again.
 """
 

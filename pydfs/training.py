@@ -94,9 +94,9 @@ def train_model(options: TrainOptions) -> Parser:
     """Each trainer is imported only when it is chosen, because each needs optional libraries."""
     if options.model_kind("sparse") == "dense":
         require_extra("neural", "training a dense model")
-        from pydfs._student.recipe import train_dense
+        from pydfs._train.distill.pipeline import DistillConfig, distill
 
-        return train_dense(options.files, vars(options))
+        return distill(options, DistillConfig())
 
     require_extra("train", "training")
     from pydfs._train.sparse.pipeline import train_sparse

@@ -1,125 +1,88 @@
-"""Build a language's model: fetch, train a teacher, label raw text, and train the student.
+"""Build a language's model: train a teacher, label raw text, and distil a dense model from it.
 
-Run the same command again to go on after a stop. docs/languages.md describes the data folder.
+Run the same command again to resume a stopped build. docs/languages.md describes the data folder.
 """
 
 import argparse
+import dataclasses
+import logging
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import torch
 from language_build import cards, fetch
-from language_build.data import find, treebank_stem
-from language_build.recipes import RECIPES, Recipe, shared_treebanks
-from language_build.treebanks import TREEBANKS
+from language_build.build import Build
+from language_build.data import gold_file, language_of_treebank
 
 import pydfs
-from pydfs._io.output import open_atomically
-from pydfs._models.languages import Treebank, load_language
-from pydfs.cli import _options
-
-_PASSES = 14  # for a language without a recipe
-_HOLD_OUT = 10
+from pydfs._models.languages import language_codes, load_language
+from pydfs._teacher.devices import choose_device
+from pydfs._train.distill.labelling import label_raw_text
 
 
 def _command_line() -> argparse.ArgumentParser:
     cli = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    cli.add_argument("code", metavar="CODE", help=f"{' '.join(RECIPES)}, or any with --treebank")
-    cli.add_argument("--data", type=Path, required=True, metavar="DIR")
-    cli.add_argument("--work", type=Path, required=True, metavar="DIR", help="gets a folder CODE")
-    cli.add_argument("-o", "--output", type=Path, help="(default: WORK/CODE.pydfs)")
-    cli.add_argument("--treebank", metavar="NAME", help="such as Finnish-TDT, in place of a recipe")
-    cli.add_argument(
-        "--release", default=fetch.RELEASE, help="of --treebank (default: %(default)s)"
-    )
-    cli.add_argument("--fetch", action="store_true", help="download the treebanks that DIR lacks")
-    cli.add_argument("--source", default=fetch.SOURCE, metavar="URL", help="a mirror to fetch from")
-    cli.add_argument("--encoder", metavar="NAME", help="another Hugging Face name or folder")
-    cli.add_argument("--passes", type=_options.positive, help="of the teacher")
-    labels = cli.add_mutually_exclusive_group()
-    labels.add_argument("--labels-only", action="store_true", help="stop before the student")
-    labels.add_argument("--no-teacher", action="store_true", help="learn from gold data alone")
-    labels.add_argument(
-        "--model-labelled", type=Path, nargs="+", metavar="FILE", help="in place of a teacher's"
-    )
-    cli.add_argument(
-        "--quick-teacher",
-        action="store_true",
-        help="one that suits a CPU; to --model-labelled text, it adds only names",
-    )
-    _options.add_device(cli)
-    _options.add_threads(cli)
-    cli.set_defaults(refuse=cli.error)
+    add = cli.add_argument
+    add("code", metavar="CODE", help="Code of a file in languages/, or any code with --treebank.")
+    add("--data", type=Path, required=True, help="Folder of treebanks and raw text.")
+    add("--work", type=Path, required=True, help="Folder for intermediate files and checkpoints.")
+    add("-o", "--output", type=Path, help="Model file to write (default: WORK/CODE.pydfs).")
+    add("--treebank", help="UD treebank to use without a language file, such as Finnish-TDT.")
+    add("--release", default=fetch.RELEASE, help="UD release of --treebank (default: %(default)s).")
+    add("--fetch", action="store_true", help="Download the treebanks that DATA lacks.")
+    add("--source", default=fetch.SOURCE, metavar="URL", help="Mirror for --fetch to use.")
+    add("--encoder", help="Hugging Face name or folder of another pretrained encoder.")
+    add("--passes", type=int, help="Number of epochs for the teacher.")
+    add("--device", help="PyTorch device, such as cpu or cuda:1 (default: a GPU if there is one).")
+    add("--threads", type=int, help="Number of CPU threads (default: all cores).")
+    add = cli.add_mutually_exclusive_group().add_argument
+    add("--labels-only", action="store_true", help="Stop after the teacher has labelled the text.")
+    add("--no-teacher", action="store_true", help="Train the model on gold data alone.")
+    add("--model-labelled", type=Path, nargs="+", help="CoNLL-U to use in place of a teacher's.")
     return cli
 
 
-def _shipped_recipe(options: argparse.Namespace) -> Recipe:
-    recipe = RECIPES[options.code]
-    if options.fetch:
-        parts = (recipe.treebank, *recipe.extra, *recipe.related)
-        parts += shared_treebanks() * options.quick_teacher
-        for name in dict.fromkeys(part.partition("/")[0] for part in parts):
-            fetch.fetch(options.data, name, TREEBANKS[name], options.source)
-    return recipe
-
-
-def _new_recipe(options: argparse.Namespace) -> Recipe:
-    name = f"{options.code}_{options.treebank.rpartition('-')[2].lower()}"
-    if options.fetch:
-        treebank = Treebank(options.treebank, options.release, makers="", licence="")
-        fetch.fetch(options.data, name, treebank, options.source)
-    if any(treebank_stem(options.data, f"{name}/dev").parent.glob("dev.conllu*")):
-        return Recipe(name, _PASSES)
-    return Recipe(name, _PASSES, hold_out=_HOLD_OUT, divided="train")
-
-
 def _build(options: argparse.Namespace) -> None:
-    device = _options.start_torch(options)
-    from language_build import names
-    from language_build.steps import Build
-
-    code = options.code
-    recipe = _new_recipe(options) if options.treebank else _shipped_recipe(options)
-    recipe = recipe._replace(
-        encoder=options.encoder or recipe.encoder, passes=options.passes or recipe.passes
+    code, data = options.code, options.data
+    if options.treebank:
+        language = language_of_treebank(code, options.treebank, options.release)
+    else:
+        language = load_language(code)
+    teacher = dataclasses.replace(
+        language.teacher,
+        encoder=options.encoder or language.teacher.encoder,
+        epochs=options.passes or language.teacher.epochs,
     )
-    if options.quick_teacher and options.model_labelled and not recipe.entities:
-        options.refuse(f"to --model-labelled, --quick-teacher adds only names, and {code} has none")
-    build = Build(code, recipe, options.data, options.work / code, device)
-    build.gather()
-    has_teacher = not (options.no_teacher or options.quick_teacher or options.model_labelled)
-    labelled = [build.label()] if has_teacher else options.model_labelled or []
-    passes, earlier = recipe.student_passes if labelled else recipe.gold_passes, None
-    if options.quick_teacher:
-        earlier, passes = build.first_model(labelled, passes), recipe.quick_passes
-        labelled = labelled or [build.label_quickly(earlier)]
-    if options.labels_only:
-        return
-    own = f"Treebank: UD {options.treebank}, under the licence in its README."
-    credit, notes = f"{own} First weights: pydfs's English model (CC BY-SA 4.0).", None
+    language = dataclasses.replace(language, teacher=teacher)
+    if options.fetch:
+        for part in (language.data.treebank, *language.data.extra, *language.data.related):
+            fetch.fetch(data, part.partition("/")[0], language.treebank(part), options.source)
+
+    build = Build(language, data, options.work / code, choose_device(options.device))
     output = options.output or options.work / f"{code}.pydfs"
-    # Opened first, so that a wrong path fails before the work.
-    with open_atomically(output) as file:
-        if earlier and options.model_labelled:
-            model = names.credited(build.add_names(earlier, labelled), credit, notes)
-        else:
-            model = build.compile(labelled, passes, credit, notes, earlier)
-        if not options.treebank:
-            test = find(treebank_stem(options.data, f"{recipe.treebank}/test"))
-            model = cards.complete_card(model, load_language(code), test, bool(labelled))
-        file.write(model._archive.to_bytes())
+    if not output.parent.is_dir():
+        raise pydfs.InputError(f"{output.parent}: no such folder")
+    labelling = None if options.no_teacher or options.model_labelled else build.train_teachers()
+    if labelling and options.labels_only:
+        output = label_raw_text(build.options, labelling).model_labelled[-1]
+    else:
+        model = build.train_model(labelling, options.model_labelled or ())
+        test = gold_file(data, language, f"{language.data.treebank}/test")
+        cards.complete_card(model, language, test, not options.no_teacher).save(output)
     print(f"wrote {output}", file=sys.stderr)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     cli = _command_line()
     options = cli.parse_args(arguments)
-    if not options.treebank and options.code not in RECIPES:
-        cli.error(
-            f"no recipe for {options.code!r}; choose {', '.join(RECIPES)}, or give --treebank"
-        )
-    if options.quick_teacher and options.no_teacher:
-        cli.error("--quick-teacher and --no-teacher exclude each other")
+    if not options.treebank and options.code not in language_codes():
+        cli.error(f"there is no languages/{options.code}.toml; write one, or give --treebank")
+    if any(number is not None and number < 1 for number in (options.passes, options.threads)):
+        cli.error("--passes and --threads must be at least 1")
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("pydfs").setLevel(logging.INFO)
+    torch.set_num_threads(options.threads or torch.get_num_threads())
     try:
         _build(options)
     except (pydfs.InputError, pydfs.ModelError, OSError) as error:

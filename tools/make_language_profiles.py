@@ -28,9 +28,10 @@ def _commonest(paths: list[Path]) -> list[str]:
 
 def main(data: Path) -> None:
     # Languages without a model are there too, so that they are not taken for a relative.
-    files = (data / "raw-text" / "languages").glob("*.txt*")
-    codes = sorted({"en", *(path.name.partition(".")[0] for path in files)})
-    rows = ("\t".join([code, *_commonest(raw_files(data, code))]) + "\n" for code in codes)
+    paths = (data / "raw-text" / "languages").glob("*.txt*")
+    files = {path.name.partition(".")[0]: [path] for path in paths}
+    files["en"] = raw_files(data, "raw-text/*.txt")
+    rows = ("\t".join([code, *_commonest(files[code])]) + "\n" for code in sorted(files))
     PROFILES.write_text("".join(rows), "utf-8")
 
 

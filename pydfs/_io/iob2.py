@@ -13,7 +13,7 @@ def entity_tag(word: Word) -> str | None:
 
 def tagged_word(number: int, form: str, tag: str) -> Word:
     """A word of which nothing else is known."""
-    return Word(number, form, None, "?", None, None, None, None, None, f"NE={tag}")
+    return Word(number, form, None, None, None, None, None, None, None, f"NE={tag}")
 
 
 def read_iob2(path: StrPath, encoding: str | None) -> Iterator[list[Word]]:

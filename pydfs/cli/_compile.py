@@ -1,34 +1,49 @@
 import argparse
+import dataclasses
 from pathlib import Path
 
-from pydfs.cli import _options, _train
+import pydfs
+from pydfs.cli import _neural, _options, _train
 from pydfs.training import train_model
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
     _train.add_arguments(cli, needs_raw_text=True)
-    cli.add_argument("--teacher", required=True, type=Path, metavar="DIR", help="a neural parser")
+    cli.add_argument(
+        "--teacher",
+        required=True,
+        type=Path,
+        metavar="DIR",
+        help="Folder of the neural parser that labels the raw text, from `pydfs neural train`.",
+    )
     cli.add_argument(
         "--words",
         type=_options.positive,
         default=10_000_000,
         metavar="N",
-        help="how many to label (default: %(default)s)",
+        help="Number of words of raw text for the teacher to label (default: %(default)s).",
     )
     cli.add_argument(
-        "--cache", type=Path, metavar="DIR", help="for its labels (default: MODEL.labels)"
+        "--cache",
+        type=Path,
+        metavar="DIR",
+        help="Folder for the teacher's labels and for checkpoints (default: MODEL.labels).",
     )
 
 
 def run(options: argparse.Namespace) -> None:
     training = _train.training_options(options, "dense")
-    device = _options.start_torch(options)
-    from pydfs._neural.compiling import compile_teacher
+    training = dataclasses.replace(training, device=_options.start_torch(options))
+    from pydfs._train.distill.labelling import LabelConfig, label_raw_text
+    from pydfs._train.distill.pipeline import DistillConfig, distill
 
     cache = options.cache or Path(f"{options.output}.labels")
-    _train.write_model(
-        options.output,
-        lambda: compile_teacher(
-            options.teacher, options.words, cache, device, training, train_model
-        ),
-    )
+    architectures = tuple(_neural.architectures().values())
+    labelling = LabelConfig(options.teacher, cache, options.words, architectures=architectures)
+
+    def train() -> pydfs.Parser:
+        if training.scorer == "dense":
+            return distill(training, DistillConfig(labelling, checkpoints=cache))
+        return train_model(label_raw_text(training, labelling))
+
+    _train.write_model(options.output, train)

@@ -216,7 +216,7 @@ def start_torch(options: argparse.Namespace) -> Any:
     require_extra("neural", "this command")
     import torch
 
-    from pydfs._neural.parsing import choose_device
+    from pydfs._teacher.devices import choose_device
 
     show_progress()
     torch.set_num_threads(thread_count(options.threads))

@@ -16,7 +16,7 @@ from pydfs._io.identity import STDIN, STDOUT, File, destination, identity
 from pydfs._io.input import source_name
 from pydfs._io.plan import files_under
 from pydfs._models.registry import MODELS
-from pydfs._neural import layout
+from pydfs._teacher import layout
 
 _WRITTEN = ("output", "stats", "cache")
 _NOT_TEXT = (*_WRITTEN, "model", "teacher", "encoder", "templates", "abbreviations")

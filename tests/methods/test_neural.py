@@ -9,7 +9,7 @@ import pytest
 from helpers import invent_treebank, is_projective, is_tree, run, to_conllu, tokens_of
 
 import pydfs
-from pydfs._neural.arc_hybrid import Configurations
+from pydfs._methods.neural.arc_hybrid import Configurations
 from pydfs.cli import main
 
 pytestmark = pytest.mark.neural
@@ -86,31 +86,33 @@ def test_a_pretrained_encoder_learns_beyond_its_window(
     }
 
 
-def test_windows_give_every_piece_one_place():
-    from pydfs._neural.pretrained import windows
+def test_windows_give_every_subword_one_place():
+    from pydfs._teacher.pretrained import windows
 
-    for pieces, size in itertools.product(range(1, 60), (4, 7, 12)):
-        starts, owners = windows(pieces, size, range(pieces))
-        assert len(owners) == pieces and starts[-1] == max(pieces - size, 0)
-        for piece, owner in enumerate(owners):
-            before, after = piece - starts[owner], starts[owner] + size - 1 - piece
-            assert before >= min(piece, size // 4) and after >= min(pieces - 1 - piece, size // 4)
+    for subwords, size in itertools.product(range(1, 60), (4, 7, 12)):
+        starts, owners = windows(subwords, size, range(subwords))
+        assert len(owners) == subwords and starts[-1] == max(subwords - size, 0)
+        for subword, owner in enumerate(owners):
+            before, after = subword - starts[owner], starts[owner] + size - 1 - subword
+            assert before >= min(subword, size // 4) and after >= min(
+                subwords - 1 - subword, size // 4
+            )
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, test_file, monkeypatch, capsys):
-    from pydfs._neural import training
+    from pydfs._train import loop
 
-    command = ("train", test_file, "--kind", "transition", "--passes", 2, "-o")
+    command = ("train", test_file, "--dev", test_file, "--kind", "transition", "--passes", 2, "-o")
     assert neural(*command, tmp_path / "whole") == 0
-    learn, calls = training._Run._learn, itertools.count(1)
+    learn, calls = loop._step, itertools.count(1)
 
     def interrupted(*arguments):
         if next(calls) == 10:
             raise KeyboardInterrupt
         learn(*arguments)
 
-    monkeypatch.setattr(training, "_CHECKPOINT_SECONDS", -1)
-    monkeypatch.setattr(training._Run, "_learn", interrupted)
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr(loop, "_step", interrupted)
     assert neural(*command, tmp_path / "cut") == 130 and neural(*command, tmp_path / "cut") == 0
     whole, cut = (
         (tmp_path / name / "weights.safetensors").read_bytes() for name in ("whole", "cut")
@@ -158,7 +160,7 @@ def test_the_oracle_agrees_with_exhaustive_search():
 def test_compiling_passes_the_teachers_knowledge_on_and_caches_its_labels(
     tmp_path, teacher, test_file, monkeypatch
 ):
-    from pydfs._neural import parsing
+    from pydfs._teacher import inference
 
     gold = invent_treebank(tmp_path / "gold", 12, 5)
     raw = pydfs.read_conllu(invent_treebank(tmp_path / "raw", 900, 3))
@@ -190,8 +192,19 @@ def test_compiling_passes_the_teachers_knowledge_on_and_caches_its_labels(
     # A few of them are held out.
     assert 8500 <= json.loads(run("info", model, "--json").stdout)["model_labelled_words"] < 9080
     first = model.read_bytes()
-    monkeypatch.delattr(parsing, "parse")
+    monkeypatch.delattr(inference, "parse")
     assert main(list(map(str, command))) == 0 and model.read_bytes() == first
+
+
+def test_a_teacher_that_reads_tags_compiles_into_a_sparse_model(tmp_path, test_file, raw_file):
+    assert neural("train", test_file, "-o", tmp_path / "t", "--kind", "graph", "--passes", 6) == 0
+    gold, model = invent_treebank(tmp_path / "gold", 40, 5), tmp_path / "model"
+    flags = ("--teacher", tmp_path / "t", "--raw-text", raw_file, "--words", 2000)
+    assert main(list(map(str, ("compile", gold, *flags, "--scorer", "sparse", "-o", model)))) == 0
+    labelled = pydfs.read_conllu(tmp_path / "model.labels/model-labelled.conllu.xz")
+    assert all(word.upos and word.deprel for sentence in labelled for word in sentence)
+    info = pydfs.load(model).info()
+    assert info["scorer"] == "sparse" and 2000 <= info["model_labelled_words"] < 2080
 
 
 @pytest.mark.parametrize(

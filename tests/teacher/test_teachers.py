@@ -3,9 +3,10 @@
 import random
 import re
 import shutil
+import tarfile
 
 import pytest
-from helpers import invent_treebank, is_tree
+from helpers import DATA, invent_treebank, is_tree
 
 import pydfs
 from pydfs.cli import main
@@ -26,7 +27,7 @@ def names_of(sentence):
 def network(folder, train_file):
     import torch
 
-    from pydfs._neural.folder import load
+    from pydfs._teacher.folder import load
 
     rows = (
         "".join(f"{w.id}\t{w.form}\t{tag}\n" for w, tag in zip(s, names_of(s), strict=True))
@@ -43,16 +44,16 @@ def network(folder, train_file):
 
 
 def test_related_treebanks_teach_trees_and_add_no_tags(network, test_file):
-    from pydfs._neural.parsing import parse
+    from pydfs._teacher.inference import parse
 
-    assert not re.search("X9|A=B|:x", " ".join(network.vocabulary.tags + network.vocabulary.labels))
+    assert not re.search("X9|A=B|:x", str([network.vocabulary.tags, network.vocabulary.labels]))
     scores = pydfs.evaluate(test_file, parse(network, pydfs.read_conllu(test_file), retag=True))
     assert scores.las > 80 and scores.upos > 95
 
 
 def test_entities_are_learned_and_replace_those_of_the_input(network, test_file):
     from pydfs._io.iob2 import entity_f1
-    from pydfs._neural.parsing import parse
+    from pydfs._teacher.inference import parse
 
     gold = list(pydfs.read_conllu(test_file))
     parsed = list(parse(network, gold))
@@ -63,12 +64,14 @@ def test_entities_are_learned_and_replace_those_of_the_input(network, test_file)
 
 def test_rivals_differ_from_the_choice(network):
     from pydfs._base.sentence import sentence_from_columns
-    from pydfs._neural.parsing import parse
+    from pydfs._teacher.inference import parse
 
     rng = random.Random(0)
     noise = [sentence_from_columns(rng.choices(["xq", "zzk", "w", "Qj"], k=9)) for _ in range(30)]
     seen = set()
-    for word in (word for sentence in parse(network, noise, rivals=True) for word in sentence):
+    for word in (
+        word for sentence in parse(network, noise, soft_targets=True) for word in sentence
+    ):
         chosen = {"Rival": str(word.head), "RivalUpos": word.upos, "RivalLabel": word.deprel}
         for key, rival, percent in re.findall(r"(Rival\w*)=([^|]+):(\d+)", word.misc or ""):
             assert rival not in (chosen[key], "_")
@@ -88,19 +91,35 @@ def test_the_segmenter_cuts_words_anew_and_keeps_the_spaces(tmp_path):
     import torch
 
     from pydfs._base.sentence import sentence_from_columns
-    from pydfs._neural import folder, segmenting, training
+    from pydfs._teacher import folder
+    from pydfs._train import teacher
+    from pydfs._train.distill import segmenter
+    from pydfs._train.distill.selection import RawSentence
+    from pydfs._train.examples import Example
 
     rng, cpu = random.Random(0), torch.device("cpu")
     words = ["北京", "我", "大学生", "喜欢", "的"]
-    texts = (sentence_from_columns(rng.choices(words, k=6)).to_conllu() for _ in range(300))
-    (tmp_path / "gold").write_text("".join(texts), "utf-8")
-    lessons = segmenting.segmenter_lessons(tmp_path / "gold", tmp_path / "gold")
-    training.train(lessons, tmp_path / "model", encoder="bilstm", passes=3, device=cpu)
-    miscut = sentence_from_columns(["我喜", "欢北京大", "学生"]).to_conllu()
-    joined = pydfs.Sentence(miscut.replace("_\n", "SpaceAfter=No\n", 1))
-    (cut,) = segmenting.resegment(folder.load(tmp_path / "model", cpu), [joined])
-    assert [word.form for word in cut] == ["我", "喜欢", "北京", "大", "学生"]
-    assert [word.misc is None for word in cut] == [False, False, False, True, True]
+    gold = [Example(sentence_from_columns(rng.choices(words, k=6)).words) for _ in range(300)]
+    data = segmenter.segmenter_data(teacher.TeacherData(gold, gold[:50]))
+    teacher.train_teacher(data, teacher.TeacherConfig(epochs=6), tmp_path, cpu)
+    miscut = RawSentence(("我喜", "欢北京大", "学生"), bytes([0, 1, 1]))
+    (cut,) = segmenter.resegment(folder.load(tmp_path, cpu), [miscut])
+    assert cut == ["我", "喜欢", "北京", "大", "学生"]
+
+
+@pytest.mark.parametrize("name", ["biaffine", "pretrained", "graph", "transition"])
+def test_a_model_that_release_0_1_saved_gives_the_same_output(tmp_path, monkeypatch, name):
+    """The stored weights repeat a short random pattern, which keeps the archive tiny."""
+    from pydfs._teacher import biaffine
+
+    monkeypatch.setattr(biaffine, "has_bfloat16", lambda device: False)
+    with tarfile.open(DATA / "teachers-format-1.tar.xz") as archive:
+        for member in filter(tarfile.TarInfo.isfile, archive):
+            (tmp_path / member.name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / member.name).write_bytes(archive.extractfile(member).read())
+    flags = ("-m", tmp_path / name, "--retag", "-o", tmp_path / "out.conllu")
+    assert neural("parse", tmp_path / "input.conllu", *flags) == 0
+    assert (tmp_path / "out.conllu").read_text() == (tmp_path / f"{name}.conllu").read_text()
 
 
 def save_encoder(path, tiny_encoder, name, **sizes):
@@ -139,7 +158,7 @@ def test_a_model_that_reads_no_text_is_refused_by_name(tmp_path, tiny_encoder, t
 def test_emulated_bfloat16_is_not_chosen(monkeypatch, native):
     import torch
 
-    from pydfs._neural.parsing import has_bfloat16
+    from pydfs._teacher.devices import has_bfloat16
 
     def supported(including_emulation=True):
         return native or including_emulation

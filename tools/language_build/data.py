@@ -1,39 +1,55 @@
-"""Find a recipe's files in the data folder, and decide what may be learned from."""
+"""Find a language's files in the data folder, and split them into training and held-out data."""
 
+import dataclasses
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from language_build.recipes import Recipe
-from language_build.treebanks import TREEBANKS
 from pydfs import InputError, Sentence, read_conllu
 from pydfs._base.sentence import with_words
 from pydfs._io.input import open_input
 from pydfs._io.output import open_output
+from pydfs._models.languages import DataRecipe, Language, StudentRecipe, Treebank
 
-_RUN = 10  # Sentences held out together, since neighbours share their words.
+_SUFFIXES = ("", ".gz", ".xz")
+_RUN = 10  # This many neighbouring sentences are held out together, since they share their words.
+_HOLD_OUT = 10  # A treebank with no dev file holds out one part in this many.
+
+
+def language_of_treebank(code: str, name: str, release: str) -> Language:
+    """Stand in for the language file of a Universal Dependencies treebank that has none."""
+    folder, terms = f"{code}_{name.rpartition('-')[2].lower()}", "the licence in its README"
+    return Language(
+        code=code,
+        name=name.partition("-")[0],
+        licence=f"CC BY-SA 4.0, and for UD {name} {terms}",
+        data=DataRecipe(folder, raw_text=f"raw-text/languages/{code}.txt"),
+        student=StudentRecipe(start="en"),
+        treebanks={folder: Treebank(name, release, makers="", licence=terms)},
+    )
 
 
 def find(stem: Path) -> Path:
-    """The file of this name, compressed or not."""
-    for suffix in ("", ".gz", ".xz"):
+    """Return the file of this name, compressed or not."""
+    for suffix in _SUFFIXES:
         if (path := Path(f"{stem}{suffix}")).exists():
             return path
     raise InputError(f"{stem}: no such file, plain or compressed; see docs/languages.md")
 
 
-def treebank_stem(data: Path, part: str) -> Path:
-    known = TREEBANKS.get(part.partition("/")[0])
-    return data / (known.folder if known else "ud") / f"{part}.conllu"
+def gold_file(data: Path, language: Language, part: str) -> Path:
+    """``part`` is written TREEBANK/PART, such as "de_gsd/dev"."""
+    return find(data / language.treebank(part).folder / f"{part}.conllu")
 
 
-def entity_files(data: Path, recipe: Recipe, part: str) -> list[Path]:
-    return [find(data / "entities" / recipe.treebank / f"{part}.iob2")] if recipe.entities else []
+def entity_files(data: Path, language: Language, part: str) -> tuple[Path, ...]:
+    stem = data / "entities" / language.data.treebank / f"{part}.iob2"
+    return (find(stem),) if language.data.entities else ()
 
 
-def raw_files(data: Path, code: str) -> list[Path]:
-    english = sorted((data / "raw-text").glob("*.txt*")) if code == "en" else []
-    return english or [find(data / "raw-text" / "languages" / f"{code}.txt")]
+def raw_files(data: Path, pattern: str) -> list[Path]:
+    found = sorted(path for suffix in _SUFFIXES for path in data.glob(pattern + suffix))
+    return found or [find(data / pattern)]
 
 
 def write_sentences(path: Path, sentences: Iterable[Sentence]) -> None:
@@ -41,27 +57,30 @@ def write_sentences(path: Path, sentences: Iterable[Sentence]) -> None:
         file.writelines(sentence.to_conllu().encode() for sentence in sentences)
 
 
-def write_gold(data: Path, recipe: Recipe, work: Path) -> None:
+def write_gold(data: Path, language: Language, work: Path) -> None:
     """Write train.conllu, dev.conllu, and run-on.conllu for what the tokenizer must not see."""
 
     def read(part: str) -> list[Sentence]:
-        return list(read_conllu(find(treebank_stem(data, part))))
+        return list(read_conllu(gold_file(data, language, part)))
 
+    recipe = language.data
+    folder = data / language.treebank(recipe.treebank).folder / recipe.treebank
+    if not any(folder.glob("dev.conllu*")) and not recipe.hold_out:
+        recipe = dataclasses.replace(recipe, hold_out=_HOLD_OUT, divided="train")
     treebanks = {recipe.treebank, *(part.partition("/")[0] for part in recipe.extra)}
     tested = {_key(sentence) for name in treebanks for sentence in read(f"{name}/test")}
     dev = [s for s in read(f"{recipe.treebank}/{recipe.divided}") if _key(s) not in tested]
     extra = [sentence for part in recipe.extra for sentence in read(part)]
-    own = f"{recipe.treebank}/train"
-    is_divided = recipe.hold_out and recipe.divided == "train"
-    has_train = not recipe.hold_out or any(treebank_stem(data, own).parent.glob("train.conllu*"))
-    train = read(own) if has_train and not is_divided else []
+    train = []
+    if not recipe.hold_out or (recipe.divided != "train" and any(folder.glob("train.conllu*"))):
+        train = read(f"{recipe.treebank}/train")
     if recipe.hold_out:
         extra += [s for at, s in enumerate(dev) if at // _RUN % recipe.hold_out]
         dev = [s for at, s in enumerate(dev) if not at // _RUN % recipe.hold_out]
-    barred = tested | set(map(_key, dev))
+    held_out = tested | set(map(_key, dev))
     run_on_ones: list[Sentence] = []
     for sentence in extra:
-        if _key(sentence) not in barred:
+        if _key(sentence) not in held_out:
             # A tweet of several sentences would teach the tokenizer to run them together.
             run_on = recipe.extra and any(word.form in (".", "!", "?") for word in sentence[:-2])
             (run_on_ones if run_on else train).append(sentence)
@@ -73,12 +92,12 @@ def _key(sentence: Sentence) -> str:
     return re.sub(r"\W", "", "".join(word.form for word in sentence).casefold())
 
 
-def _tidy(sentence: Sentence, recipe: Recipe) -> Sentence:
+def _tidy(sentence: Sentence, recipe: DataRecipe) -> Sentence:
     if recipe.xpos and "[PUNCT]" not in sentence.to_conllu():
         return sentence
     words = (
         word._replace(
-            lemma=word.form if word.lemma == "[PUNCT]" else word.lemma,  # MarkIT's placeholder
+            lemma=word.form if word.lemma == "[PUNCT]" else word.lemma,  # MarkIT has this.
             xpos=word.xpos if recipe.xpos else None,
         )
         for word in sentence

@@ -1,0 +1,6 @@
+"""The names of the files in a teacher's folder. Importing this module needs no PyTorch."""
+
+DESCRIPTION = "model.json"
+WEIGHTS = "weights.safetensors"
+CHECKPOINT = "checkpoint.safetensors"
+ENCODER = "encoder"

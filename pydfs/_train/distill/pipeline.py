@@ -1,0 +1,135 @@
+"""Make a dense model, for `pydfs compile`, `pydfs train` and the language builds.
+
+The steps are to select raw sentences, label them, train the student, export it and calibrate it.
+Without a teacher, the first two are skipped.
+"""
+
+import collections
+import dataclasses
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydfs import _core
+from pydfs._base.sentence import Sentence, sentence_from_columns
+from pydfs._io.conllu import read_conllu
+from pydfs._models.archives import with_card
+from pydfs._models.card import ModelCard
+from pydfs._parse.parser import Parser
+from pydfs._train.calibration.dense import tune_dense
+from pydfs._train.data import Dataset
+from pydfs._train.distill.labelling import LabelConfig, as_conllu, label_raw_text
+from pydfs._train.distill.selection import read_raw_sentences, select_sentences
+from pydfs._train.examples import (
+    Example,
+    entity_tags,
+    marks_entities,
+    merge_entities,
+    read_entities,
+    vocabulary_of,
+)
+from pydfs._train.job import Job
+from pydfs._train.options import TREES, TrainOptions, file_names
+from pydfs._train.progress import Progress
+from pydfs._train.student.export import export
+from pydfs._train.student.training import StudentConfig, train_student
+from pydfs._train.text.model import train_text_model
+from pydfs._train.treebank import Treebank, assign_folds, read_sentences
+
+_FOLDS = 12  # Without a dev file, one of these is held out.
+_SILVER_DEV_WORDS = 40_000  # Calibration also uses up to this many model-labelled words.
+_RUN, _RUNS = 5, 25  # They are one run of neighbouring sentences in this many runs.
+
+
+@dataclasses.dataclass(frozen=True)
+class DistillConfig:
+    """The settings that `TrainOptions` does not have."""
+
+    labelling: LabelConfig | None = None
+    student: StudentConfig = dataclasses.field(default_factory=StudentConfig)
+    checkpoints: Path | None = None  # A folder, from which a stopped run resumes.
+    trees_only: tuple[Path, ...] = ()  # Gold files that the tokenizer must not learn from.
+
+
+def distill(options: TrainOptions, config: DistillConfig) -> Parser:
+    files, encoding = [*options.files, *config.trees_only], options.encoding
+    single_root = not options.multiple_roots
+    train, dev = read_sentences(files, options.dev, encoding, single_root)
+    if not dev:
+        train, dev = _hold_out(train)
+    gold = merge_entities(train, read_entities(options.entities, encoding))
+    if config.labelling:
+        options = label_raw_text(options, config.labelling)
+    text_model = train_text_model(
+        options.files,
+        raw_text=options.raw_text,
+        lexicon=options.lexicon,
+        model_labelled=options.model_labelled,
+        seed=options.seed,
+        encoding=encoding,
+    )
+
+    dataset = Dataset(vocabulary_of(gold))
+    silver_dev: list[Sentence] = []
+    gold_ids, silver_ids = dataset.add(gold), dataset.add(_silver_examples(options, silver_dev))
+    encoder = config.student.encoder
+    raw = read_raw_sentences(text_model, options) if encoder or not silver_dev else []
+    raw_counts = collections.Counter(form for one in raw for form in one.forms) if encoder else {}
+    student = train_student(
+        dataset, gold_ids, silver_ids, raw_counts, options, config.student, config.checkpoints
+    )
+    model = text_model | export(student, single_root, encoder)
+
+    if raw and not silver_dev:  # The model's own best trees show what each shortcut changes.
+        selected = select_sentences(raw, train, _SILVER_DEV_WORDS, options.seed)
+        sentences = (sentence_from_columns(one.forms) for one in selected)
+        silver_dev += Parser(model, "none").parse_all(sentences, threads=1)
+    model, figures = _calibrate(model, dev, silver_dev, options)
+    card = ModelCard(
+        trained_on=file_names(files),
+        sentences=len(train),
+        words=sum(map(len, train)),
+        raw_text=file_names(options.raw_text),
+        model_labelled=file_names(options.model_labelled),
+        model_labelled_words=int(dataset.lengths(silver_ids).sum()),
+        lexicon=file_names(options.lexicon),
+        imitation=options.imitation,
+        seed=options.seed,
+        credit=options.credit,
+        notes=options.notes,
+        **figures,
+    )
+    return Parser(with_card(model, card, options.language))
+
+
+def _hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+    folds = list(zip(sentences, assign_folds(len(sentences), _FOLDS), strict=True))
+    train = [sentence for sentence, fold in folds if fold != 0]
+    return train or sentences, [sentence for sentence, fold in folds if fold == 0]
+
+
+def _silver_examples(options: TrainOptions, held_out: list[Sentence]) -> Iterator[Example]:
+    """Yield the model-labelled sentences, except for a few that are appended to ``held_out``."""
+    held_out_words = 0
+    for path in options.model_labelled:
+        # A model that marked entities in some sentences of a file has looked for them in all.
+        has_entities = any(map(marks_entities, read_conllu(path, encoding=options.encoding)))
+        sentences = filter(len, read_conllu(path, encoding=options.encoding))
+        for number, sentence in enumerate(sentences):
+            if number // _RUN % _RUNS == _RUNS - 1 and held_out_words < _SILVER_DEV_WORDS:
+                held_out.append(sentence)
+                held_out_words += len(sentence)
+            else:
+                yield Example(sentence.words, entity_tags(sentence) if has_entities else None)
+
+
+def _calibrate(
+    model: _core.Archive, dev: Sequence[Sentence], silver: Sequence[Sentence], options: TrainOptions
+) -> tuple[_core.Archive, dict[str, Any]]:
+    corpus = _core.Corpus(False)
+    empty = corpus.counts()[:, 0]
+    treebank = Treebank(corpus, empty, empty, empty)
+    treebank.dev = treebank.add(iter([as_conllu(dev), b""]).__next__, "<held out>")
+    treebank.model_labelled = treebank.add(iter([as_conllu(silver), b""]).__next__, "<held out>")
+    job = Job(treebank, options.seed, Progress(1))
+    return tune_dense(job, model, TREES[options.trees], options.imitation == "coaching")

@@ -1,0 +1,54 @@
+"""Layers for quantization-aware training. cpp/dense/network.h has the same steps in integers.
+
+A value with the scale S is stored as the nearest integer to S times the value.
+"""
+
+import torch
+from torch import nn
+
+VECTOR_SCALE = 32  # The scale of embeddings and word vectors.
+STATE_SCALE = 128  # The scale of an LSTM's outputs.
+# AVX2 needs the sum of two products of a weight and an input to fit in 16 bits.
+_MAX_WEIGHT = 63
+
+
+def fake_quantize(
+    values: torch.Tensor, scale: int = VECTOR_SCALE, low: int = -128, high: int = 127
+) -> torch.Tensor:
+    """Round to multiples of ``1 / scale``, with a straight-through gradient."""
+    clipped = nn.functional.hardtanh(values, low / scale, high / scale)
+    clipped.data.mul_(scale).round_().mul_(1 / scale)
+    return clipped
+
+
+class QuantizedMatrix(nn.Module):
+    """Weights with a row for each output."""
+
+    def __init__(
+        self, inputs: int, outputs: int, scale: int, gain: float = 1, limit: int = _MAX_WEIGHT
+    ) -> None:
+        super().__init__()
+        self.scale, self._limit = scale, limit
+        self.weight = nn.Parameter(torch.randn(outputs, inputs) * gain / inputs**0.5)
+
+    def quantized(self) -> torch.Tensor:
+        """First clamp the weights, which an optimizer's step may have moved out of range."""
+        self.weight.data.clamp_(-self._limit / self.scale, self._limit / self.scale)
+        return fake_quantize(self.weight, self.scale, -self._limit - 1, self._limit + 1)
+
+
+class QuantizedLinear(QuantizedMatrix):
+    def __init__(
+        self,
+        inputs: int,
+        outputs: int,
+        scale: int,
+        gain: float = 0.5,
+        input_scale: int = VECTOR_SCALE,
+    ) -> None:
+        super().__init__(inputs, outputs, scale, gain)
+        self.bias = nn.Parameter(torch.zeros(outputs))
+        self.bias_scale = scale * input_scale
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        return nn.functional.linear(inputs, self.quantized(), self.bias)

@@ -1,0 +1,120 @@
+"""Train a student on gold and model-labelled sentences."""
+
+import dataclasses
+import logging
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from pydfs._parse.parser import load
+from pydfs._teacher.batch import Array, group_by_length
+from pydfs._teacher.devices import choose_device
+from pydfs._train.data import Dataset
+from pydfs._train.loop import Task, TrainConfig, fit
+from pydfs._train.options import TrainOptions
+from pydfs._train.student.augmentation import Augmentation
+from pydfs._train.student.embedding_index import build_index
+from pydfs._train.student.embeddings import Embeddings
+from pydfs._train.student.muon import Muon
+from pydfs._train.student.network import Shape, Student
+from pydfs._train.student.warm_start import warm_start
+
+# Gold sentences are repeated, at most so many times, up to this share of the model-labelled words.
+_MAX_GOLD_COPIES, _GOLD_SHARE = 5, 0.12
+_AUGMENTED_SHARE = 0.1
+_WORDS_TO_SEE, _MIN_EPOCHS, _MAX_EPOCHS = 30_000_000, 4, 30
+_MIN_STEPS, _MIN_BATCH, _MAX_BATCH, _MAX_GPU_BATCH = 2000, 300, 2500, 16_000
+_OUTPUT_RATE, _HIDDEN_RATE, _EMBEDDING_RATE, _WEIGHT_DECAY = 0.01, 0.014, 0.08, 0.05
+_WARM_START_RATE_FACTOR, _FINE_TUNING_RATE_FACTOR = 0.4, 0.1
+_log = logging.getLogger("pydfs")
+
+
+@dataclasses.dataclass(frozen=True)
+class StudentConfig:
+    shape: Shape = dataclasses.field(default_factory=Shape)
+    embeddings: int = 60_000  # The maximum number. Each takes 68 bytes at the default width.
+    encoder: str | None = None  # A pretrained encoder, from whose embeddings the words' start.
+    start: Path | None = None  # A dense model for a warm start.
+
+
+def train_student(
+    dataset: Dataset,
+    gold: Array,
+    labelled: Array,
+    raw_counts: Mapping[str, int],
+    options: TrainOptions,
+    config: StudentConfig,
+    checkpoints: Path | None = None,
+) -> Student:
+    """``gold`` and ``labelled`` are sentences of the dataset, which also gets augmented copies."""
+    device = choose_device(options.device)
+    copies = round(_GOLD_SHARE * dataset.lengths(labelled).sum() / dataset.lengths(gold).sum())
+    repeated = np.tile(gold, np.clip(copies, 1, _MAX_GOLD_COPIES))
+    augmented = Augmentation(dataset, options.seed).add_copies(_AUGMENTED_SHARE)
+    sentences = np.concatenate([repeated, labelled, augmented])
+    words = int(dataset.lengths(sentences).sum())
+    epochs = options.passes or int(np.clip(_WORDS_TO_SEE // words, _MIN_EPOCHS, _MAX_EPOCHS))
+    max_batch = _MAX_BATCH if device.type == "cpu" else _MAX_GPU_BATCH
+    batch_size = int(np.clip(words * epochs // _MIN_STEPS, _MIN_BATCH, max_batch))
+    schedule = TrainConfig(epochs, batch_size, options.seed)
+
+    index = build_index(dataset, config.embeddings, raw_counts, config.encoder)
+    _log.info("the student has %d embeddings, and sees %d words an epoch", len(index.keys), words)
+    torch.manual_seed(options.seed % 2**63)
+    # Dropout rises by 0.1 for each tenfold fall in the amount of text below ten million words.
+    dropout = 0.1 * min(max(math.log10(1e7 / words), 0), 2)
+    embeddings = Embeddings(index, config.shape.embedding, 0.05 + dropout)
+    student = Student(config.shape, dataset.vocabulary, embeddings, 0.02 + dropout)
+    rate_factor, parent_checksum = 1.0, None
+    if config.start:
+        parent = load(config.start)._archive
+        warm_start(student, parent, config.encoder, parent.language.decode() == options.language)
+        rate_factor, parent_checksum = _WARM_START_RATE_FACTOR, parent.checksum()
+    student.to(device)
+    digest = dataset.digest(len(gold), raw_counts, schedule, config, parent_checksum)
+    checkpoint = checkpoints and checkpoints / f"student-{digest[:16]}.safetensors"
+
+    # A step is many small operations, which more threads would only slow down.
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        fit(_StudentTask(schedule, student, dataset, sentences, rate_factor), checkpoint)
+        if len(labelled):  # A last epoch on the gold data undoes some of the teacher's errors.
+            rate_factor *= _FINE_TUNING_RATE_FACTOR
+            one_epoch = dataclasses.replace(schedule, epochs=1)
+            fit(_StudentTask(one_epoch, student, dataset, gold, rate_factor))
+    finally:
+        torch.set_num_threads(threads)
+    return student
+
+
+@dataclasses.dataclass
+class _StudentTask(Task):
+    config: TrainConfig
+    network: Student
+    dataset: Dataset
+    sentences: Array
+    rate_factor: float
+
+    def __post_init__(self) -> None:
+        student, table = self.network, self.network.embeddings.weight
+        # Muon learns more from each step, but suits only the matrices between hidden values.
+        inner = ("start.", "layers.", "exits.", "pair.", "entities.layer.")
+        hidden = [p for n, p in student.named_parameters() if n.startswith(inner) and p.dim() == 2]
+        rest = [p for p in student.parameters() if p not in {*hidden, table}]
+        rate, fused = self.rate_factor * _OUTPUT_RATE, table.device.type in ("cpu", "cuda")
+        self.optimizers: Sequence[torch.optim.Optimizer] = [
+            torch.optim.AdamW(rest, rate, (0.9, 0.99), weight_decay=_WEIGHT_DECAY, fused=fused),
+            Muon(hidden, self.rate_factor * _HIDDEN_RATE, _WEIGHT_DECAY),
+            torch.optim.Adagrad([table], _EMBEDDING_RATE, eps=1e-5),
+        ]
+
+    def batches(self, rng: np.random.Generator) -> list[Array]:
+        batches = group_by_length(self.dataset.lengths(self.sentences), self.config.batch_size, rng)
+        return [self.sentences[batch] for batch in batches]
+
+    def loss(self, sentences: Array, epoch: int) -> torch.Tensor:
+        return self.network.loss(self.dataset.batch(sentences, self.network.word.weight.device))
