@@ -111,6 +111,7 @@ def _train(options: argparse.Namespace) -> None:
 
 
 def _parse(options: argparse.Namespace) -> None:
+    _options.format_of_output(options, ("conllu",))
     device = _options.start_torch(options)
     from pydfs._teacher import folder, inference
 

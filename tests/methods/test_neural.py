@@ -227,5 +227,7 @@ def test_bad_usage_is_plain(tmp_path, test_file):
     assert (
         b"only --kind biaffine" in run(*train, "--kind", "graph", "--encoder", "x", status=2).stderr
     )
+    parse = ("neural", "parse", test_file, "-m", tmp_path, "-o", tmp_path / "out.csv")
+    assert b"cannot write csv" in run(*parse, status=2).stderr
     assert b"no device" in run(*train, "--device", "abacus", status=1).stderr
     assert b"cannot load the encoder" in run(*train, "--encoder", tmp_path, status=1).stderr
