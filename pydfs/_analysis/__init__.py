@@ -1,1 +1,1 @@
-"""What is done with trees: search, arrays and tables."""
+"""Search parsed trees, and convert them to arrays and tables."""

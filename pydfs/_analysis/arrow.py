@@ -12,7 +12,7 @@ _BATCH_WORDS = 500_000
 def to_arrow(docs: Iterable[Sentence | Document]) -> Any:
     """A ``pyarrow.Table`` with a row for each word, and the columns of ``--to parquet``.
 
-    A document's ``doc_id`` is its place in ``docs``, from "0". It needs the ``arrow`` extra.
+    A document's ``doc_id`` is its index in ``docs``, from "0". It needs the ``arrow`` extra.
     """
     from pydfs._io.arrow import join_tables
 

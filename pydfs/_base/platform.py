@@ -22,14 +22,14 @@ def _quota() -> float:
 
 
 def usable_cores() -> int:
-    """Those that this process may run on, and that its container's quota pays for."""
+    """Count the cores that this process may use, within its container's CPU quota."""
     has_affinity = hasattr(os, "sched_getaffinity")
     cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
     return math.ceil(min(cores, _quota()))
 
 
 def cpu_quotas(root: Path = Path("/")) -> Iterator[float]:
-    """In cores, of this process's Linux control group and of each one around it."""
+    """Yield the CPU quota, in cores, of this process's Linux control group and its ancestors."""
     try:
         groups = (root / "proc/self/cgroup").read_text("utf-8", "surrogateescape").splitlines()
     except OSError:
@@ -49,7 +49,7 @@ def cpu_quotas(root: Path = Path("/")) -> Iterator[float]:
 
 
 def widen_pipe(file: IO[bytes], size: int) -> None:
-    """Larger blocks parse faster. Only Linux allows this, and only for a pipe."""
+    """Enlarge a pipe's buffer, since larger blocks parse faster. Only Linux allows this."""
     if sys.platform == "linux":
         import fcntl
 
@@ -57,7 +57,7 @@ def widen_pipe(file: IO[bytes], size: int) -> None:
             fcntl.fcntl(file, fcntl.F_SETPIPE_SZ, size)
 
 
-def has_input(file: IO[bytes], patience: float) -> bool:
+def has_input(file: IO[bytes], timeout: float) -> bool:
     """Whether a read would return within that many seconds."""
     try:
         if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
@@ -70,15 +70,15 @@ def has_input(file: IO[bytes], patience: float) -> bool:
             if file.isatty():
                 return False
             if not _winapi.PeekNamedPipe(handle)[0]:
-                time.sleep(patience)
+                time.sleep(timeout)
             return bool(_winapi.PeekNamedPipe(handle)[0])
-        return bool(select.select([file], [], [], patience)[0])
+        return bool(select.select([file], [], [], timeout)[0])
     except (OSError, ValueError):
         return True
 
 
 def open_nameless(folder: Path) -> IO[bytes] | None:
-    """Such a file leaves nothing behind even after a kill, but not every system has them."""
+    """Open an unnamed temporary file, which a kill cannot leave behind. None if unsupported."""
     if sys.platform == "linux" and Path(_DESCRIPTORS).is_dir():
         with contextlib.suppress(OSError):
             return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")

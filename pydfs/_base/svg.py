@@ -14,7 +14,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def escape(text: str) -> str:
-    """Users' text as text, in both HTML and XML."""
+    """Escape text so that it is valid and inert in both HTML and XML."""
     return html.escape(_NOT_XML.sub("\ufffd", text))
 
 

@@ -26,6 +26,7 @@ def process(model: Model, fields: Mapping[str, str]) -> str:
         raise InputError("output conllu=v1 is not supported, only CoNLL-U of version 2")
     if input_format in _TEXT_INPUTS:
         input_format = "tokenizer"
+        model.parser._check_language([data])
     else:
         data = re.sub(r"\r\n?", "\n", data.removeprefix("\ufeff"))
     tag, parse = (fields.get(step, "none") != "none" for step in ("tagger", "parser"))
