@@ -1,4 +1,4 @@
-foreach(reader conllu text templates model)
+foreach(reader conllu text templates pattern model)
   add_executable(fuzz_${reader} ${reader}.cpp)
   target_link_libraries(fuzz_${reader} PRIVATE pydfs)
   target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
