@@ -17,6 +17,7 @@ from pydfs._base.errors import InputError, ModelError
 from pydfs._base.sentence import Sentence
 from pydfs._base.word import Span, Word
 from pydfs._io.conllu import read_conllu
+from pydfs._io.records import Text
 from pydfs._parse.catalogue import languages
 from pydfs._parse.parser import Parser, load
 
@@ -38,6 +39,7 @@ __all__ = [
     "Scores",
     "Sentence",
     "Span",
+    "Text",
     "Word",
     "decode",
     "evaluate",

@@ -3,7 +3,7 @@
 import collections
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydfs import _core
 from pydfs._base.errors import InputError
@@ -18,6 +18,20 @@ class Record(NamedTuple):
     prefix: str  # of its sentences' IDs; without one, they go on counting
     meta: Sequence[tuple[str, str]] = ()
     meta_json: Sequence[str] = ()  # each value as JSON, or empty for a string
+
+
+class Text(str):
+    """A text that knows the ID and the metadata of its record."""
+
+    __module__ = "pydfs"
+
+    id: str
+    meta: dict[str, Any]
+
+    def __new__(cls, text: str, id: str = "", meta: dict[str, Any] | None = None) -> "Text":
+        self = super().__new__(cls, text)
+        self.id, self.meta = id, meta or {}
+        return self
 
 
 class Piece(NamedTuple):
