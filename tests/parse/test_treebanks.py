@@ -30,7 +30,7 @@ FLOORS = {
     "en_ewt": 87.6,
     "pt_bosque": 87.8,
     "bg_btb": 82.7,
-    "zh_gsd": 79.0,
+    "zh_gsd": 79.1,
     "de_gsd": 79.0,
     "sv_talbanken": 79.1,
     "ja_gsd": 74.6,
