@@ -101,6 +101,17 @@ py::dict parse_records(const Engine& engine, const py::iterator& batches, const 
   return run(engine, {take, read_more}, name, output);
 }
 
+std::vector<std::string> vrt_sentences(std::string text, std::string name, size_t line) {
+  const Chunk chunk{std::move(text), std::move(name), line, Format::kVrt};
+  Document document;
+  read_vrt(chunk, document);
+  std::vector<std::string> texts;
+  for (const Sentence& sentence : document.sentences) {
+    if (sentence.words > 0) texts.emplace_back(sentence.text);
+  }
+  return texts;
+}
+
 py::bytes csv_row(const std::vector<std::string>& cells) {
   std::string row;
   for (const std::string& cell : cells) {
@@ -120,6 +131,7 @@ void register_streams(py::module_& module) {
              [](std::string_view start) { return py::bytes(columns_comment(start)); });
   module.def("csv_row", csv_row);
   module.def("count_vrt_columns", count_vrt_columns);
+  module.def("vrt_sentences", vrt_sentences);
   module.def("vrt_attributes", attributes_of);
   module.attr("NOT_UTF8") = kNotUtf8;
   module.attr("END_OF_TEXT") = py::bytes(kEndOfText);

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from pydfs._analysis.arrays import Arrays, to_arrays
     from pydfs._analysis.search import Match, search
     from pydfs._eval.scores import Scores, evaluate
+    from pydfs._io.texts import read
     from pydfs.training import train
 
 __version__ = "0.1.0"
@@ -45,6 +46,7 @@ __all__ = [
     "evaluate",
     "languages",
     "load",
+    "read",
     "read_conllu",
     "search",
     "to_arrays",
@@ -64,6 +66,7 @@ _HOMES = {
     "evaluate": "_eval.scores",
     "Match": "_analysis.search",
     "search": "_analysis.search",
+    "read": "_io.texts",
     "train": "training",
 }
 

@@ -7,6 +7,7 @@ _TRAIN = ("scipy", "sklearn", "pycrfsuite")
 # The modules that each extra in pyproject.toml provides.
 EXTRA_MODULES = {
     "arrow": ("pyarrow",),
+    "documents": ("lxml", "mammoth", "pypdfium2", "openpyxl", "ijson"),
     "neural": ("torch", "transformers", "safetensors", *_TRAIN),
     "plot": ("matplotlib",),
     "serve": ("starlette", "uvicorn", "python_multipart"),

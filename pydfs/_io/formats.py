@@ -7,18 +7,27 @@ from pydfs._base.errors import InputError
 from pydfs._io import sniffing
 from pydfs._io.compression import SUFFIX_PATTERN
 from pydfs._io.input import Input, StrPath, control_share, source_name
-from pydfs._io.signatures import unreadable_format
+from pydfs._io.signatures import describe_format, format_by_signature
 
-FORMATS = ("auto", "conllu", "text", "horizontal", "vertical", "jsonl", "csv", "vrt")
+MARKUP_FORMATS = ("json", "html", "xml")
+# Each with the container that it is stored in.
+BINARY_FORMATS = {"parquet": "parquet", "xlsx": "zip", "epub": "zip", "docx": "zip", "pdf": "pdf"}
+FORMATS = (
+    *("auto", "conllu", "text", "horizontal", "vertical", "jsonl", "csv", "vrt"),
+    *MARKUP_FORMATS,
+    *BINARY_FORMATS,
+)
 
 _FORMAT_OF_SUFFIX = {
     **dict.fromkeys(("jsonl", "ndjson", "json"), "jsonl"),
     **dict.fromkeys(("vrt", "vert"), "vrt"),
     **dict.fromkeys(("htm", "html", "xhtml"), "html"),
     **dict.fromkeys(("xml", "tei"), "xml"),
-    **{name: name for name in ("csv", "tsv", "parquet", "svg", "png", "pdf", "xlsx", "docx")},
+    **{
+        name: name
+        for name in ("csv", "tsv", "parquet", "svg", "png", "pdf", "xlsx", "docx", "epub")
+    },
 }
-_DESCRIPTIONS = {"conllu": "CoNLL-U", "jsonl": "JSON lines", "csv": "a table", "vrt": "vertical"}
 _SUFFIX = re.compile(rf"\.(?!(?i:gz|bz2|xz|zst)$)(\w+){SUFFIX_PATTERN}$")
 _SAMPLE_BYTES = 1 << 15
 _SENTENCE_END = re.compile(rb"^[^#\r\n].*\n\s*\n", re.MULTILINE)
@@ -63,7 +72,8 @@ def resolve_format(
     start = peek(read)
     if sniffing.looks_like_vrt(start):
         return "vrt"
-    _refuse_unreadable(path, start, named)
+    if markup := _markup_format(path, start, named):
+        return markup
     if named == "jsonl" or sniffing.looks_like_json_lines(start):
         return "jsonl"
     is_table = named in ("csv", "tsv")
@@ -86,19 +96,25 @@ def require_prose(path: StrPath, read: Input) -> None:
     kind = resolve_format("auto", path, read)
     if kind != "text":
         raise InputError(
-            f"{source_name(path)}:1: the file's format is {_DESCRIPTIONS[kind]}, "
-            "but running text is needed here"
+            f"{source_name(path)}:1: the file's format is {kind}, but running text is needed here"
         )
 
 
-def _refuse_unreadable(path: StrPath, start: bytes, named: str | None) -> None:
-    found = unreadable_format(start)
-    if not found and named in ("html", "xml") and re.search(rb"<[A-Za-z][^<>]*>", start):
-        found = "an HTML page" if named == "html" else "an XML document"
+def _markup_format(path: StrPath, start: bytes, named: str | None) -> str | None:
+    """One of `MARKUP_FORMATS`, or None. Raises InputError for another format that is not text."""
+    signed = format_by_signature(start)
+    if named in ("html", "xml") and re.search(rb"<[A-Za-z][^<>]*>", start):
+        return "html" if "html" in (named, signed) else "xml"
+    if signed in MARKUP_FORMATS:
+        return signed
+    if named == "jsonl" and start.lstrip().startswith(b"["):
+        return "json"
+    found = describe_format(start)
     if not found and control_share(start) > 0.2:
         found = "binary data, or UTF-16 whose --encoding was not named"
     if found:
         raise InputError(
-            f"{source_name(path)}:1: this is {found}, which pydfs does not read; "
-            "save its text as plain text, JSON lines or CSV, or use --from text to parse it all"
+            f"{source_name(path)}:1: this is {found}, which this command does not read; "
+            "save its text as plain text, or use --from text to parse it as it is"
         )
+    return None

@@ -1,23 +1,17 @@
-"""Turn a file, however it is compressed and encoded, into blocks of UTF-8."""
+"""Turn a file, however it is encoded, into blocks of UTF-8."""
 
 import codecs
 import contextlib
-import errno
-import io
-import itertools
-import os
-import sys
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import IO, Any
 
 from pydfs import _core
 from pydfs._base.errors import InputError
-from pydfs._base.platform import has_input, widen_pipe
-from pydfs._io.compression import compression_of, open_decompressor
-from pydfs._io.signatures import unreadable_format
+from pydfs._base.platform import has_input
+from pydfs._io.raw import RawInput, UnreadableError, open_raw
+from pydfs._io.raw import StrPath as StrPath
+from pydfs._io.raw import source_name as source_name
+from pydfs._io.signatures import describe_format
 
-StrPath = str | os.PathLike[str]
 Read = Callable[[], bytes]
 
 _PIPE_PATIENCE = 0.01  # seconds
@@ -34,12 +28,6 @@ _MARKS = {
 }
 
 
-def source_name(path: StrPath) -> str:
-    """What messages call the file."""
-    name = os.fspath(path)
-    return "<stdin>" if name == "-" else name.encode(errors="backslashreplace").decode()
-
-
 def check_encoding(encoding: str) -> str:
     """Return the codec's own name; raise ValueError unless it is a text encoding."""
     try:
@@ -52,28 +40,19 @@ def check_encoding(encoding: str) -> str:
 @contextlib.contextmanager
 def open_input(path: StrPath, encoding: str | None = None) -> Iterator["Input"]:
     """Give a function that returns the next block, and no bytes at the end. ``-`` is stdin."""
-    name = source_name(path)
     encoding = encoding and check_encoding(encoding)
-    with contextlib.ExitStack() as stack:
-        try:
-            is_stdin = os.fspath(path) == "-"
-            file: Any = sys.stdin.buffer if is_stdin else stack.enter_context(Path(path).open("rb"))
-        except OSError as error:
-            raise InputError(f"{name}: {error.strerror}") from None
-        widen_pipe(file, _core.READ_BYTES)
-        blocks = _with_line_feeds(_as_utf8(_decompressed(file), encoding))
-        yield Input(blocks, name, file)
-
-
-class _UnreadableError(Exception):
-    """The cause of a failure, which `Input` gives its place."""
+    with open_raw(path) as raw:
+        yield Input(raw, encoding)
 
 
 class Input:
-    def __init__(self, blocks: Iterator[bytes], name: str, file: IO[bytes]) -> None:
-        self._blocks = filter(None, blocks)
-        self._name = name
-        self._file = file
+    def __init__(self, raw: RawInput, encoding: str | None) -> None:
+        detected = _detect_encoding(raw.start, encoding)
+        # If not, the bytes come as they are, and HTML or XML may declare an encoding of its own.
+        self.has_known_encoding = bool(encoding) or detected != "utf-8"
+        self._blocks = filter(None, _with_line_feeds(_as_utf8(raw, detected)))
+        self._name = raw.name
+        self._file = raw.file
         self._line = 1
         self._unread = b""
 
@@ -98,51 +77,10 @@ class Input:
             return block
         try:
             block = next(self._blocks, b"")
-        except _UnreadableError as error:
+        except UnreadableError as error:
             raise InputError(f"{self._name}:{self._line}: {error}") from None
         self._line += _core.count_lines(block)
         return block
-
-
-class _Rejoined(io.RawIOBase):
-    """A stream with its first bytes put back, which works on pipes too."""
-
-    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
-        self._start = io.BytesIO(start)
-        self._rest = rest
-
-    def read(self, size: int = -1, /) -> bytes:
-        return self._start.read(size) or self._rest.read(size)
-
-
-def _first_line(file: Any) -> bytes:
-    """At least that: enough to tell the encoding by, and no more than a pipe has ready."""
-    start = b""
-    while (
-        b"\n" not in start
-        and len(start) < _core.READ_BYTES
-        and (more := file.read1(_core.READ_BYTES))
-    ):
-        start += more
-    return start
-
-
-def _decompressed(file: Any) -> Iterator[bytes]:
-    failures: tuple[type[Exception], ...] = (OSError, EOFError)
-    try:
-        start = _first_line(file)
-        read = file.read1
-        if compression := compression_of(start):
-            decompressor, damaged = open_decompressor(_Rejoined(start, file), compression)
-            failures += (damaged,)
-            read = decompressor.read
-            start = read(_core.READ_BYTES)
-        yield start
-        yield from iter(lambda: read(_core.READ_BYTES), b"") if start else ()
-    except failures as error:
-        if getattr(error, "errno", None) == errno.EBADF:
-            raise _UnreadableError("it is closed") from None
-        raise _UnreadableError(f"cannot read on; is the file cut or damaged? ({error})") from None
 
 
 def _detect_encoding(start: bytes, named: str | None) -> str:
@@ -170,13 +108,11 @@ def _is_binary(start: bytes) -> bool:
     return control_share(start) > 0.01 and "\ufffd" in start.decode(errors="replace")[:-1]
 
 
-def _as_utf8(blocks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
-    start = next(blocks, b"")
-    blocks = itertools.chain([start], blocks)
-    encoding = _detect_encoding(start, encoding)
+def _as_utf8(raw: RawInput, encoding: str) -> Iterator[bytes]:
+    start, blocks = raw.start, raw.blocks()
     if not encoding.startswith(("utf-16", "utf-32")) and _is_binary(start):
-        found = unreadable_format(start[:1024]) or "a binary file, such as a picture"
-        raise _UnreadableError(f"not text, but {found}")
+        found = describe_format(start[:1024]) or "a binary file, such as a picture"
+        raise UnreadableError(f"not text, but {found}")
     if encoding == "utf-8":  # The core validates it, and knows the line.
         yield from blocks
         return
@@ -186,7 +122,7 @@ def _as_utf8(blocks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
     except UnicodeError as error:
         if isinstance(error, UnicodeEncodeError):
             yield error.object[: error.start].encode()
-        raise _UnreadableError(
+        raise UnreadableError(
             f"not {encoding}; name the encoding that it has with --encoding"
         ) from None
 

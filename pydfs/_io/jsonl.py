@@ -13,15 +13,15 @@ _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 
 
 @dataclasses.dataclass
-class _ExactNumber:
+class ExactNumber:
     """One that a float would change, such as 1e999 or a long decimal."""
 
     literal: str
 
 
-def _parse_float(literal: str) -> float | _ExactNumber:
+def _parse_float(literal: str) -> float | ExactNumber:
     number = float(literal)
-    return number if repr(number) == literal else _ExactNumber(literal)
+    return number if repr(number) == literal else ExactNumber(literal)
 
 
 # Python writes NaN for a missing number, which other readers of JSON refuse.
@@ -45,7 +45,7 @@ def read_jsonl(lines: Lines, corpus: Corpus) -> Iterator[Piece]:
             continue
         number += 1
         try:
-            yield _piece(_fields(line, corpus.name, lines.number), number, lines.number, corpus)
+            yield piece_of(_fields(line, corpus.name, lines.number), number, lines.number, corpus)
         except InputError as error:
             corpus.reject(error, line)
         except RecursionError:
@@ -73,7 +73,7 @@ def _fields(line: bytes, name: str, number: int) -> dict[str, Any]:
     raise InputError(f"{name}:{number}: {cause}")
 
 
-def _piece(fields: dict[str, Any], number: int, line: int, corpus: Corpus) -> Piece:
+def piece_of(fields: dict[str, Any], number: int, line: int, corpus: Corpus) -> Piece:
     corpus.check_fields(fields, line)
     id_field = corpus.id_field or "id"
     own_id, text = fields.get(id_field), fields.pop(corpus.text_field)
@@ -97,7 +97,7 @@ def _as_text(value: Any) -> str:
 
 def _encode(value: Any, encoder: json.JSONEncoder) -> str:
     """The encoder has no way to write a literal, so what holds one is taken apart."""
-    if isinstance(value, _ExactNumber):
+    if isinstance(value, ExactNumber):
         return value.literal
     try:
         return encoder.encode(value)

@@ -150,7 +150,7 @@ def require_text(pieces: Iterator[Piece], corpus: Corpus) -> Iterator[Piece]:
         )
 
 
-def in_batches(pieces: Iterator[Piece], lines: Lines) -> Iterator[list[Piece]]:
+def in_batches(pieces: Iterator[Piece], may_wait: Callable[[], bool]) -> Iterator[list[Piece]]:
     """A batch ends before a read that might wait, and before an error."""
     batch: list[Piece] = []
     size = 0
@@ -158,7 +158,7 @@ def in_batches(pieces: Iterator[Piece], lines: Lines) -> Iterator[list[Piece]]:
         for piece in pieces:
             batch.append(piece)
             size += len(piece.text) + 100
-            if not lines.waiting or size > 1 << 18:
+            if may_wait() or size > 1 << 18:
                 yield batch
                 batch, size = [], 0
     except InputError:

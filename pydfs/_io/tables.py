@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pydfs._base.errors import InputError
 from pydfs._io.formats import suffix_of
@@ -112,7 +112,7 @@ def read_table(lines: Lines, corpus: Corpus) -> Iterator[Piece]:
         separator = separator_of(names, corpus.text_field, candidates)
         lines.put_back([first])
     rows = _Rows(lines, corpus, separator)
-    header = _checked_header(rows, corpus)
+    header = column_names(rows.header(), corpus, rows.line)
     number = 0
     while True:
         try:
@@ -130,14 +130,15 @@ def read_table(lines: Lines, corpus: Corpus) -> Iterator[Piece]:
             corpus.reject(error, b"".join(rows.taken))
 
 
-def _checked_header(rows: _Rows, corpus: Corpus) -> list[str]:
-    header = [name.strip() for name in rows.header()]
-    for wanted in {corpus.text_field, corpus.id_field or "id"} - set(header):
-        header = [wanted if name.casefold() == wanted.casefold() else name for name in header]
-    corpus.check_fields(header, rows.line)
-    if twice := next((name for name in header if name and header.count(name) > 1), None):
-        raise InputError(f"{corpus.name}:{rows.line}: two columns are called {twice!r}; rename one")
-    return header
+def column_names(header: Sequence[str], corpus: Corpus, line: int) -> list[str]:
+    """The header's names, with the text's and the ID's spelled as the user spelled them."""
+    names = [name.strip() for name in header]
+    for wanted in {corpus.text_field, corpus.id_field or "id"} - set(names):
+        names = [wanted if name.casefold() == wanted.casefold() else name for name in names]
+    corpus.check_fields(names, line)
+    if twice := next((name for name in names if name and names.count(name) > 1), None):
+        raise InputError(f"{corpus.name}:{line}: two columns are called {twice!r}; rename one")
+    return names
 
 
 def _piece(header: list[str], cells: list[str], number: int, line: int, corpus: Corpus) -> Piece:

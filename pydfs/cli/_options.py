@@ -103,7 +103,8 @@ def _add_input_arguments(cli: argparse.ArgumentParser) -> None:
         "files",
         nargs="*",
         metavar="FILE",
-        help="Text, CoNLL-U, a corpus, or a folder of such files (default: standard input).",
+        help="Text, CoNLL-U, a corpus, a document, or a folder or archive of such files "
+        "(default: standard input).",
     )
     cli.add_argument(
         "--from",

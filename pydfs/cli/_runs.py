@@ -11,6 +11,7 @@ from typing import IO, Any
 from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._io.formats import format_by_suffix
+from pydfs._io.raw import source_name
 from pydfs._io.reading import Reading, Source
 from pydfs._io.sinks import Sink
 from pydfs._parse.language_check import running_text
@@ -65,21 +66,35 @@ class Output:
         self._sink, self._meter, self._open_skipped = sink, meter, open_skipped
         self._skipped: IO[bytes] | None = None
 
-    def parse(self, parser: Parser, path: str, reading: Reading, choose: ChooseParser) -> None:
+    def parse(self, parser: Parser, path: str, reading: Reading, choose: ChooseParser) -> bool:
+        """False if a file in an archive failed and was skipped. Other failures raise InputError."""
+        is_whole = True
+        with contextlib.closing(reading.sources(path, self._reject)) as sources:
+            for source in sources:
+                try:
+                    if isinstance(source, InputError):
+                        raise source
+                    self._parse_source(choose(parser, source), source, reading)
+                except InputError as error:
+                    if isinstance(source, Source) and source.name == source_name(path):
+                        raise
+                    self._reject(error, b"")
+                    is_whole = False
+        return is_whole
+
+    def _parse_source(self, parser: Parser, source: Source, reading: Reading) -> None:
         first_id, skipped = self.next_id, self.skipped_count
-        with reading.open(path, self._reject) as source:
-            self.input_is_ready = source.read.is_ready
-            parser = choose(parser, source)
-            if parser._language_check.is_open:
-                sample = running_text(source.read.peek(1), source.format)
-                parser._language_check.look(sample, self._note, "-m {}")
-            self._sink.start_input(source)
-            self._meter.totals.update(self._run(parser._engine, source))
+        self.input_is_ready = source.read.is_ready
+        if parser._language_check.is_open:
+            sample = running_text(source.read.peek(1), source.format)
+            parser._language_check.look(sample, self._note, "-m {}")
+        self._sink.start_input(source)
+        self._meter.totals.update(self._run(parser._engine, source))
         if self.next_id > first_id or self.skipped_count == skipped:
             return
-        if source.format in ("jsonl", "csv"):
+        if source.batches is not None and source.format != "vrt":
             raise InputError(f"{source.name}: no record of it can be read, as reported above")
-        is_guessed = reading.format == "auto" and format_by_suffix(path) != "conllu"
+        is_guessed = reading.format == "auto" and format_by_suffix(source.name) != "conllu"
         if source.format == "conllu" and is_guessed:
             raise InputError(
                 f"{source.name}: it looks like CoNLL-U, but no sentence of it can be read; "

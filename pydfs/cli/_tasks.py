@@ -88,10 +88,11 @@ def _is_in_place(options: argparse.Namespace, tasks: list[Task]) -> bool:
     key = identity(STDIN if path == "-" else path)
     if not key or output == "-" or key != identity(output):
         return False
-    with open_input(output, options.encoding) as read:
+    with contextlib.suppress(pydfs.InputError), open_input(output, options.encoding) as read:
         name = output if path == "-" else path
         is_corpus = options.text_field is not None
         return resolve_format(options.format, name, read, is_corpus=is_corpus) == "conllu"
+    return False
 
 
 def load_parser(options: argparse.Namespace) -> pydfs.Parser:
@@ -218,7 +219,8 @@ class _Run:
             )
             for path in task.inputs:
                 try:
-                    output.parse(self._parser, path, self.reading, self._choose_parser)
+                    is_whole = output.parse(self._parser, path, self.reading, self._choose_parser)
+                    failures += not is_whole
                 except EnoughError:
                     break
                 except pydfs.InputError as error:

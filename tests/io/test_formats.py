@@ -51,8 +51,15 @@ def stored_zip():
         ("export", '<doc id="1">\n<s>\nWe\tPP\nwon\tVVD\n</s>\n</doc>\n', "vrt"),
         ("a.tsv", "ID\tFORM\tUPOS\n1\tRain\tNOUN\n", "conllu"),
         ("a.csv", EXAMPLE.read_bytes(), "conllu"),
+        ("page", "<!DOCTYPE html>\n<html><p>We won.", "html"),
+        ("page", "\ufeff<!-- saved -->\n<DIV>We won.</DIV>", "html"),
+        ("a.htm", "We <b>won</b>.", "html"),
+        ("play", '<?xml version="1.0"?>\n<TEI/>', "xml"),
+        ("play", "<corpus>\n<item>We won.", "xml"),
+        ("wiki_00", '<doc id="1">\nWe won it.\n</doc>\n', "xml"),
+        ("export", '[\n  {"text": "We won."}\n]', "json"),
     ],
-    ids=range(13),
+    ids=range(20),
 )
 def test_structured_input_gets_its_reader(tmp_path, name, content, expected):
     assert format_of(tmp_path, name, content) == expected
@@ -61,13 +68,7 @@ def test_structured_input_gets_its_reader(tmp_path, name, content, expected):
 @pytest.mark.parametrize(
     ("content", "named"),
     [
-        ("<!DOCTYPE html>\n<html><p>We won.", "an HTML page"),
-        ("\ufeff<!-- saved -->\n<DIV>We won.</DIV>", "an HTML page"),
-        ('<?xml version="1.0"?>\n<TEI/>', "an XML document"),
-        ("<corpus>\n<item>We won.", "an XML document"),
-        ('<doc id="1">\nWe won it.\n</doc>\n', "an XML document"),
         ("{\\rtf1\\ansi We won.}", "an RTF document"),
-        ('[\n  {"text": "We won."}\n]', "a JSON array"),
         ("%PDF-1.4\n1 0 obj", "a PDF file"),
         ("1\n00:00:01,000 --> 00:00:02,000\nWe won.\n", "subtitles"),
         ("".join(f"{n}\tWe won it.\n" for n in range(1, 6)), "no header row"),
@@ -76,7 +77,7 @@ def test_structured_input_gets_its_reader(tmp_path, name, content, expected):
         (tar("w:gz"), "a tar archive"),
         (stored_zip(), "a zip archive"),
     ],
-    ids=range(14),
+    ids=range(8),
 )
 def test_other_formats_are_refused_by_name(tmp_path, content, named):
     with pytest.raises(pydfs.InputError, match=named):
@@ -116,4 +117,4 @@ def test_from_text_takes_markup(parse):
 def test_a_corpus_is_not_taken_as_raw_text_for_training(tmp_path, train_file):
     (tmp_path / "raw").write_text('{"text": "We won."}\n')
     flags = ("--raw-text", tmp_path / "raw", "-o", tmp_path / "model")
-    assert b"format is JSON lines" in run("train", train_file, *flags, status=1).stderr
+    assert b"format is jsonl" in run("train", train_file, *flags, status=1).stderr
