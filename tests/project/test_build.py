@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from helpers import ROOT, read_pyproject
+from packaging.licenses import canonicalize_license_expression
 
 import pydfs
 from pydfs._models.registry import shipped_codes
@@ -46,8 +47,9 @@ def test_the_version_is_written_in_one_place():
 
 @pytest.mark.parametrize("code", shipped_codes())
 def test_the_licence_expression_covers_each_model(code):
-    declared = read_pyproject()["project"]["license"].split(" AND ")
+    expression = read_pyproject()["project"]["license"]
+    declared = canonicalize_license_expression(expression).split(" AND ")
     info = pydfs.load(code).info()
     assert {SPDX_IDS[name] for name in info["licence"].split(" and ")} <= set(declared)
     # A model's lemma tables hold words from its lexicon.
-    assert "WordNet" in declared or "WordNet" not in info["credit"]
+    assert "LicenseRef-WordNet-3.0" in declared or "WordNet" not in info["credit"]
