@@ -35,7 +35,8 @@ def zipped(files):
 def test_html_gives_its_visible_text(read):
     page = """<title>T</title><style>p {}</style><script>a < b</script>
     <h2>One<br>day</h2><p>We <b>so</b>ld<!-- x -->
-      it<a role="doc-noteref">1</a> <span class="pagenum">[Pg 7]</span>all.<p>Then<br>this<br><br>End
+      it<a role="doc-noteref">1</a> <span class="pagenum">[Pg 7]</span>all.
+    <p>Then<br>this<br><br>End
     <p hidden>No.</p><ul><li>a<li>b</ul><pre>x\n y\n\nz</pre>
     </body></html><p>After."""
     meta = {"title": "T", "chapter": "One day"}

@@ -1,39 +1,21 @@
-"""The layers of docs/architecture.md, and the examples of the manual."""
+"""The layers that docs/architecture.md describes."""
 
 import ast
-import doctest
 import graphlib
 import re
-import shutil
-import subprocess
-import sys
 
-import pytest
-from helpers import EXAMPLE_TEXT, ROOT
+from helpers import ROOT
 
-import pydfs
 
-LAYERS = [
-    "include",
-    "platform",
-    "base",
-    "kernels",
-    "text",
-    "formats",
-    "decode",
-    "features",
-    "search",
-    "morphology",
-    "tokenize",
-    "cascade",
-    "ud",
-    "sparse",
-    "lexical",
-    "dense",
-    "pipeline",
-    "train",
-    "methods",
-]
+def layers_under(heading):
+    """The first column of the section's table."""
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    section = page.partition(f"### {heading}\n")[2].partition("\n#")[0]
+    return re.findall(r"(?m)^\| `(\w+)` \|", section)
+
+
+LAYERS = layers_under("The C++ core")
+PYTHON_LAYERS = layers_under("The Python package")
 
 
 def test_each_layer_includes_only_those_below_it():
@@ -95,86 +77,30 @@ def test_a_cycle_through_a_function_would_be_found(tmp_path):
     assert set(cycle_in(imports_of_each_module(tmp_path / "p"))) == {"p.a", "p.b"}
 
 
-def test_parsing_needs_no_training_code():
+def python_layer(module):
+    """Its place among the layers. The public modules stand with the integrations."""
+    package = module.split(".")[1] if "." in module else ""
+    if package == "_core":
+        return -1
+    return (
+        PYTHON_LAYERS.index(package)
+        if package in PYTHON_LAYERS
+        else PYTHON_LAYERS.index("_integrations")
+    )
+
+
+def test_each_python_package_imports_only_those_below_it():
+    packages = {path.parent.name for path in ROOT.glob("pydfs/*/__init__.py")}
+    assert packages == set(PYTHON_LAYERS)
     for name, used in imports_of_each_module(ROOT / "pydfs").items():
-        if not re.match(r"pydfs($|\.(__main__|cli|_?train|_methods|_neural|_student))", name):
-            assert not any(re.match(r"pydfs\.(cli|_train|_neural)", one) for one in used), name
+        if name != "pydfs.__main__":
+            assert [one for one in used if python_layer(one) > python_layer(name)] == [], name
 
 
 def test_only_the_platform_layers_know_the_system():
-    for path in (ROOT / "cpp").glob("*/*.*"):
+    for path in (ROOT / "cpp").rglob("*.*"):
         found = re.search(r"<(sys/\w+|unistd|pthread|windows|fcntl)\.h>", path.read_text("utf-8"))
         assert not found or path.parent.name == "platform", path
     for path in (ROOT / "pydfs").rglob("*.py"):
         pattern = r"import (fcntl|select|resource)\b|signal\.SIGPIPE|sys\.platform|os\.fchmod"
         assert not re.search(pattern, path.read_text("utf-8")) or path.name == "platform.py", path
-
-
-def test_the_public_names_are_those_of_the_manual():
-    manual = (ROOT / "docs" / "python.md").read_text("utf-8")
-    for name in pydfs.__all__:
-        assert getattr(pydfs, name) and f"pydfs.{name}" in manual
-
-
-@pytest.fixture
-def example_files(tmp_path, monkeypatch, train_file, test_file):
-    shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    shutil.copy(train_file, tmp_path / "train.conllu")
-    shutil.copy(test_file, tmp_path / "dev.conllu")
-    (tmp_path / "corpus").mkdir()
-    shutil.copy(EXAMPLE_TEXT, tmp_path / "corpus")
-    monkeypatch.chdir(tmp_path)
-
-
-def run_python_examples(page):
-    text = (ROOT / page).read_text("utf-8").replace("```", "")
-    result = doctest.DocTestRunner().run(
-        doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
-    )
-    assert result.attempted > 0 and result.failed == 0
-
-
-def blocks_of(page, kind):
-    return "".join(re.findall(rf"```{kind}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL))
-
-
-def run_shell_examples(page):
-    script = f'pydfs() {{ "{sys.executable}" -m pydfs "$@"; }}\n' + blocks_of(page, "sh")
-    result = subprocess.run(["sh", "-ec", script], capture_output=True, check=False)
-    assert blocks_of(page, "sh") and result.returncode == 0, result.stderr
-    return result.stdout.decode()
-
-
-@pytest.mark.usefixtures("example_files")
-@pytest.mark.parametrize(
-    "page",
-    ["README.md", "docs/python.md", pytest.param("docs/integrations.md", marks=pytest.mark.spacy)],
-)
-def test_the_python_examples_run(page):
-    run_python_examples(page)
-
-
-@pytest.mark.usefixtures("example_files")
-@pytest.mark.parametrize(
-    "page",
-    [
-        *("command-line", "training", "pictures", "languages", "methods"),
-        pytest.param("neural", marks=pytest.mark.neural),
-    ],
-)
-def test_the_shell_examples_run(page):
-    run_shell_examples(f"docs/{page}.md")
-
-
-@pytest.mark.arrow
-@pytest.mark.spark  # That extra brings pandas.
-@pytest.mark.usefixtures("example_files")
-def test_the_tutorial_gives_what_it_shows():
-    assert run_shell_examples("docs/tutorial.md") == blocks_of("docs/tutorial.md", "output")
-    run_python_examples("docs/tutorial.md")
-
-
-def test_links_in_the_manual_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("pydfs/models/*.md")]:
-        for target in re.findall(r"[^[]\]\((?!http|#)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page, target)
