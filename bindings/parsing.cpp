@@ -78,10 +78,11 @@ void register_parsing(py::module_& module) {
   py::class_<Engine>(module, "Engine")
       .def(py::init([](const Archive& archive, const std::string& selection, double max_loss,
                        bool confidence, bool keep_heads, bool retag, bool entities,
-                       const std::string& lines, const std::vector<std::string>& abbreviations) {
+                       const std::string& lines, const std::vector<std::string>& abbreviations,
+                       const decltype(Settings::lexicon)& lexicon) {
         return std::make_unique<Engine>(
             archive, Settings{selection, max_loss, confidence, keep_heads, retag, entities, lines,
-                              abbreviations});
+                              abbreviations, lexicon});
       }))
       .def_property_readonly(
           "model", [](const Engine& engine) -> const Model& { return engine.model().parser; })

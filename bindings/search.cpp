@@ -1,4 +1,5 @@
 #include "bindings.h"
+#include "search/collocations.h"
 #include "search/match_writer.h"
 #include "text/tree_errors.h"
 
@@ -68,6 +69,12 @@ void register_search(py::module_& module) {
       .def_property_readonly("nodes", [](const Query& query) { return query.pattern().nodes; })
       .def_property_readonly("conditions", conditions_of)
       .def("find", find);
+  py::class_<search::CollocationWriter>(module, "CollocationWriter")
+      .def(py::init<std::vector<std::string>, std::string, std::vector<std::string>>());
+  py::class_<search::CollocationCounts>(module, "CollocationCounts")
+      .def(py::init())
+      .def("add", &search::CollocationCounts::add)
+      .def("totals", &search::CollocationCounts::totals);
   py::class_<search::MatchWriter>(module, "MatchWriter")
       .def(py::init<std::shared_ptr<Query>, std::string_view, const std::vector<std::string>&,
                     size_t>())

@@ -7,6 +7,7 @@
 #include "formats/vrt_writer.h"
 #include "pipeline/engine.h"
 #include "pipeline/stream.h"
+#include "search/collocations.h"
 #include "search/match_writer.h"
 
 namespace pydfs::bindings {
@@ -40,6 +41,11 @@ Options options_for(const Engine& engine, const std::string& name, const py::obj
     return options;
   }
   options.spare_given_trees = !options.retag && !options.entities;
+  if (py::isinstance<search::CollocationWriter>(format)) {
+    options.write = [counter = format.cast<const search::CollocationWriter*>()](
+                        const Document& of, std::string& out) { counter->write(of, out); };
+    return options;
+  }
   options.write = [matches = format.cast<const search::MatchWriter*>(), name](
                       const Document& of, std::string& out) { matches->write(of, name, out); };
   return options;

@@ -1,6 +1,7 @@
 """Parse a column of a Spark DataFrame. It needs the ``spark`` extra on the driver and executors."""
 
 import functools
+import hashlib
 import pickle
 
 from pydfs._base.extras import require_extra
@@ -14,6 +15,7 @@ from pyspark.sql.pandas.types import from_arrow_type
 
 from pydfs._integrations.spark_worker import SENTENCE, parse_batches
 from pydfs._io.input import StrPath
+from pydfs._io.lexicon import Lexicon
 from pydfs._parse.parser import DEFAULT_MAX_LOSS, load
 
 __all__ = ["parse"]
@@ -27,11 +29,13 @@ def parse(
     output: str = "sentences",
     selection: str = "dynamic",
     max_loss: float = DEFAULT_MAX_LOSS,
+    lexicon: Lexicon | None = None,
 ) -> DataFrame:
     """The same rows with two more columns: ``output``, and ``output`` + ``"_error"``.
 
     A null text gives a null in both. A text that cannot be read gives a null and the cause.
     ``model`` is a language's code or a file on the driver, and is sent to the executors.
+    So is ``lexicon``, which is as in `pydfs.load`.
     """
     found = _columns_named(df, column)
     if len(found) > 1:
@@ -43,10 +47,11 @@ def parse(
     if taken := _columns_named(df, output) + _columns_named(df, f"{output}_error"):
         name = df.columns[taken[0]]
         raise ValueError(f"there is a column {name!r} already; choose another output=")
-    parser = load(model, selection=selection, max_loss=max_loss)  # It fails here, not in each task.
+    # A bad model or setting fails here, and not in each task.
+    parser = load(model, selection=selection, max_loss=max_loss, lexicon=lexicon)
     # The task itself carries the parser, since Spark Connect has no broadcasts.
-    key = f"{parser._archive.checksum()} {selection} {max_loss}"
-    task = functools.partial(parse_batches, key, pickle.dumps(parser), found[0])
+    pickled = pickle.dumps(parser)
+    task = functools.partial(parse_batches, hashlib.sha256(pickled).hexdigest(), pickled, found[0])
 
     # mapInArrow reads a dot in a name as access to a struct field, so it gets plain names.
     plain = df.toDF(*(f"c{place}" for place in range(len(df.columns))))

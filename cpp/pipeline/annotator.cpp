@@ -33,16 +33,34 @@ void Annotator::annotate(Document& document, const Options& options, Stats& stat
   const bool with_confidences = !options.confidence_knots.empty();
   if (with_confidences) forget_confidences(document);
   if (options.entities) forget_entities(document);
+  if (options.lexicon) find_lemma_slots(document, options.retag);
   scorer_->read(document, {options.retag, options.entities, with_confidences});
   stopwatch().lap(kTagging);
   const double tagged = thread_seconds();
   const FeatureCost before = scorer_->cost();
   find_trees(document, options);
+  if (options.lexicon) apply_lexicon(document, *options.lexicon);
   old_trees_.clear_contradicted_deps(document);
   stats.tag_seconds += tagged - start;
   stats.parse_seconds += thread_seconds() - tagged;
   stats.cost.spent += scorer_->cost().spent - before.spent;
   stats.cost.unpruned += scorer_->cost().unpruned - before.unpruned;
+}
+
+// A lemma that the input has is kept, unless the input is to be retagged.
+void Annotator::find_lemma_slots(const Document& document, bool retag) {
+  lemma_slots_.clear();
+  for (size_t at = 0; at < document.words(); ++at) {
+    if (retag || document.analyses[at].lemma.empty()) lemma_slots_.push_back(at);
+  }
+}
+
+// This comes after parsing, so that a lexicon changes no tag and no tree.
+void Annotator::apply_lexicon(Document& document, const UserLexicon& lexicon) {
+  for (const size_t at : lemma_slots_) {
+    Analysis& word = document.analyses[at];
+    if (const std::string* lemma = lexicon.find(word, lexicon_key_)) word.lemma = *lemma;
+  }
 }
 
 // Sentences go to the parser in rounds. A long one's first window goes with them.

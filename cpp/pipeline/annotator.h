@@ -23,6 +23,8 @@ class Annotator {
   Stopwatch& stopwatch() { return scorer_->stopwatch(); }
 
  private:
+  void find_lemma_slots(const Document& document, bool retag);
+  void apply_lexicon(Document& document, const UserLexicon& lexicon);
   void find_trees(Document& document, const Options& options);
   Request first_request(const Document& document, size_t number);
   void parse_later_windows(Document& document, const Request& first, const Options& options);
@@ -35,6 +37,8 @@ class Annotator {
   Parser parser_;
   std::vector<Request> round_;
   std::vector<int> given_;
+  std::vector<size_t> lemma_slots_;  // The words whose lemmas a user's lexicon may set.
+  std::string lexicon_key_;
 };
 
 }  // namespace pydfs

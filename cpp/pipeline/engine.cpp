@@ -18,6 +18,7 @@ Options options_for(const Pipeline& model, const Settings& settings) {
         "the model has not learned named entities; `pydfs languages` shows which have");
   options.entities = settings.entities;
   options.text = TextOptions(settings.lines, settings.abbreviations);
+  if (!settings.lexicon.empty()) options.lexicon = std::make_shared<UserLexicon>(settings.lexicon);
   return options;
 }
 

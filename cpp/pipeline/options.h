@@ -7,6 +7,7 @@
 
 #include "cascade/parser.h"
 #include "formats/writers.h"
+#include "morphology/user_lexicon.h"
 #include "text/document.h"
 #include "tokenize/text_options.h"
 
@@ -36,6 +37,7 @@ struct Options {
   bool entities = false;
   TextOptions text = {};
   bool spare_given_trees = false;  // A sentence with a whole tree is left as it is.
+  std::shared_ptr<const UserLexicon> lexicon = {};
 };
 
 }  // namespace pydfs

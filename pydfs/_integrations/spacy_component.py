@@ -1,5 +1,6 @@
 """The ``pydfs`` component for spaCy."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,13 @@ from pydfs import _core
 from pydfs._base.errors import ModelError
 from pydfs._base.spacy_doc import AlignedSentence, add_entities, annotate, supply_noun_chunks
 from pydfs._integrations.spacy_tokens import align, merge_characters, split_sentences
+from pydfs._io.lexicon import Lexicon
 from pydfs._models.registry import shipped_codes, shipped_path
 from pydfs._parse.parser import DEFAULT_MAX_LOSS, Parser, Settings, load
 
-_MODEL_FILE = "model.pydfs"
+_MODEL_FILE, _LEXICON_FILE = "model.pydfs", "lexicon.json"
+# If the component has a lexicon, its bytes start with this line and a line of JSON.
+_LEXICON_HEADER = b"pydfs lexicon\n"
 # These are spaCy's codes for a pipeline in no particular language.
 _NO_LANGUAGE = (None, "xx", "mul")
 
@@ -26,6 +30,7 @@ _NO_LANGUAGE = (None, "xx", "mul")
         "selection": "dynamic",
         "max_loss": DEFAULT_MAX_LOSS,
         "entities": False,
+        "lexicon": None,
     },
     assigns=[
         f"token.{name}" for name in ("lemma", "pos", "tag", "morph", "head", "dep", "is_sent_start")
@@ -35,6 +40,7 @@ class Component:
     """Tags and parses spaCy's own tokens, within the sentences that are set or that pydfs finds."""
 
     __module__ = "pydfs.spacy"
+    _lexicon: Lexicon | None = None  # An unpickled component's entries are in its settings.
 
     def __init__(
         self,
@@ -44,8 +50,9 @@ class Component:
         selection: str,
         max_loss: float,
         entities: bool,
+        lexicon: str | list[str] | None,
     ) -> None:
-        self._model = model
+        self._model, self._lexicon = model, lexicon
         self._language = "en" if nlp.lang in _NO_LANGUAGE else nlp.lang
         self._settings = Settings(selection, max_loss, entities=entities)
         self._loaded: Parser | None = None
@@ -55,7 +62,7 @@ class Component:
     def _parser(self) -> Parser:
         # The model is opened on first use, because a saved pipeline brings its own copy.
         if self._loaded is None:
-            self._loaded = self._load(self._model or self._language_model())
+            self._loaded = self._load(self._model or self._language_model(), self._lexicon)
         return self._loaded
 
     def _language_model(self) -> Path:
@@ -66,8 +73,8 @@ class Component:
             )
         return shipped_path(str(self._language))
 
-    def _load(self, model: str | Path) -> Parser:
-        return load(model, **self._settings._asdict())
+    def _load(self, model: str | Path, lexicon: Lexicon | None) -> Parser:
+        return load(model, **self._settings._asdict())._with_lexicon(lexicon)
 
     def __call__(self, doc: Doc) -> Doc:
         # The model's own tokenizer decides the words, since it was trained on such words.
@@ -93,17 +100,31 @@ class Component:
         self._loaded = state["parser"]
         self._settings = state["parser"]._settings
 
+    def _lexicon_json(self) -> bytes:
+        return json.dumps(self._parser._settings.lexicon).encode()
+
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return self._parser._archive.to_bytes()
+        model = self._parser._archive.to_bytes()
+        if not self._parser._settings.lexicon:
+            return model
+        return _LEXICON_HEADER + self._lexicon_json() + b"\n" + model
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
-        self._loaded = Parser(_core.Archive.from_bytes(data), *self._settings)
+        lexicon: Lexicon | None = self._lexicon
+        if data.startswith(_LEXICON_HEADER):
+            _, entries, data = data.split(b"\n", 2)
+            lexicon = json.loads(entries)
+        parser = Parser(_core.Archive.from_bytes(data), *self._settings)
+        self._loaded = parser._with_lexicon(lexicon)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
         self._parser.save(Path(path, _MODEL_FILE))
+        Path(path, _LEXICON_FILE).write_bytes(self._lexicon_json())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
-        self._loaded = self._load(Path(path, _MODEL_FILE))
+        saved = Path(path, _LEXICON_FILE)  # Pipelines that earlier releases saved have none.
+        entries = json.loads(saved.read_bytes()) if saved.exists() else None
+        self._loaded = self._load(Path(path, _MODEL_FILE), entries or self._lexicon)
         return self

@@ -18,7 +18,9 @@ class EnoughError(Exception):
 class Sink:
     vrt_columns = 0  # If not 0, the lines of a vertical input are to be padded to this many.
 
-    def __init__(self, file: IO[bytes], format: str | _core.MatchWriter) -> None:
+    def __init__(
+        self, file: IO[bytes], format: str | _core.MatchWriter | _core.CollocationWriter
+    ) -> None:
         self.format = format
         self._file = file
         self._first_input: tuple[str, str] | None = None

@@ -15,6 +15,7 @@ from pydfs._base.tagsets import Tagsets
 from pydfs._base.threads import map_batches, thread_count
 from pydfs._io.abbreviations import read_abbreviations
 from pydfs._io.input import StrPath, source_name
+from pydfs._io.lexicon import Entry, Lexicon, read_user_lexicon
 from pydfs._io.output import open_atomically
 from pydfs._models.identity import model_id
 from pydfs._models.registry import find_model, shipped_path
@@ -40,6 +41,7 @@ class Settings(NamedTuple):
     entities: bool = False
     lines: str = "auto"
     abbreviations: tuple[str, ...] = ()
+    lexicon: tuple[Entry, ...] = ()
 
 
 class Parser:
@@ -61,6 +63,17 @@ class Parser:
         """Return a parser with the same model and other settings."""
         settings = self._settings._replace(**changes)
         return Parser(self._archive, *settings, _is_default=self._is_default)
+
+    def _with_lexicon(self, lexicon: Lexicon | None, encoding: str | None = None) -> "Parser":
+        """Return a parser that uses these lemmas, or this parser if there are none."""
+        if lexicon is None or lexicon == ():
+            return self
+        return self._with(lexicon=read_user_lexicon(lexicon, self._coarse_tags, encoding))
+
+    @property
+    def _coarse_tags(self) -> frozenset[str]:
+        """The model's UPOS tags, or its XPOS tags if it has no others."""
+        return self._text_tagsets.upos or self._text_tagsets.xpos or frozenset()
 
     @functools.cached_property
     def _text_tagsets(self) -> Tagsets:
@@ -262,6 +275,7 @@ def load(
     entities: bool = False,
     lines: str = "auto",
     abbreviations: StrPath | Iterable[str] | None = None,
+    lexicon: Lexicon | None = None,
 ) -> Parser:
     """Open a model file, or a shipped model by its code, such as "sv". The default is English.
 
@@ -275,11 +289,14 @@ def load(
         lines: what a line break in raw text means. It may end a sentence (auto), is a space
             (wrap), always ends a sentence (end), or each line is one sentence (sentence).
         abbreviations: extra abbreviations, as a list or as a file with one per line.
+        lexicon: your own lemmas, which replace the model's. It is a file whose lines have a form,
+            its lemma and its UPOS separated by tabs, or a list of such files or triples.
     """
     file = find_model(path)
     listed = read_abbreviations(abbreviations)
     settings = Settings(selection, max_loss, confidence, keep_heads, retag, entities, lines, listed)
     try:
-        return Parser(_core.Archive.load(os.fsencode(file)), *settings, _is_default=path is None)
+        parser = Parser(_core.Archive.load(os.fsencode(file)), *settings, _is_default=path is None)
     except ModelError as error:
         raise ModelError(f"{source_name(file)}: {error}") from None
+    return parser._with_lexicon(lexicon)

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from pydfs._base.errors import InputError, ModelError
 from pydfs._io.input import source_name
+from pydfs._io.lexicon import Entry, read_lexicon
 from pydfs._models.registry import find_model, language_name, shipped_codes, shipped_path
 from pydfs._parse.parser import Parser, load
 
 
 class Model:
-    def __init__(self, given: str) -> None:
+    def __init__(self, given: str, lexicon: Sequence[Entry] = ()) -> None:
         """``given`` is a language's code or a file, whose stem becomes the model's name."""
         path = Path(find_model(given))
         is_shipped = path == shipped_path(given)
-        self.parser = load(path)
+        self.parser = load(path, lexicon=lexicon or None)
         self.name = given if is_shipped else source_name(path.stem)
         self.title = language_name(given) if is_shipped else self.name
         self.alias = self.title.split()[0].lower() if is_shipped else self.name
@@ -34,11 +35,12 @@ class Model:
 
 
 class Models:
-    def __init__(self, given: Sequence[str]) -> None:
+    def __init__(self, given: Sequence[str], lexicon_files: Sequence[str] = ()) -> None:
         """The first is the default. With none given, all that are shipped, English first."""
+        lexicon = read_lexicon(lexicon_files, None)
         self.by_name: dict[str, Model] = {}
         for one in dict.fromkeys(given or ["en", *shipped_codes()]):
-            model = Model(one)
+            model = Model(one, lexicon)
             if self.by_name.setdefault(model.name, model) is not model:
                 raise ModelError(
                     f"{source_name(one)}: another model is called {model.name} too; rename the file"

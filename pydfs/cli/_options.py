@@ -82,6 +82,17 @@ def add_selection(cli: argparse.ArgumentParser) -> None:
     )
 
 
+def add_lexicon(cli: argparse.ArgumentParser) -> None:
+    cli.add_argument(
+        "--lexicon",
+        nargs="+",
+        action="extend",
+        metavar="FILE",
+        help="Files of your own lemmas, which replace the model's. Each line has a form, its "
+        "lemma and its UPOS, separated by tabs.",
+    )
+
+
 def add_device(cli: argparse.ArgumentParser) -> None:
     cli.add_argument(
         "--device",
@@ -146,6 +157,7 @@ def _add_analysis_arguments(cli: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help='File of extra abbreviations, one per line (for example "Bldg.").',
     )
+    add_lexicon(cli)
     cli.add_argument(
         "--retag", action="store_true", help="Replace the lemmas and tags that the input has."
     )

@@ -10,10 +10,11 @@ from pydfs._io.journal import Journal, file_digest, source_digest
 from pydfs._io.plan import PLACEHOLDER, SKIPPED_SUFFIX, Task
 from pydfs._io.reading import Reading
 
-# Every other option counts, so that a new one can never be forgotten. A model and a file of
-# abbreviations count by their contents.
+# Every other option counts, so that a new one can never be forgotten. A model, a lexicon and a
+# file of abbreviations count by their contents.
 _IGNORED_OPTIONS = frozenset(
-    {"files", "output", "resume", "on_error", "stats", "threads", "model", "abbreviations"}
+    {"files", "output", "resume", "on_error", "stats", "threads", "model"}
+    | {"abbreviations", "lexicon"}
 )
 
 

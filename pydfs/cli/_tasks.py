@@ -96,7 +96,7 @@ def _is_in_place(options: argparse.Namespace, tasks: list[Task]) -> bool:
 
 
 def load_parser(options: argparse.Namespace) -> pydfs.Parser:
-    return pydfs.load(
+    parser = pydfs.load(
         options.model,
         selection=options.selection,
         max_loss=options.max_loss,
@@ -107,6 +107,7 @@ def load_parser(options: argparse.Namespace) -> pydfs.Parser:
         lines=options.lines,
         abbreviations=read_abbreviations(options.abbreviations, options.encoding),
     )
+    return parser._with_lexicon(options.lexicon, options.encoding)
 
 
 def run_tasks(

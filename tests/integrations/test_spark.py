@@ -146,3 +146,10 @@ def test_the_manuals_example_runs(spark, tmp_path, capsys):
     shutil.copy(EXAMPLE_TEXT, tmp_path)
     exec(example.replace('"corpus"', repr(str(tmp_path))), {"spark": spark})
     assert re.search(r"ferry\| +1", capsys.readouterr().out)
+
+
+def test_each_call_uses_its_own_lexicon(spark):
+    frame = spark.createDataFrame([("Boats sank.",)], "text string").coalesce(1)
+    for lemma in ("vessel", "ship"):
+        (row,) = pydfs.spark.parse(frame, "text", lexicon=[("boats", lemma, "NOUN")]).collect()
+        assert row.sentences[0].words[0].lemma == lemma

@@ -70,7 +70,7 @@ def test_the_python_examples_run(page):
 @pytest.mark.parametrize(
     "page",
     [
-        *("command-line", "training", "pictures", "languages", "methods"),
+        *("command-line", "training", "pictures", "languages", "methods", "collocations"),
         pytest.param("neural", marks=pytest.mark.neural),
     ],
 )

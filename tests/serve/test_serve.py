@@ -393,3 +393,15 @@ def test_the_page(address):
         (own,) = pydfs.load(DATA / "format-1.pydfs")("dea noa vea nob pua")
         assert set(own.deprels) <= set(page.locator("svg text").all_text_contents())
     assert not problems
+
+
+def test_a_lexicon_is_given_at_the_start_and_never_by_a_request(tmp_path, process):
+    (tmp_path / "lemmas.tsv").write_text("boats\tvessel\tNOUN\n")
+    fields = {"data": "We sold boats.", **ALL}
+    assert "\tboat\t" in process(**fields, lexicon=tmp_path / "lemmas.tsv")
+    with (
+        serving("-m", "en", "--lexicon", tmp_path / "lemmas.tsv") as address,
+        contextlib.closing(http.client.HTTPConnection(address, timeout=60)) as connection,
+    ):
+        connection.request("POST", "/process", urlencode(fields))
+        assert "\tvessel\t" in json.load(connection.getresponse())["result"]

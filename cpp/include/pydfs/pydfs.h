@@ -1,6 +1,7 @@
 // The public C++ interface. It needs no other header of the project.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -16,6 +17,7 @@ struct Settings {
   bool confidence = false, keep_heads = false, retag = false, entities = false;
   std::string lines = "auto";
   std::vector<std::string> abbreviations = {};
+  std::vector<std::array<std::string, 3>> lexicon = {};  // Each is a form, its lemma and its UPOS.
 };
 
 // A column with no value is empty.

@@ -8,6 +8,7 @@ from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._io.formats import require_prose
 from pydfs._io.input import StrPath, open_input, source_name
+from pydfs._io.lexicon import read_lexicon
 from pydfs._models.templates import (
     TEMPLATE_FOLDER,
     format_groups,
@@ -17,7 +18,6 @@ from pydfs._models.templates import (
 )
 from pydfs._train.job import Job
 from pydfs._train.progress import Progress
-from pydfs._train.text.lexicon import read_lexicon
 from pydfs._train.treebank import Ids, read_treebank
 
 _UNSPACED_TEMPLATES = TEMPLATE_FOLDER / "unspaced.txt"
