@@ -1,8 +1,6 @@
 """A biaffine parser (Dozat and Manning 2017) that also predicts tags and named entities."""
 
-import contextlib
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import nn
@@ -10,7 +8,6 @@ from torch import nn
 from pydfs import _core
 from pydfs._io.iob2 import well_formed
 from pydfs._teacher.batch import Batch
-from pydfs._teacher.devices import has_bfloat16
 from pydfs._teacher.encoders import BiLstm, Embeddings, gather_positions
 from pydfs._teacher.network import IMPOSSIBLE, Network, Prediction
 from pydfs._teacher.pretrained import PretrainedEncoder
@@ -27,7 +24,7 @@ def _layer(inputs: int, outputs: int) -> nn.Sequential:
 
 class BiaffineParser(Network):
     kind = "biaffine"
-    reads_tags = False
+    uses_bfloat16 = True
 
     def __init__(self, vocabulary: Vocabulary, pretrained: PretrainedEncoder | None) -> None:
         super().__init__(vocabulary, pretrained)
@@ -46,11 +43,6 @@ class BiaffineParser(Network):
         self.upos_of_tag = nn.Buffer(torch.tensor(upos_ids), persistent=False)
         if vocabulary.entities:
             self.entity_tagger = nn.Linear(width, len(vocabulary.entities))
-
-    def mixed_precision(self) -> contextlib.AbstractContextManager[Any]:
-        if has_bfloat16(self.device):
-            return torch.autocast(self.device.type, torch.bfloat16)
-        return super().mixed_precision()
 
     def arc_scores(self, vectors: torch.Tensor, batch: Batch) -> torch.Tensor:
         """The result is indexed by sentence, word and head."""

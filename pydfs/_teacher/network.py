@@ -9,6 +9,7 @@ import torch
 from torch import nn
 
 from pydfs._teacher.batch import Batch
+from pydfs._teacher.devices import has_bfloat16
 from pydfs._teacher.pretrained import PretrainedEncoder
 from pydfs._teacher.vocabulary import Tag, Vocabulary, Words
 
@@ -28,7 +29,8 @@ class Prediction(NamedTuple):
 
 class Network(nn.Module, abc.ABC):
     kind: ClassVar[str]  # The value of `--kind`, which the model's folder records.
-    reads_tags: ClassVar[bool]
+    reads_tags: ClassVar[bool] = False
+    uses_bfloat16: ClassVar[bool] = False  # This applies only where the hardware has it.
 
     def __init__(self, vocabulary: Vocabulary, pretrained: PretrainedEncoder | None) -> None:
         super().__init__()
@@ -44,10 +46,12 @@ class Network(nn.Module, abc.ABC):
         return self.allowed_labels.device
 
     def input_length(self, sentence: Words) -> int:
-        """The length in the unit of batch sizes: subwords for a pretrained encoder, or words."""
-        return self._count_subwords(sentence) if self._count_subwords else len(sentence)
+        """Count words or an encoder's subwords, plus three for the root and special tokens."""
+        return 3 + (self._count_subwords(sentence) if self._count_subwords else len(sentence))
 
     def mixed_precision(self) -> contextlib.AbstractContextManager[Any]:
+        if self.uses_bfloat16 and has_bfloat16(self.device):
+            return torch.autocast(self.device.type, torch.bfloat16)
         return contextlib.nullcontext()
 
     @abc.abstractmethod

@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from pydfs._teacher.batch import Array
+from pydfs._teacher.batch import Array, group_by_length
 from pydfs._teacher.folder import read_tensors, write_tensors
+from pydfs._train.data import Dataset
 from pydfs._train.progress import Progress
 
 _WARM_UP = 0.035  # The learning rate rises over this share of a run, and then decays linearly.
@@ -27,16 +28,19 @@ class TrainConfig:
     seed: int = 0
 
 
+@dataclasses.dataclass
 class Task(abc.ABC):
     """A network, with its optimizers, its data and its loss."""
 
     config: TrainConfig
     network: torch.nn.Module
     optimizers: Sequence[torch.optim.Optimizer]
+    dataset: Dataset
+    sentences: Array  # The numbers of the dataset's sentences that make up an epoch.
 
-    @abc.abstractmethod
-    def batches(self, rng: np.random.Generator) -> list[Array]:
-        """Return the batches of one epoch, each as the numbers of its sentences."""
+    def draw_epoch(self, rng: np.random.Generator) -> tuple[Array, Array]:
+        """Return the sentences of an epoch, and their lengths in the unit of the batch size."""
+        return self.sentences, self.dataset.lengths(self.sentences)
 
     @abc.abstractmethod
     def loss(self, sentences: Array, epoch: int) -> torch.Tensor:
@@ -60,11 +64,11 @@ def fit(task: Task, checkpoint: Path | None = None) -> None:
     config, network = task.config, task.network
     state = _resume(checkpoint, task) if checkpoint and checkpoint.exists() else _State()
     groups = [group for optimizer in task.optimizers for group in optimizer.param_groups]
-    peak_rates = [group["lr"] for group in groups]
     progress, saved = Progress(1), time.monotonic()
     while state.epoch < config.epochs:
         rng = np.random.default_rng([config.seed % 2**64, state.epoch])
-        batches = task.batches(rng)
+        sentences, lengths = task.draw_epoch(rng)
+        batches = [sentences[at] for at in group_by_length(lengths, config.batch_size, rng)]
         seeds = rng.integers(2**63, size=len(batches))
         network.train()
         with progress.phase(f"Epoch {state.epoch + 1}", len(batches) - state.step, "batches"):
@@ -73,8 +77,9 @@ def fit(task: Task, checkpoint: Path | None = None) -> None:
                     _save(checkpoint, task, state)
                     saved = time.monotonic()
                 done = (state.epoch + (state.step + 0.5) / len(batches)) / config.epochs
-                for group, rate in zip(groups, peak_rates, strict=True):
-                    group["lr"] = rate * min(done / _WARM_UP, 1) * (1 - done)
+                for group in groups:
+                    peak_rate = group.setdefault("initial_lr", group["lr"])
+                    group["lr"] = peak_rate * min(done / _WARM_UP, 1) * (1 - done)
                 torch.manual_seed(seeds[state.step])
                 _step(task, task.loss(batches[state.step], state.epoch) / config.batch_size)
                 state.step += 1

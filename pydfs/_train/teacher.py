@@ -12,16 +12,10 @@ import torch
 
 from pydfs._base.errors import InputError
 from pydfs._io.iob2 import entity_f1
+from pydfs._teacher import folder as storage
 from pydfs._teacher import layout
-from pydfs._teacher.batch import Array, Batch, group_by_length
+from pydfs._teacher.batch import Array, Batch
 from pydfs._teacher.biaffine import BiaffineParser, pool_scores
-from pydfs._teacher.folder import (
-    NO_ENCODER,
-    Recipe,
-    read_description,
-    write_description,
-    write_tensors,
-)
 from pydfs._teacher.inference import predict
 from pydfs._teacher.network import Network
 from pydfs._teacher.pretrained import PretrainedEncoder
@@ -69,7 +63,7 @@ class TrainableBiaffine(BiaffineParser, TrainableNetwork):
 @dataclasses.dataclass(frozen=True)
 class TeacherConfig:
     architecture: type[TrainableNetwork] = TrainableBiaffine
-    encoder: str = NO_ENCODER
+    encoder: str = storage.NO_ENCODER
     epochs: int | None = None  # The default is 20, or 8 with a pretrained encoder.
     seed: int = 0
 
@@ -98,14 +92,16 @@ def train_teacher(
 ) -> None:
     """Train into ``folder``, and resume from its checkpoint if it has one."""
     vocabulary = vocabulary_of(data.train)
+    # A segmenter never sees the tag O, and an output that is never right slows learning down.
+    vocabulary.entities = sorted({tag for one in data.train for tag in one.entities or ()})
     dataset = Dataset(vocabulary)
     own, related = dataset.add(data.train), dataset.add(data.related, related=True)
-    is_pretrained = config.encoder != NO_ENCODER
+    is_pretrained = config.encoder != storage.NO_ENCODER
     epochs = config.epochs or (8 if is_pretrained else 20)
     digest = dataset.digest(len(own), data.dev)
-    recipe = Recipe(config.architecture.kind, config.encoder, epochs, config.seed, digest)
+    recipe = storage.Recipe(config.architecture.kind, config.encoder, epochs, config.seed, digest)
     if (folder / layout.DESCRIPTION).exists():
-        begun = read_description(folder)[0]
+        begun = storage.read_description(folder)[0]
         if begun != recipe:
             raise InputError(f"{folder}: holds a model with other data or settings; choose another")
         if (folder / layout.WEIGHTS).exists():
@@ -121,12 +117,12 @@ def train_teacher(
     folder.mkdir(parents=True, exist_ok=True)
     if encoder:
         encoder.save_description(folder / layout.ENCODER)
-    write_description(folder, recipe, vocabulary)
+    storage.write_description(folder, recipe, vocabulary)
     schedule = TrainConfig(epochs, recipe.batch_size, config.seed)
     optimizers = [_optimizer(network, encoder)]
     task = _TeacherTask(schedule, network, optimizers, dataset, own, related, data.dev)
     fit(task, folder / layout.CHECKPOINT)
-    write_tensors(folder / layout.WEIGHTS, network.state_dict())
+    storage.write_tensors(folder / layout.WEIGHTS, network.state_dict())
     (folder / layout.CHECKPOINT).unlink()
 
 
@@ -145,21 +141,16 @@ def _optimizer(network: TrainableNetwork, encoder: PretrainedEncoder | None) -> 
 
 @dataclasses.dataclass
 class _TeacherTask(Task):
-    config: TrainConfig
     network: TrainableNetwork
-    optimizers: Sequence[torch.optim.Optimizer]
-    dataset: Dataset
-    own: Array
     related: Array
     dev: Sequence[Example]
 
-    def batches(self, rng: np.random.Generator) -> list[Array]:
-        dataset = self.dataset
-        words = min(_MAX_RELATED_WORDS, _MAX_RELATED_RATIO * dataset.lengths(self.own).sum())
+    def draw_epoch(self, rng: np.random.Generator) -> tuple[Array, Array]:
+        dataset, own = self.dataset, self.sentences
+        words = min(_MAX_RELATED_WORDS, _MAX_RELATED_RATIO * dataset.lengths(own).sum())
         related = rng.permutation(self.related)
-        sentences = np.concatenate([self.own, related[dataset.lengths(related).cumsum() <= words]])
-        lengths = np.array([self.network.input_length(dataset.words(at)) for at in sentences])
-        return [sentences[batch] for batch in group_by_length(lengths, self.config.batch_size, rng)]
+        drawn = np.concatenate([own, related[dataset.lengths(related).cumsum() <= words]])
+        return drawn, np.array([self.network.input_length(dataset.words(at)) for at in drawn])
 
     def loss(self, sentences: Array, epoch: int) -> torch.Tensor:
         network, dataset = self.network, self.dataset

@@ -273,4 +273,4 @@ def test_it_finds_the_entities_that_it_was_taught(dense_file):
         ("X", [2, 3]),
         ("X", [8]),
     ]
-    assert pydfs.load(dense_file).parse(words).entities == []
+    assert "NE=" not in pydfs.load(dense_file).parse(words).to_conllu()

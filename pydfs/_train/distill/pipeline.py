@@ -6,28 +6,22 @@ Without a teacher, the first two are skipped.
 
 import collections
 import dataclasses
+import functools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from pydfs import _core
-from pydfs._base.sentence import Sentence, sentence_from_columns
+from pydfs._base.sentence import Sentence
 from pydfs._io.conllu import read_conllu
 from pydfs._models.archives import with_card
 from pydfs._models.card import ModelCard
 from pydfs._parse.parser import Parser
+from pydfs._train import examples
 from pydfs._train.calibration.dense import tune_dense
 from pydfs._train.data import Dataset
 from pydfs._train.distill.labelling import LabelConfig, as_conllu, label_raw_text
-from pydfs._train.distill.selection import read_raw_sentences, select_sentences
-from pydfs._train.examples import (
-    Example,
-    entity_tags,
-    marks_entities,
-    merge_entities,
-    read_entities,
-    vocabulary_of,
-)
+from pydfs._train.distill.selection import read_raw_sentences
 from pydfs._train.job import Job
 from pydfs._train.options import TREES, TrainOptions, file_names
 from pydfs._train.progress import Progress
@@ -57,7 +51,7 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
     train, dev = read_sentences(files, options.dev, encoding, single_root)
     if not dev:
         train, dev = _hold_out(train)
-    gold = merge_entities(train, read_entities(options.entities, encoding))
+    gold = examples.merge_entities(train, examples.read_entities(options.entities, encoding))
     if config.labelling:
         options = label_raw_text(options, config.labelling)
     text_model = train_text_model(
@@ -69,21 +63,16 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
         encoding=encoding,
     )
 
-    dataset = Dataset(vocabulary_of(gold))
+    dataset = Dataset(examples.vocabulary_of(gold))
     silver_dev: list[Sentence] = []
     gold_ids, silver_ids = dataset.add(gold), dataset.add(_silver_examples(options, silver_dev))
     encoder = config.student.encoder
-    raw = read_raw_sentences(text_model, options) if encoder or not silver_dev else []
-    raw_counts = collections.Counter(form for one in raw for form in one.forms) if encoder else {}
+    raw = read_raw_sentences(text_model, options) if encoder else []
+    raw_counts = collections.Counter(form for sentence in raw for form in sentence.forms)
     student = train_student(
         dataset, gold_ids, silver_ids, raw_counts, options, config.student, config.checkpoints
     )
     model = text_model | export(student, single_root, encoder)
-
-    if raw and not silver_dev:  # The model's own best trees show what each shortcut changes.
-        selected = select_sentences(raw, train, _SILVER_DEV_WORDS, options.seed)
-        sentences = (sentence_from_columns(one.forms) for one in selected)
-        silver_dev += Parser(model, "none").parse_all(sentences, threads=1)
     model, figures = _calibrate(model, dev, silver_dev, options)
     card = ModelCard(
         trained_on=file_names(files),
@@ -108,19 +97,20 @@ def _hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]
     return train or sentences, [sentence for sentence, fold in folds if fold == 0]
 
 
-def _silver_examples(options: TrainOptions, held_out: list[Sentence]) -> Iterator[Example]:
+def _silver_examples(options: TrainOptions, held_out: list[Sentence]) -> Iterator[examples.Example]:
     """Yield the model-labelled sentences, except for a few that are appended to ``held_out``."""
     held_out_words = 0
     for path in options.model_labelled:
         # A model that marked entities in some sentences of a file has looked for them in all.
-        has_entities = any(map(marks_entities, read_conllu(path, encoding=options.encoding)))
-        sentences = filter(len, read_conllu(path, encoding=options.encoding))
-        for number, sentence in enumerate(sentences):
+        read = functools.partial(read_conllu, path, encoding=options.encoding)
+        has_entities = any(map(examples.marks_entities, read()))
+        for number, sentence in enumerate(filter(len, read())):
             if number // _RUN % _RUNS == _RUNS - 1 and held_out_words < _SILVER_DEV_WORDS:
                 held_out.append(sentence)
                 held_out_words += len(sentence)
             else:
-                yield Example(sentence.words, entity_tags(sentence) if has_entities else None)
+                entities = examples.entity_tags(sentence) if has_entities else None
+                yield examples.Example(sentence.words, entities)
 
 
 def _calibrate(

@@ -3,14 +3,14 @@
 import dataclasses
 import logging
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from pydfs._parse.parser import load
-from pydfs._teacher.batch import Array, group_by_length
+from pydfs._teacher.batch import Array
 from pydfs._teacher.devices import choose_device
 from pydfs._train.data import Dataset
 from pydfs._train.loop import Task, TrainConfig, fit
@@ -36,7 +36,7 @@ _log = logging.getLogger("pydfs")
 class StudentConfig:
     shape: Shape = dataclasses.field(default_factory=Shape)
     embeddings: int = 60_000  # The maximum number. Each takes 68 bytes at the default width.
-    encoder: str | None = None  # A pretrained encoder, from whose embeddings the words' start.
+    encoder: str | None = None  # A pretrained encoder, which gives the words' first embeddings.
     start: Path | None = None  # A dense model for a warm start.
 
 
@@ -77,44 +77,37 @@ def train_student(
     digest = dataset.digest(len(gold), raw_counts, schedule, config, parent_checksum)
     checkpoint = checkpoints and checkpoints / f"student-{digest[:16]}.safetensors"
 
-    # A step is many small operations, which more threads would only slow down.
+    # AdaGrad is shared with the last epoch, because without its history it would take huge steps.
+    adagrad = torch.optim.Adagrad([embeddings.weight], _EMBEDDING_RATE, eps=1e-5)
+    optimizers = [adagrad, *_dense_optimizers(student, rate_factor)]
     threads = torch.get_num_threads()
-    torch.set_num_threads(1)
+    torch.set_num_threads(1)  # A step is many small operations, which more threads only slow down.
     try:
-        fit(_StudentTask(schedule, student, dataset, sentences, rate_factor), checkpoint)
+        fit(_StudentTask(schedule, student, optimizers, dataset, sentences), checkpoint)
         if len(labelled):  # A last epoch on the gold data undoes some of the teacher's errors.
-            rate_factor *= _FINE_TUNING_RATE_FACTOR
+            optimizers[1:] = _dense_optimizers(student, rate_factor * _FINE_TUNING_RATE_FACTOR)
             one_epoch = dataclasses.replace(schedule, epochs=1)
-            fit(_StudentTask(one_epoch, student, dataset, gold, rate_factor))
+            fit(_StudentTask(one_epoch, student, optimizers, dataset, gold))
     finally:
         torch.set_num_threads(threads)
     return student
 
 
-@dataclasses.dataclass
+def _dense_optimizers(student: Student, factor: float) -> list[torch.optim.Optimizer]:
+    """Muon learns more from each step, but suits only the matrices between hidden values."""
+    table = student.embeddings.weight
+    inner = ("start.", "layers.", "exits.", "pair.", "entities.layer.")
+    hidden = [p for n, p in student.named_parameters() if n.startswith(inner) and p.dim() == 2]
+    rest = [p for p in student.parameters() if p not in {*hidden, table}]
+    rate, fused = factor * _OUTPUT_RATE, table.device.type in ("cpu", "cuda")
+    return [
+        torch.optim.AdamW(rest, rate, (0.9, 0.99), weight_decay=_WEIGHT_DECAY, fused=fused),
+        Muon(hidden, factor * _HIDDEN_RATE, _WEIGHT_DECAY),
+    ]
+
+
 class _StudentTask(Task):
-    config: TrainConfig
     network: Student
-    dataset: Dataset
-    sentences: Array
-    rate_factor: float
-
-    def __post_init__(self) -> None:
-        student, table = self.network, self.network.embeddings.weight
-        # Muon learns more from each step, but suits only the matrices between hidden values.
-        inner = ("start.", "layers.", "exits.", "pair.", "entities.layer.")
-        hidden = [p for n, p in student.named_parameters() if n.startswith(inner) and p.dim() == 2]
-        rest = [p for p in student.parameters() if p not in {*hidden, table}]
-        rate, fused = self.rate_factor * _OUTPUT_RATE, table.device.type in ("cpu", "cuda")
-        self.optimizers: Sequence[torch.optim.Optimizer] = [
-            torch.optim.AdamW(rest, rate, (0.9, 0.99), weight_decay=_WEIGHT_DECAY, fused=fused),
-            Muon(hidden, self.rate_factor * _HIDDEN_RATE, _WEIGHT_DECAY),
-            torch.optim.Adagrad([table], _EMBEDDING_RATE, eps=1e-5),
-        ]
-
-    def batches(self, rng: np.random.Generator) -> list[Array]:
-        batches = group_by_length(self.dataset.lengths(self.sentences), self.config.batch_size, rng)
-        return [self.sentences[batch] for batch in batches]
 
     def loss(self, sentences: Array, epoch: int) -> torch.Tensor:
         return self.network.loss(self.dataset.batch(sentences, self.network.word.weight.device))
