@@ -101,7 +101,7 @@ def test_the_segmenter_cuts_words_anew_and_keeps_the_spaces(tmp_path):
     words = ["北京", "我", "大学生", "喜欢", "的"]
     gold = [Example(sentence_from_columns(rng.choices(words, k=6)).words) for _ in range(300)]
     data = segmenter.segmenter_data(teacher.TeacherData(gold, gold[:50]))
-    teacher.train_teacher(data, teacher.TeacherConfig(epochs=3), tmp_path, cpu)
+    teacher.train_teacher(data, teacher.TeacherConfig(epochs=5), tmp_path, cpu)
     miscut = RawSentence(("我喜", "欢北京大", "学生"), bytes([0, 1, 1]))
     (cut,) = segmenter.resegment(folder.load(tmp_path, cpu), [miscut])
     assert cut == ["我", "喜欢", "北京", "大", "学生"]
