@@ -43,6 +43,17 @@ inline Chunker chunks_of(const py::function& read, const std::string& source,
       source, format, std::move(record));
 }
 
+// Converts a `pydfs._io.records.Record`, or None.
+inline std::shared_ptr<const Record> record_of(const py::handle& given) {
+  if (given.is_none()) return {};
+  using Meta = decltype(Record::meta);
+  auto [id, prefix, meta, json] =
+      given.cast<std::tuple<std::string, std::string, Meta, std::vector<std::string>>>();
+  const bool own_numbers = !prefix.empty();
+  return std::make_shared<Record>(
+      Record{std::move(id), std::move(meta), std::move(json), std::move(prefix), own_numbers});
+}
+
 template <class T>
 py::array_t<T> to_array(const std::vector<T>& values) {
   return py::array_t<T>(static_cast<py::ssize_t>(values.size()), values.data());

@@ -152,6 +152,24 @@ class SentenceReader {
   Document views_;
 };
 
+// Returns the fields of a `pydfs._io.records.Record`.
+py::tuple record_at(const Document& document, size_t number) {
+  static const Record none;
+  const Record* found = document.sentences.at(number).record.get();
+  const Record& record = found ? *found : none;
+  return py::make_tuple(record.id, record.id_prefix, record.meta, record.meta_json);
+}
+
+// Makes the whole document one record. Sentences from raw text get its prefix before their IDs.
+void set_record(Document& document, const py::object& given) {
+  const std::shared_ptr<const Record> record = record_of(given);
+  for (Sentence& sentence : document.sentences) {
+    sentence.record = record;
+    if (sentence.has_own_comments || !record) continue;
+    sentence.id = document.store.keep(record->id_prefix + std::string(sentence.id));
+  }
+}
+
 template <class Field>
 auto field_of_sentence(Field Sentence::* field) {
   return [field](const Document& document, size_t at) { return document.sentences.at(at).*field; };
@@ -169,6 +187,8 @@ void register_documents(py::module_& module) {
       .def("id", field_of_sentence(&Sentence::id))
       .def("text", field_of_sentence(&Sentence::text))
       .def("words", make_words)
+      .def("record", record_at)
+      .def("set_record", set_record)
       .def("multiwords", multiwords)
       .def("spans", pack_spans)
       .def("conllu", [](const Document& document, std::optional<size_t> number) {
@@ -180,7 +200,7 @@ void register_documents(py::module_& module) {
       .def(py::init<py::function, const std::string&>())
       .def("next", &SentenceReader::next, WithoutGil());
   py::class_<WordTable>(module, "WordTable")
-      .def(py::init<>())
+      .def(py::init<std::vector<std::string>>(), "meta_fields"_a = std::vector<std::string>())
       .def("__len__", &WordTable::words)
       .def("add", [](WordTable& table, const Document& document, std::optional<size_t> number,
                      std::string_view name) { table.add(document, some(document, number), name); })

@@ -77,7 +77,8 @@ void register_search(py::module_& module) {
       .def("totals", &search::CollocationCounts::totals);
   py::class_<search::MatchWriter>(module, "MatchWriter")
       .def(py::init<std::shared_ptr<Query>, std::string_view, const std::vector<std::string>&,
-                    size_t>())
+                    size_t, std::vector<std::string>>())
+      .def("counted_meta_fields", &search::MatchWriter::counted_meta_fields)
       .def("header", [](const search::MatchWriter& writer) { return py::bytes(writer.header()); });
 }
 

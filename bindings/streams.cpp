@@ -1,6 +1,7 @@
 // Runs over whole files. `output` is always a `pydfs.cli._runs.Output`.
 #include "bindings.h"
 #include "formats/csv_writer.h"
+#include "formats/metadata.h"
 #include "formats/record_chunker.h"
 #include "formats/vrt_reader.h"
 #include "formats/vrt_tags.h"
@@ -21,15 +22,9 @@ Format format_named(std::string_view name) {
                                 : Format::kConllu;
 }
 
-// From a `pydfs._io.records.Record`.
-std::shared_ptr<const Record> record_of(const py::handle& given) {
-  if (given.is_none()) return {};
-  using Meta = decltype(Record::meta);
-  auto [id, prefix, meta, json] =
-      given.cast<std::tuple<std::string, std::string, Meta, std::vector<std::string>>>();
-  const bool own_numbers = !prefix.empty();
-  return std::make_shared<Record>(
-      Record{std::move(id), std::move(meta), std::move(json), std::move(prefix), own_numbers});
+// Null unless the run selects records or fields.
+MetadataFilter* filter_of(const py::object& output) {
+  return output.attr("metadata").attr("filter").cast<MetadataFilter*>();
 }
 
 Options options_for(const Engine& engine, const std::string& name, const py::object& output) {
@@ -37,7 +32,9 @@ Options options_for(const Engine& engine, const std::string& name, const py::obj
   options.skip_errors = output.attr("skip_errors").cast<bool>();
   const py::object format = output.attr("format");
   if (py::isinstance<py::str>(format)) {
-    options.write = writer_named(format.cast<std::string>(), options.entities);
+    options.write =
+        writer_named(format.cast<std::string>(), options.entities,
+                     output.attr("metadata").attr("columns").cast<std::vector<std::string>>());
     return options;
   }
   options.spare_given_trees = !options.retag && !options.entities;
@@ -53,7 +50,8 @@ Options options_for(const Engine& engine, const std::string& name, const py::obj
 
 py::dict run(const Engine& engine, const Source& source, const std::string& name,
              const py::object& output) {
-  const Options options = options_for(engine, name, output);
+  Options options = options_for(engine, name, output);
+  if (MetadataFilter* filter = filter_of(output)) options.write = filter->wrap(options.write);
   const auto threads = output.attr("threads").cast<int>();
   const auto first_id = output.attr("next_id").cast<uint64_t>();
   const auto write = [&](const Parsed& parsed) {
@@ -90,13 +88,17 @@ py::dict parse_file(const Engine& engine, const py::function& read, const std::s
 py::dict parse_records(const Engine& engine, const py::iterator& batches, const std::string& name,
                        std::string_view format, size_t vrt_columns, const py::object& output) {
   RecordChunker chunks(name, format_named(format), vrt_columns);
+  // A text that the filter refuses need not be parsed. Vertical input comes in pieces of records.
+  MetadataFilter* const filter = format == "text" ? filter_of(output) : nullptr;
   const auto read_more = [&] {
     return with_gil([&] {
       const py::object pieces = py::module_::import("builtins").attr("next")(batches, py::none());
       if (pieces.is_none()) return false;
       for (const py::handle piece : pieces) {
         auto [text, line, record] = piece.cast<std::tuple<std::string, size_t, py::object>>();
-        chunks.add(std::move(text), line, record_of(record));
+        const std::shared_ptr<const Record> converted = record_of(record);
+        if (filter && converted && !filter->accepts(converted.get())) continue;
+        chunks.add(std::move(text), line, converted);
       }
       return true;
     });
@@ -118,12 +120,12 @@ std::vector<std::string> vrt_sentences(std::string text, std::string name, size_
   return texts;
 }
 
-py::bytes csv_row(const std::vector<std::string>& cells) {
+py::bytes csv_row(const std::vector<std::string>& cells, char separator) {
   std::string row;
   for (const std::string& cell : cells) {
     StringWriter writer(row);
     write_csv_cell(cell, writer);
-    writer << (&cell == &cells.back() ? '\n' : ',');
+    writer << (&cell == &cells.back() ? '\n' : separator);
   }
   return row;
 }
@@ -131,11 +133,15 @@ py::bytes csv_row(const std::vector<std::string>& cells) {
 }  // namespace
 
 void register_streams(py::module_& module) {
+  py::class_<MetadataFilter>(module, "MetadataFilter")
+      .def(py::init<std::optional<MetadataFilter::Names>,
+                    std::map<std::string, MetadataFilter::Names>>())
+      .def("fields_seen", &MetadataFilter::fields_seen);
   module.def("parse_file", parse_file);
   module.def("parse_records", parse_records);
   module.def("columns_comment",
              [](std::string_view start) { return py::bytes(columns_comment(start)); });
-  module.def("csv_row", csv_row);
+  module.def("csv_row", csv_row, "cells"_a, "separator"_a = ',');
   module.def("count_vrt_columns", count_vrt_columns);
   module.def("vrt_sentences", vrt_sentences);
   module.def("vrt_attributes", attributes_of);

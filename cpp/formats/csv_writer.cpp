@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/conllu_writer.h"
+#include "formats/metadata.h"
 
 namespace pydfs {
 namespace {
@@ -52,15 +53,19 @@ void write_csv_cell(std::string_view text, StringWriter& writer) {
   writer << '"';
 }
 
-void write_csv(const Document& document, char separator, std::string& out) {
+void write_csv(const Document& document, char separator,
+               const std::vector<std::string>& meta_fields, std::string& out) {
   StringWriter writer(out);
-  std::string ids, scratch;
+  std::string ids, meta, scratch;
   for (const Sentence& sentence : document.sentences) {
-    ids.clear();
+    ids.clear(), meta.clear();
     {
       StringWriter start(ids);
       write_csv_cell(sentence.doc_id(), start);
       write_csv_cell(sentence.id, start << separator);
+      StringWriter end(meta);
+      for (const std::string& key : meta_fields)
+        write_csv_cell(meta_value(sentence, key), end << separator);
     }
     for (size_t word = sentence.first_word; word < sentence.end_word(); ++word) {
       const Analysis& cells = document.analyses[word];
@@ -74,10 +79,12 @@ void write_csv(const Document& document, char separator, std::string& out) {
       write_csv_cell(whole_misc(document, word, scratch), writer << separator);
       const CharSpan span = document.spans[word];
       if (span.empty()) {
-        writer << separator << separator << '\n';
+        writer << separator << separator;
       } else {
-        writer << separator << span.start << separator << span.end << '\n';
+        writer << separator << span.start << separator << span.end;
       }
+      if (!meta.empty()) writer << meta;
+      writer << '\n';
     }
   }
 }

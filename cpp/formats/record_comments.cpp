@@ -20,14 +20,19 @@ void write_record_comments(const Record& record, StringWriter& writer) {
   writer << '\n';
 }
 
+std::optional<std::string_view> meta_comment_key(std::string_view row) {
+  if (!starts_with(row, kMeta)) return {};
+  return trim(take_until(row, '=').substr(kMeta.size()));
+}
+
 std::shared_ptr<const Record> read_record_comments(std::string_view text) {
   auto record = std::make_shared<Record>();
   record->id = comment_value(take_until(text, '\n'), "newdoc id");
   while (starts_with(text, "#") && !starts_with(text, kNewDocument)) {
     std::string_view row = take_until(text, '\n');
-    if (!starts_with(row, kMeta)) continue;
-    const std::string_view key = trim(take_until(row, '=').substr(kMeta.size()));
-    record->meta.emplace_back(key, trim(row));
+    const std::optional<std::string_view> key = meta_comment_key(row);
+    take_until(row, '=');
+    if (key) record->meta.emplace_back(*key, trim(row));
   }
   return record;
 }

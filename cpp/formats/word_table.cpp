@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "formats/conllu_writer.h"
+#include "formats/metadata.h"
 
 namespace pydfs {
 namespace {
@@ -101,6 +102,9 @@ void WordTable::add(const Document& document, Span<const Sentence> sentences,
     const bool prefixed = !named && !unnamed.empty();
     if (prefixed) scratch_.assign(unnamed).append("-").append(sentence.id);
     sent_ids_.add(prefixed ? scratch_ : sentence.id, sentence.words);
+    for (size_t field = 0; field < meta_.size(); ++field) {
+      meta_[field].add(meta_value(sentence, meta_fields_[field]), sentence.words);
+    }
     sizes_.push_back(sentence.words);
     texts_.add(sentence.text);
     for (size_t word = sentence.first_word; word < sentence.end_word(); ++word) {
@@ -128,12 +132,14 @@ void WordTable::write(std::string& out) const {
   write_numbers(heads_, out);
   labels_.write(out), deps_.write(out), misc_.write(out);
   write_numbers(starts_, out), write_numbers(ends_, out);
+  for (const Strings& column : meta_) column.write(out);
   write_numbers(sizes_, out);
   texts_.write(out);
 }
 
-void write_word_table(const Document& document, std::string& out) {
-  WordTable table;
+void write_word_table(const Document& document, const std::vector<std::string>& meta_fields,
+                      std::string& out) {
+  WordTable table(meta_fields);
   table.add(document, document.sentences);
   table.write(out);
 }

@@ -12,6 +12,9 @@ namespace pydfs {
 
 class WordTable {
  public:
+  explicit WordTable(std::vector<std::string> meta_fields = {})
+      : meta_fields_(std::move(meta_fields)), meta_(meta_fields_.size()) {}
+
   // Sentences that have no record belong to the document `unnamed`, which then starts their IDs.
   void add(const Document& document, Span<const Sentence> sentences, std::string_view unnamed = {});
   size_t words() const { return ids_.size(); }
@@ -19,7 +22,8 @@ class WordTable {
   // Appends buffers, each after its size in eight bytes and padded to a multiple of eight. A
   // column of numbers has two: which values are present, as bits, and the values. A column of
   // strings has those for places in a dictionary, then the dictionary's offsets and bytes.
-  // The words' columns come in the order of `kWordColumns`; then each sentence's size and text.
+  // The words' columns come in the order of `kWordColumns` and then of the fields of metadata; then
+  // each sentence's size and text.
   void write(std::string& out) const;
 
  private:
@@ -46,6 +50,8 @@ class WordTable {
   };
 
   Strings doc_ids_, sent_ids_, forms_, lemmas_, upos_, xpos_, feats_, labels_, deps_, misc_, texts_;
+  std::vector<std::string> meta_fields_;
+  std::vector<Strings> meta_;
   std::vector<int32_t> ids_, heads_, sizes_;
   std::vector<int64_t> starts_, ends_;
   std::string scratch_;
@@ -61,6 +67,7 @@ constexpr WordColumn kWordColumns[] = {
     {"start_char", "int64"}, {"end_char", "int64"}};
 
 // Appends the buffers of a table of the whole document.
-void write_word_table(const Document& document, std::string& out);
+void write_word_table(const Document& document, const std::vector<std::string>& meta_fields,
+                      std::string& out);
 
 }  // namespace pydfs

@@ -49,6 +49,25 @@ void Context::load(const Document& document, const Sentence& sentence) {
   add_words_until(words.size(), false);
 }
 
+std::string Context::text_of(int first, int end) const {
+  std::string text;
+  for (int at = first; at < end; ++at) {
+    text += tokens_[at].form;
+    if (tokens_[at].space_after && at + 1 < end) text += ' ';
+  }
+  return text;
+}
+
+std::array<std::string, 3> Context::concordance(Match match) const {
+  const int count = static_cast<int>(tokens_.size());
+  int first = count, end = 0;
+  for (const int id : match) {
+    if (id > 0) first = std::min(first, token_of_[id]), end = std::max(end, token_of_[id] + 1);
+  }
+  return {text_of(std::max(first - kReach, 0), first), text_of(first, end),
+          text_of(end, std::min(end + kReach, count))};
+}
+
 void Context::write(Match match, StringWriter& writer) {
   marked_.clear();
   for (const int id : match) {

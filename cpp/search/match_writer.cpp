@@ -4,6 +4,7 @@
 #include "formats/conllu_writer.h"
 #include "formats/csv_writer.h"
 #include "formats/jsonl_writer.h"
+#include "formats/metadata.h"
 #include "formats/plain_text.h"
 #include "search/context.h"
 
@@ -38,13 +39,15 @@ class MatchWriter::Rows {
     if (writer_.format_ == Format::kContext) write_context(match, output);
     if (writer_.format_ == Format::kJsonl) write_json(match, output);
     if (writer_.format_ == Format::kCsv) write_csv(match, output);
+    if (writer_.format_ == Format::kKwic) write_kwic(match, output);
     if (writer_.format_ == Format::kValues) write_values(match, output);
   }
 
  private:
   void start_sentence(StringWriter& output) {
     whole_.clear();
-    if (writer_.format_ == Format::kContext) context_.load(document_, *sentence_);
+    if (writer_.format_ == Format::kContext || writer_.format_ == Format::kKwic)
+      context_.load(document_, *sentence_);
     if (writer_.format_ == Format::kJsonl) write_jsonl(document_, {sentence_, 1}, whole_);
     if (writer_.format_ == Format::kConllu) {
       write_conllu(document_, {sentence_, 1}, whole_);
@@ -53,6 +56,7 @@ class MatchWriter::Rows {
   }
 
   std::string_view value(const Cell& cell, Match match) {
+    if (cell.node == kNone) return meta_value(*sentence_, cell.field.key);
     const int id = match[cell.node];
     return id == 0 ? "" : value_of(cell.field, document_, *sentence_, id, scratch_);
   }
@@ -93,6 +97,22 @@ class MatchWriter::Rows {
     write_csv_cell(sentence_->id, output << ',');
     for (const Cell& cell : writer_.cells_) write_csv_cell(value(cell, match), output << ',');
     write_csv_cell(sentence_->text, output << ',');
+    end_row(output);
+  }
+
+  void write_kwic(Match match, StringWriter& output) {
+    writer_.write_cell(sentence_->doc_id(), output);
+    writer_.write_cell(sentence_->id, output << writer_.separator_);
+    for (const std::string& part : context_.concordance(match)) {
+      writer_.write_cell(part, output << writer_.separator_);
+    }
+    end_row(output);
+  }
+
+  void end_row(StringWriter& output) {
+    for (const std::string& key : writer_.meta_fields_) {
+      writer_.write_cell(meta_value(*sentence_, key), output << writer_.separator_);
+    }
     output << '\n';
   }
 
@@ -114,14 +134,19 @@ class MatchWriter::Rows {
 };
 
 MatchWriter::MatchWriter(std::shared_ptr<const Query> query, std::string_view format,
-                         const std::vector<std::string>& counted, size_t limit)
+                         const std::vector<std::string>& counted, size_t limit,
+                         std::vector<std::string> meta_fields)
     : query_(std::move(query)),
-      format_(!counted.empty()     ? Format::kValues
-              : format == "conllu" ? Format::kConllu
-              : format == "jsonl"  ? Format::kJsonl
-              : format == "csv"    ? Format::kCsv
-                                   : Format::kContext),
-      limit_(limit) {
+      format_(!counted.empty()              ? Format::kValues
+              : format == "conllu"          ? Format::kConllu
+              : format == "jsonl"           ? Format::kJsonl
+              : format == "csv"             ? Format::kCsv
+              : starts_with(format, "kwic") ? Format::kKwic
+                                            : Format::kContext),
+      separator_(ends_with(format, "csv") ? ',' : '\t'),
+      quotes_cells_(format != "kwic"),
+      limit_(limit),
+      meta_fields_(std::move(meta_fields)) {
   for (const std::string& name : counted) cells_.push_back(cell_named(name));
   if (format_ != Format::kCsv) return;
   for (const auto& [node, prefix] : csv_nodes(query_->pattern())) {
@@ -131,10 +156,15 @@ MatchWriter::MatchWriter(std::shared_ptr<const Query> query, std::string_view fo
 
 MatchWriter::Cell MatchWriter::cell_named(std::string_view column) const {
   if (column.find('.') == column.npos) {
-    throw std::invalid_argument(quote(column) + " is not NAME.COLUMN, such as what.lemma");
+    throw std::invalid_argument(quote(column) +
+                                " is not NAME.COLUMN or meta.KEY, such as what.lemma");
   }
   const std::string_view name = take_until(column, '.');
   const int node = query_->pattern().node_named(name);
+  // A word of the pattern may be named `meta` too, and then its columns come first.
+  if (name == "meta" && (node == kNone || !field_named(column))) {
+    return {kNone, {kMisc, std::string(column)}};
+  }
   if (node == kNone) {
     std::string known;
     for (const std::string& other : query_->pattern().nodes) {
@@ -148,17 +178,35 @@ MatchWriter::Cell MatchWriter::cell_named(std::string_view column) const {
   return {node, *field};
 }
 
+std::vector<std::string> MatchWriter::counted_meta_fields() const {
+  std::vector<std::string> keys;
+  for (const Cell& cell : cells_) {
+    if (cell.node == kNone) keys.push_back(cell.field.key);
+  }
+  return keys;
+}
+
+void MatchWriter::write_cell(std::string_view text, StringWriter& output) const {
+  quotes_cells_ ? write_csv_cell(text, output) : write_plainly(text, output);
+}
+
 std::string MatchWriter::header() const {
-  std::string line;
-  if (format_ == Format::kCsv) {
-    StringWriter output(line);
-    output << "doc_id,sent_id";
+  if (format_ != Format::kCsv && format_ != Format::kKwic) return "";
+  std::vector<std::string> names{"doc_id", "sent_id"};
+  if (format_ == Format::kKwic) {
+    names.insert(names.end(), {"left", "match", "right"});
+  } else {
     for (const auto& [node, prefix] : csv_nodes(query_->pattern())) {
-      for (const std::string_view name : kCsvColumns) {
-        write_csv_cell(prefix + std::string(name), output << ',');
-      }
+      for (const std::string_view name : kCsvColumns) names.push_back(prefix + std::string(name));
     }
-    output << ",text\n";
+    names.push_back("text");
+  }
+  for (const std::string& key : meta_fields_) names.push_back("meta." + key);
+  std::string line;
+  for (const std::string& name : names) {
+    StringWriter output(line);
+    write_cell(name, output);
+    output << (&name == &names.back() ? '\n' : separator_);
   }
   return line;
 }

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from pydfs import _core
 from pydfs._analysis.expressions import compile_expression
@@ -25,6 +26,14 @@ class Match:
     @property
     def sentence(self) -> Sentence:
         return self._sentence
+
+    @property
+    def doc_id(self) -> str | None:
+        return self._sentence.doc_id
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        return self._sentence.meta
 
     @property
     def names(self) -> dict[str, Word | None]:

@@ -1,7 +1,7 @@
 """A parsed text."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from pydfs import _core
@@ -68,10 +68,13 @@ class Document:
             "_conllu": self.to_conllu(),
             "_spans": self._columns.spans(None),
             "_lacks_entities": self._tagsets.lacks_entities,
+            "_record": self._columns.record(0) if self else None,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         columns = _core.Columns.from_conllu(state["_conllu"], "<text>", 1, state["_spans"])
+        if record := state.get("_record"):
+            columns.set_record(record)
         tagsets = WITHOUT_ENTITIES if state.get("_lacks_entities") else UNKNOWN
         Document.__init__(self, state["_text"], columns, tagsets)
 
@@ -84,9 +87,11 @@ class Document:
         return "".join(f'<div style="overflow-x: auto">{svg}</div>' for svg in pictures) + more
 
 
-def word_tables(batch: Iterable[Sentence | Document], words: float = math.inf) -> Iterator[bytes]:
+def word_tables(
+    batch: Iterable[Sentence | Document], words: float = math.inf, meta_fields: Sequence[str] = ()
+) -> Iterator[bytes]:
     """Yield the buffers of one or more word tables, each with about ``words`` words."""
-    table = _core.WordTable()
+    table = _core.WordTable(meta_fields)
     for place, item in enumerate([batch] if isinstance(batch, Sentence | Document) else batch):
         if isinstance(item, Document):
             table.add(item._columns, None, str(place))
@@ -96,5 +101,5 @@ def word_tables(batch: Iterable[Sentence | Document], words: float = math.inf) -
             raise TypeError(f"expected Documents or Sentences, not {type(item).__name__}")
         if len(table) >= words:
             yield table.buffers()
-            table = _core.WordTable()
+            table = _core.WordTable(meta_fields)
     yield table.buffers()

@@ -1,5 +1,6 @@
 """A sentence, with methods that navigate its tree."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, overload
@@ -61,6 +62,16 @@ class Sentence(Sequence[Word]):
     def id(self) -> str | None:
         """Its ``sent_id``, if it has one."""
         return self._columns.id(self._index) or None
+
+    @property
+    def doc_id(self) -> str | None:
+        """The ID of the record or document that it came from, if that has one."""
+        return self._columns.record(self._index)[0] or None
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        """A copy of its record's metadata. Values read from CoNLL-U are always strings."""
+        return typed_metadata(*self._columns.record(self._index)[2:])
 
     @property
     def text(self) -> str:
@@ -176,10 +187,13 @@ class Sentence(Sequence[Word]):
             "_line": self._line,
             "_spans": self._columns.spans(self._index),
             "_lacks_entities": self._tagsets.lacks_entities,
+            "_record": self._columns.record(self._index),
         }
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         Sentence.__init__(self, *(state[1][key] for key in ("_text", "_source", "_line", "_spans")))
+        if record := state[1].get("_record"):
+            self._columns.set_record(record)
         if state[1].get("_lacks_entities"):
             self._tagsets = WITHOUT_ENTITIES
 
@@ -196,6 +210,16 @@ def sentence_at(
     columns: _core.Columns, index: int, source: str, tagsets: Tagsets = UNKNOWN
 ) -> Sentence:
     return Sentence.__new__(Sentence)._bind(columns, index, source, tagsets)
+
+
+def typed_metadata(fields: Sequence[tuple[str, str]], as_json: Sequence[str]) -> dict[str, Any]:
+    """Convert a record's fields to a dictionary. ``as_json`` is empty for each string."""
+    import json  # It is slow to import, and parsing does not need it.
+
+    return {
+        key: json.loads(typed) if typed else value
+        for (key, value), typed in itertools.zip_longest(fields, as_json)
+    }
 
 
 def with_words(sentence: Sentence, words: Iterable[Word]) -> Sentence:

@@ -1,18 +1,18 @@
 """The table of words in Apache Arrow and in Parquet files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import IO, Any
 
 from pydfs import _core
 from pydfs._base.extras import require_extra
-from pydfs._io.word_table import Column, read_columns
+from pydfs._io.word_table import Column, read_columns, word_columns
 
 # ruff: noqa: E402
 require_extra("arrow", "Arrow and Parquet support")
 
 import pyarrow as pa
 
-SCHEMA = pa.schema(_core.WORD_COLUMNS.items())
+_OFFSETS = ("start_char", "end_char")
 _GROUP_WORDS = 200_000
 
 
@@ -28,37 +28,41 @@ def to_array(column: Column) -> Any:
     return pa.DictionaryArray.from_arrays(numbers, strings, safe=False)
 
 
-def to_table(buffers: bytes) -> Any:
-    columns = read_columns(buffers)
-    return pa.Table.from_arrays([to_array(columns[name]) for name in SCHEMA.names], SCHEMA.names)
+def to_table(buffers: bytes, meta_fields: Sequence[str] = ()) -> Any:
+    columns, names = read_columns(buffers, meta_fields), list(word_columns(meta_fields))
+    return pa.Table.from_arrays([to_array(columns[name]) for name in names], names)
 
 
-def join_tables(tables: Iterable[bytes]) -> Any:
-    return pa.concat_tables(to_table(buffers).cast(SCHEMA) for buffers in tables)
+def join_tables(tables: Iterable[bytes], meta_fields: Sequence[str]) -> Any:
+    schema = pa.schema(word_columns(meta_fields).items())
+    return pa.concat_tables(to_table(buffers, meta_fields).cast(schema) for buffers in tables)
 
 
 class ParquetWriter:
     """Holds one row group at a time."""
 
-    def __init__(self, file: IO[bytes], metadata: dict[str, str]) -> None:
+    def __init__(
+        self, file: IO[bytes], metadata: dict[str, str], meta_fields: Sequence[str]
+    ) -> None:
         from pyarrow import parquet
 
         self._tables: list[Any] = []
         self._words = 0
-        schema = to_table(_core.WordTable().buffers()).schema
+        self._meta_fields = meta_fields
+        schema = to_table(_core.WordTable(meta_fields).buffers(), meta_fields).schema
         # Without Arrow's own schema, readers see plain strings and not categories.
         self._writer = parquet.ParquetWriter(
             file,
             schema,
             store_schema=False,
             write_statistics=False,
-            use_dictionary=[name for name in SCHEMA.names if not name.endswith("_char")],
-            column_encoding=dict.fromkeys(("start_char", "end_char"), "DELTA_BINARY_PACKED"),
+            use_dictionary=[name for name in schema.names if name not in _OFFSETS],
+            column_encoding=dict.fromkeys(_OFFSETS, "DELTA_BINARY_PACKED"),
         )
         self._writer.add_key_value_metadata(metadata)
 
     def write(self, buffers: bytes) -> None:
-        self._tables.append(to_table(buffers))
+        self._tables.append(to_table(buffers, self._meta_fields))
         self._words += self._tables[-1].num_rows
         if self._words >= _GROUP_WORDS:
             self._write_group()

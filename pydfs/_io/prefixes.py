@@ -7,6 +7,10 @@ from typing import Any
 _NOT_IN_SENTENCE_ID = re.compile(r"[\s/\x00-\x1f\x7f-\x9f]")
 
 
+def usable_in_id(name: str) -> str:
+    return _NOT_IN_SENTENCE_ID.sub("_", name)
+
+
 class Prefixes:
     """Gives out starts for the IDs of sentences, none of them twice."""
 
@@ -24,7 +28,7 @@ class Prefixes:
         return self._cursor.execute(statement, values)
 
     def take(self, name: str) -> str:
-        wanted = name = _NOT_IN_SENTENCE_ID.sub("_", name)
+        wanted = name = usable_in_id(name)
         while not self._execute("INSERT OR IGNORE INTO seen VALUES (?, 1)", name).rowcount:
             self._execute("UPDATE seen SET uses = uses + 1 WHERE name = ?", wanted)
             (uses,) = self._execute("SELECT uses FROM seen WHERE name = ?", wanted).fetchone()

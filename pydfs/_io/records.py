@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._io.input import Read
-from pydfs._io.prefixes import Prefixes
+from pydfs._io.prefixes import Prefixes, usable_in_id
 
 MAX_RECORD_BYTES = 64 << 20
 
@@ -32,6 +32,19 @@ class Text(str):
         self = super().__new__(cls, text)
         self.id, self.meta = id, meta or {}
         return self
+
+    def _record(self) -> Record:
+        import json  # It is slow to import, and plain text does not need it.
+
+        fields, as_json = [], []
+        for key, value in self.meta.items():
+            # JSON has no dates, for example, so such values become strings.
+            typed = json.dumps(value, ensure_ascii=False, default=str)
+            is_string = typed.startswith('"')
+            fields.append((str(key), json.loads(typed) if is_string else typed))
+            as_json.append("" if is_string else typed)
+        id = str(self.id)
+        return Record(id, f"{usable_in_id(id)}-" if id else "", fields, as_json)
 
 
 class Piece(NamedTuple):

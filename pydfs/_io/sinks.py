@@ -1,11 +1,13 @@
 """What each output format needs around the pieces that the core writes."""
 
 import json
+from collections.abc import Sequence
 from typing import IO
 
 from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._io.reading import Source
+from pydfs._io.word_table import word_columns
 
 OUTPUT_FORMATS = ("conllu", "jsonl", "csv", "tsv", "parquet", "vrt")
 _STANDARD_COLUMNS = 10
@@ -60,11 +62,11 @@ class _Conllu(Sink):
 
 
 class ParquetSink(Sink):
-    def __init__(self, file: IO[bytes], model_ids: list[str]) -> None:
+    def __init__(self, file: IO[bytes], model_ids: list[str], meta_fields: Sequence[str]) -> None:
         from pydfs._io.arrow import ParquetWriter
 
         super().__init__(file, "parquet")
-        self._writer = ParquetWriter(file, {"pydfs.models": json.dumps(model_ids)})
+        self._writer = ParquetWriter(file, {"pydfs.models": json.dumps(model_ids)}, meta_fields)
 
     def write(self, piece: memoryview) -> None:
         self._writer.write(bytes(piece))
@@ -97,8 +99,8 @@ class _Vertical(Sink):
         self._is_open = False
 
 
-def open_text_sink(file: IO[bytes], format: str) -> Sink:
+def open_text_sink(file: IO[bytes], format: str, meta_fields: Sequence[str]) -> Sink:
     if format in ("csv", "tsv"):
         separator = "," if format == "csv" else "\t"
-        file.write(separator.join(_core.WORD_COLUMNS).encode() + b"\n")
+        file.write(_core.csv_row(list(word_columns(meta_fields)), separator))
     return {"conllu": _Conllu, "vrt": _Vertical}.get(format, Sink)(file, format)

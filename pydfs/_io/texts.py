@@ -1,13 +1,13 @@
 """Any input of `pydfs parse` as texts, for Python."""
 
 import itertools
-import json
 import os
 import re
 from collections.abc import Iterator
 
 from pydfs import _core
 from pydfs._base.errors import InputError
+from pydfs._base.sentence import typed_metadata
 from pydfs._io.conllu import read_stream
 from pydfs._io.formats import FORMATS
 from pydfs._io.input import check_encoding
@@ -90,11 +90,7 @@ def _decoded(content: bytes, name: str) -> str:
 
 def _text_of_record(text: str, record: Record | None) -> Text:
     assert record is not None
-    meta = {
-        key: json.loads(typed) if typed else value
-        for (key, value), typed in itertools.zip_longest(record.meta, record.meta_json)
-    }
-    return Text(text, record.id, meta)
+    return Text(text, record.id, typed_metadata(record.meta, record.meta_json))
 
 
 def _conllu_texts(source: Source) -> Iterator[Text]:

@@ -1,6 +1,6 @@
 """The core's table of words, whose buffers numpy and Arrow read where they lie."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pydfs import _core
@@ -22,10 +22,15 @@ def _buffers(rest: memoryview) -> Iterator[memoryview]:
         rest = rest[8 + size + -size % 8 :]
 
 
-def read_columns(table: bytes) -> dict[str, Column]:
+def word_columns(meta_fields: Sequence[str]) -> dict[str, str]:
+    """Return the name and type of each column that has an entry for each word."""
+    return _core.WORD_COLUMNS | {f"meta.{name}": "string" for name in meta_fields}
+
+
+def read_columns(table: bytes, meta_fields: Sequence[str] = ()) -> dict[str, Column]:
     """The words' columns, then ``size`` and ``text``, which have an entry for each sentence."""
     take = _buffers(memoryview(table)).__next__
     return {
         name: Column(kind, take(), take(), (take(), take()) if kind == "string" else ())
-        for name, kind in (_core.WORD_COLUMNS | _SENTENCE_COLUMNS).items()
+        for name, kind in (word_columns(meta_fields) | _SENTENCE_COLUMNS).items()
     }

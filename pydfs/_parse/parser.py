@@ -17,6 +17,7 @@ from pydfs._io.abbreviations import read_abbreviations
 from pydfs._io.input import StrPath, source_name
 from pydfs._io.lexicon import Entry, Lexicon, read_user_lexicon
 from pydfs._io.output import open_atomically
+from pydfs._io.records import Text
 from pydfs._models.identity import model_id
 from pydfs._models.registry import find_model, shipped_path
 from pydfs._parse.language_check import SAMPLE, LanguageCheck
@@ -152,8 +153,12 @@ class Parser:
         self, texts: list[str], pause: Callable[[], None] | None = None
     ) -> list[Document]:
         self._check_language(texts)
-        parsed = zip(texts, self._engine.parse_texts(texts, pause), strict=True)
-        return [Document(text, columns, self._text_tagsets) for text, columns in parsed]
+        documents = []
+        for text, columns in zip(texts, self._engine.parse_texts(texts, pause), strict=True):
+            if isinstance(text, Text):
+                columns.set_record(text._record())
+            documents.append(Document(text, columns, self._text_tagsets))
+        return documents
 
     def parse(
         self,

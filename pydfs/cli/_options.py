@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pydfs._base.extras import require_extra
+from pydfs._base.sentence import find_surrogate
 from pydfs._base.threads import thread_count
 from pydfs._io.formats import FORMATS, format_by_suffix
 from pydfs._io.input import check_encoding, source_name
@@ -34,6 +35,19 @@ def _encoding(text: str) -> str:
         return check_encoding(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _field_name(text: str) -> str:
+    if not text or find_surrogate(text) is not None:
+        raise argparse.ArgumentTypeError(f"{text!r} is not the name of a metadata field")
+    return text
+
+
+def _condition(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not key or not equals or find_surrogate(text) is not None:
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE, such as party=Labour")
+    return key, value
 
 
 def language_code(text: str) -> str:
@@ -97,6 +111,17 @@ def add_device(cli: argparse.ArgumentParser) -> None:
     cli.add_argument(
         "--device",
         help="PyTorch device to run on, such as cpu or cuda:1 (default: a GPU if there is one).",
+    )
+
+
+def add_where(cli: argparse.ArgumentParser) -> None:
+    cli.add_argument(
+        "--where",
+        action="append",
+        type=_condition,
+        metavar="KEY=VALUE",
+        help="Use only the records whose metadata field KEY has this value. Repeat the option to "
+        "allow several values of one field, or to require several fields.",
     )
 
 
@@ -186,6 +211,15 @@ def _add_output_arguments(cli: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help="File to write (default: standard output). With {} in its name, each input gets "
         "a file of its own.",
+    )
+    cli.add_argument(
+        "--meta",
+        action="extend",
+        nargs="+",
+        type=_field_name,
+        metavar="NAME",
+        help="Write only these metadata fields. A table gets a column meta.NAME for each, and "
+        "has no metadata without this option. Give the input files first.",
     )
     cli.add_argument(
         "--resume",

@@ -9,6 +9,7 @@ from pydfs._io.sinks import OUTPUT_FORMATS, ParquetSink, Sink, open_text_sink
 from pydfs._models.identity import model_id
 from pydfs._parse.parser import Parser
 from pydfs.cli import _options, _tasks
+from pydfs.cli._metadata import meta_columns
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
@@ -35,11 +36,12 @@ def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
     return files
 
 
-def _open_sink(file: IO[bytes], format: str, parser: Parser) -> Sink:
+def _open_sink(file: IO[bytes], format: str, parser: Parser, meta_fields: list[str]) -> Sink:
     if format == "parquet":
-        return ParquetSink(file, [model_id(parser._archive)])
-    return open_text_sink(file, format)
+        return ParquetSink(file, [model_id(parser._archive)], meta_fields)
+    return open_text_sink(file, format, meta_fields)
 
 
 def run(options: argparse.Namespace) -> None:
-    _tasks.run_tasks(options, lambda file, parser: _open_sink(file, options.to, parser))
+    fields = meta_columns(options)
+    _tasks.run_tasks(options, lambda file, parser: _open_sink(file, options.to, parser, fields))

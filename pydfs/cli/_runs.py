@@ -16,6 +16,7 @@ from pydfs._io.reading import Reading, Source
 from pydfs._io.sinks import Sink
 from pydfs._parse.language_check import running_text
 from pydfs._parse.parser import Parser
+from pydfs.cli._metadata import Metadata
 
 # Given the run's parser and an input, this returns the parser to use for that input.
 ChooseParser = Callable[[Parser, Source], Parser]
@@ -54,11 +55,17 @@ class Output:
     """Receives parsed chunks from the core, which reads its public attributes too."""
 
     def __init__(
-        self, sink: Sink, meter: Meter, threads: int, open_skipped: Callable[[], IO[bytes]] | None
+        self,
+        sink: Sink,
+        meter: Meter,
+        threads: int,
+        metadata: Metadata,
+        open_skipped: Callable[[], IO[bytes]] | None,
     ) -> None:
         """``open_skipped`` gives the file for bad sentences. Without it, the first one raises."""
         self.format = sink.format
         self.threads = threads
+        self.metadata = metadata
         self.skip_errors = open_skipped is not None
         self.next_id = 1
         self.input_is_ready: Callable[[], bool] = lambda: True

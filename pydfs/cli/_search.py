@@ -14,6 +14,7 @@ from pydfs._io.identity import File
 from pydfs._io.reading import Source
 from pydfs._io.sinks import EnoughError, Sink
 from pydfs.cli import _options, _tasks
+from pydfs.cli._metadata import meta_columns
 from pydfs.cli._search_inputs import PatternError, parser_for_input
 
 
@@ -24,19 +25,21 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
         help="Semgrex pattern to find, such as '{lemma:sell} >obj {}=what'.",
     )
     _options.add_run_arguments(cli)
+    _options.add_where(cli)
     results = cli.add_mutually_exclusive_group()
     results.add_argument(
         "--to",
-        choices=("conllu", "jsonl", "csv"),
-        help="Output format for the matches (default: the one that the suffix of -o names, "
-        "or each match on one line, in its context).",
+        choices=("conllu", "jsonl", "csv", "kwic"),
+        help="Output format for the matches; kwic is a concordance (default: the one that the "
+        "suffix of -o names, or each match on one line, in its context).",
     )
     results.add_argument(
         "--count",
         action="append",
         metavar="NAME.COLUMN",
-        help="Count the values that a named word has in a column, such as what.lemma. "
-        "Repeat the option to count combinations.",
+        help="Count the values that a named word has in a column, such as what.lemma, or "
+        "the values of a metadata field, such as meta.year. Repeat the option to count "
+        "combinations.",
     )
     cli.add_argument(
         "--limit",
@@ -51,10 +54,15 @@ def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
     # Without --to, matches in their context and counts are both lines with tabs.
     formats = ("tsv", "csv", "jsonl") if options.count else ("conllu", "tsv", "csv", "jsonl")
     options.to = options.to or _options.format_of_output(options, formats)
+    if options.to == "kwic" and (table := _options.format_of_output(options, ("csv", "tsv"))):
+        options.to = f"kwic-{table}"
     limit = min(options.limit, sys.maxsize) if options.limit and not options.count else sys.maxsize
     try:
         query = compile_pattern(options.pattern)
-        options.writer = _core.MatchWriter(query, options.to or "", options.count or [], limit)
+        options.writer = _core.MatchWriter(
+            query, options.to or "", options.count or [], limit, meta_columns(options)
+        )
+        options.used_fields = options.writer.counted_meta_fields()
     except (InputError, ValueError) as error:
         options.refuse(str(error))
     return _tasks.plan_run(options, may_replace_input=False)
@@ -63,7 +71,8 @@ def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
 def run(options: argparse.Namespace) -> None:
     kind = _Counts if options.count else _Matches
     query = compile_pattern(options.pattern)
-    counts_entities = any(name.lower().endswith(".ner") for name in options.count or ())
+    counted_columns = {*(options.count or ())} - {f"meta.{key}" for key in options.used_fields}
+    counts_entities = any(name.lower().endswith(".ner") for name in counted_columns)
     choose = functools.partial(parser_for_input, query, counts_entities or tests_entities(query))
     try:
         _tasks.run_tasks(options, lambda file, parser: kind(file, options), choose)

@@ -24,6 +24,7 @@ from pydfs._io.prefixes import Prefixes
 from pydfs._io.reading import Reading
 from pydfs._io.sinks import EnoughError, Sink
 from pydfs._models.identity import model_id
+from pydfs.cli._metadata import Metadata
 from pydfs.cli._resume import Resumer, is_earlier_output, needs_journal
 from pydfs.cli._runs import ChooseParser, Meter, Output, remove_old_skipped
 
@@ -141,6 +142,9 @@ def run_tasks(
             stats.write(json.dumps(report, indent=2).encode() + b"\n")
     if failures:
         raise pydfs.InputError(f"{failures} of {files} files failed, as reported above")
+    # With an output for each input, a field need only be in one of them.
+    if run.reading.outputs_apart and not meter.totals["up_to_date"]:
+        run.metadata.require_named_fields()
 
 
 class _Run:
@@ -157,6 +161,7 @@ class _Run:
         self._choose_parser = choose_parser
         self._skips_errors = options.on_error == "skip"
         self._threads = thread_count(options.threads)
+        self.metadata = Metadata(options)
         apart = PLACEHOLDER in (options.output or "")
         self.reading = Reading(
             Prefixes(),
@@ -216,7 +221,11 @@ class _Run:
                 return files.enter_context(open_atomically(skipped, private_as=task.output or ""))
 
             output = Output(
-                sink, self._meter, self._threads, open_skipped if self._skips_errors else None
+                sink,
+                self._meter,
+                self._threads,
+                self.metadata,
+                open_skipped if self._skips_errors else None,
             )
             for path in task.inputs:
                 try:
@@ -229,6 +238,9 @@ class _Run:
                     if not self._skips_errors or failures == len(task.inputs):
                         raise
                     output.skip(str(error).encode(errors="replace"), b"")
+            else:
+                if not self.reading.outputs_apart:
+                    self.metadata.require_named_fields()
         if count := output.skipped_count:
             self._meter.totals["skipped"] += count
             self._meter.say(f"skipped {count} bad sentences or lines; they are in {skipped}")

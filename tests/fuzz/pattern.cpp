@@ -23,7 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       if (match[0] == 0 || *std::max_element(match.begin(), match.end()) > 3) std::abort();
       return true;
     });
-    for (const char* format : {"context", "conllu", "jsonl", "csv"}) {
+    for (const char* format : {"context", "conllu", "jsonl", "csv", "kwic"}) {
       const search::MatchWriter writer(query, format, {}, 100);
       std::string out = writer.header();
       writer.write(document, "input", out);

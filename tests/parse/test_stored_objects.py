@@ -147,7 +147,7 @@ def names_in(value):
 
 
 def test_everything_pickles_under_public_names(english):
-    document = english("We sold the boat.")
+    document = english(pydfs.Text("We sold the boat.", "a", {"year": 1999}))
     (sentence,) = document
     values = [english, pydfs.load(DATA / "format-2.dense.pydfs"), document, sentence, sentence[0]]
     values += [sentence.noun_chunks, list(pydfs.search("{}", sentence)), pydfs.to_arrays(document)]
