@@ -5,6 +5,7 @@
 #include <map>
 #include <tuple>
 
+#include "formats/metadata.h"
 #include "formats/plain_text.h"
 
 namespace pydfs::search {
@@ -41,12 +42,7 @@ std::string CollocationWriter::group_of(const Sentence& sentence) const {
   std::string group;
   for (const std::string& wanted : meta_keys_) {
     StringWriter output(group);
-    output << '\t';
-    if (!sentence.record) continue;
-    const auto& meta = sentence.record->meta;
-    const auto found = std::find_if(meta.begin(), meta.end(),
-                                    [&](const auto& field) { return field.first == wanted; });
-    if (found != meta.end()) write_plainly(found->second, output);
+    write_plainly(meta_value(sentence, wanted), output << '\t');
   }
   return group;
 }

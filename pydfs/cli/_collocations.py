@@ -1,6 +1,5 @@
 import argparse
 import json
-import sys
 import unicodedata
 from collections.abc import Iterator
 from typing import IO
@@ -36,6 +35,7 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
         "lemma", type=_word, metavar="LEMMA", help="Lemma whose collocates to list, such as sell."
     )
     _options.add_run_arguments(cli)
+    _options.add_where(cli)
     cli.add_argument(
         "--upos",
         type=_word,
@@ -70,7 +70,10 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
 
 def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
     options.to = options.to or _options.format_of_output(options, _FORMATS) or "csv"
+    if options.meta:
+        options.refuse("a row counts many records, so --meta has no meaning; use --by meta.KEY")
     options.by = list(dict.fromkeys(options.by))
+    options.used_fields = [name.removeprefix(_META) for name in options.by]
     return _tasks.plan_run(options, may_replace_input=False)
 
 
@@ -92,8 +95,8 @@ class _Collocations(Sink):
             options.lemma,
             *(unicodedata.normalize(n, options.lemma) for n in ("NFC", "NFD")),
         }
-        keys = [name.removeprefix(_META) for name in options.by]
-        super().__init__(file, _core.CollocationWriter(list(spellings), options.upos or "", keys))
+        writer = _core.CollocationWriter(list(spellings), options.upos or "", options.used_fields)
+        super().__init__(file, writer)
         self._options = options
         self._counts = _core.CollocationCounts()
 
@@ -108,9 +111,6 @@ class _Collocations(Sink):
             self._file.write(word_sketch(headword, options.by, found).encode())
         else:
             self._file.writelines(self._table(found))
-        for at, name in enumerate(options.by):
-            if found and not any(one.group[at] for one in found):
-                print(f"pydfs: no record with these collocations has {name}", file=sys.stderr)
 
     def _table(self, found: list[Collocation]) -> Iterator[bytes]:
         names = [*self._options.by, "relation", "lemma", "count", "logdice"]

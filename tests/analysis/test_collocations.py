@@ -136,6 +136,16 @@ def test_raw_text_is_parsed_and_relations_have_a_direction(collocations, speeche
     )
 
 
+def test_where_gives_the_rows_of_that_group(collocations, speeches):
+    groups = collocations("sell", speeches, "--by", "meta.party")
+    red = [row for row in groups if row.pop("meta.party") == "red"]
+    assert red and collocations("sell", speeches, "--where", "party=red") == red
+
+
+def test_a_misspelt_field_is_an_error(speeches):
+    assert b"patry" in run("collocations", "sell", speeches, "--by", "meta.patry", status=1).stderr
+
+
 def test_every_format_has_the_same_rows(collocations, speeches):
     rows = collocations("sell", speeches)
     table = [line.split("\t") for line in collocations("sell", speeches, suffix="tsv").splitlines()]
@@ -158,6 +168,7 @@ def test_the_word_sketch_shows_every_collocate_and_escapes_it(tmp_path, collocat
     ("flags", "cause"),
     [
         (("--by", "party"), b"is not meta.KEY"),
+        (("--meta", "party"), b"use --by"),
         (("--upos", "verb"), b"never gives 'verb'"),
         (("-o", "out.parquet"), b"cannot write parquet"),
     ],
