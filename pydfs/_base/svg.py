@@ -25,12 +25,14 @@ def _width(text: str) -> float:
 class Canvas:
     """The words of a sentence, after a ROOT at position 0. Arcs rise from y = 0."""
 
-    def __init__(self, sentence: Sequence[Word]) -> None:
+    def __init__(self, sentence: Sequence[Word], lemmas: bool = False) -> None:
         self._words = [("ROOT", ""), *((w.form, w.upos or w.xpos or "") for w in sentence)]
+        self._lemmas = ["", *(w.lemma or "" for w in sentence)] if lemmas else []
         self._centres = []
         self._right = 0.0
-        for form, tag in self._words:
-            width = max(_width(form), _width(tag), 44) + 18
+        for index, (form, tag) in enumerate(self._words):
+            lemma = self._lemmas[index] if lemmas else ""
+            width = max(_width(form), _width(tag), 0.8 * _width(lemma), 44) + 18
             self._centres.append(self._right + width / 2)
             self._right += width
 
@@ -56,18 +58,25 @@ class Canvas:
             f'<text x="{x:.0f}" y="34" font-size="10" opacity="0.6">{escape(tag)}</text>'
             for at, (x, (form, tag)) in enumerate(zip(self._centres, self._words, strict=True))
         )
+        words += "".join(
+            f'<text x="{x:.0f}" y="50" font-size="11" font-style="italic">{escape(lemma)}</text>'
+            for x, lemma in zip(self._centres, self._lemmas, strict=False)
+        )
         width, top = round(self._right), round(tallest) + 20
+        height = top + (58 if self._lemmas else 42)
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top + 42}" '
-            f'viewBox="0 {-top} {width} {top + 42}" font-family="sans-serif" text-anchor="middle" '
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 {-top} {width} {height}" font-family="sans-serif" text-anchor="middle" '
             f'color="#222" fill="currentColor"><rect y="{-top}" width="{width}" '
-            f'height="{top + 42}" fill="#fff"/>{"".join(arcs)}{words}</svg>'
+            f'height="{height}" fill="#fff"/>{"".join(arcs)}{words}</svg>'
         )
 
 
-def draw_sentence(sentence: Sequence[Word], marked: Collection[int] = ()) -> str:
+def draw_sentence(
+    sentence: Sequence[Word], marked: Collection[int] = (), lemmas: bool = False
+) -> str:
     """Each arc is one level above the highest that it spans. Words with no head get no arc."""
-    canvas = Canvas(sentence)
+    canvas = Canvas(sentence, lemmas)
     levels = [0] * (len(sentence) + 1)  # of the gap after each word
     attached = [(w.head, w) for w in sentence if w.head is not None and w.head <= len(sentence)]
     arcs = []

@@ -19,10 +19,11 @@ from pydfs._serve.fields import TOO_LARGE, EarlyRefusal, read_body, read_fields
 from pydfs._serve.models import Model, Models
 from pydfs._serve.origins import OriginGuard
 from pydfs._serve.page import build_page, draw_trees
-from pydfs._serve.process import process
+from pydfs._serve.process import process, required_data
 from pydfs._serve.timeouts import timed_protocol
 
 Answer = Callable[[Model, Mapping[str, str]], dict[str, Any]]
+ChooseModel = Callable[[Mapping[str, str]], Model]
 
 _METHODS = ["GET", "POST"]
 _SHUTDOWN_SECONDS = 5  # Requests in progress get this long when the server is told to stop.
@@ -37,11 +38,11 @@ def build_app(
     """
     limiter = anyio.CapacityLimiter(threads)
 
-    def endpoint(answer: Answer) -> Callable[[Request], Awaitable[Response]]:
+    def endpoint(answer: Answer, choose: ChooseModel) -> Callable[[Request], Awaitable[Response]]:
         def reply(request: Request, body: bytes) -> Response:
             content_type = request.headers.get("content-type", "")
             fields = read_fields(request.scope["query_string"], content_type, body)
-            model = models.find(fields.get("model", ""))
+            model = choose(fields)
             return JSONResponse({"model": model.name, "model_id": model.id} | answer(model, fields))
 
         async def respond(request: Request) -> Response:
@@ -49,6 +50,12 @@ def build_app(
             return await anyio.to_thread.run_sync(reply, request, body, limiter=limiter)
 
         return respond
+
+    def named_model(fields: Mapping[str, str]) -> Model:
+        return models.find(fields.get("model", ""))
+
+    def page_model(fields: Mapping[str, str]) -> Model:
+        return named_model(fields) if fields.get("model") else models.detect(required_data(fields))
 
     html, headers = build_page(models)
     listing = {
@@ -67,8 +74,8 @@ def build_app(
         routes=[
             Route("/", show_page),
             Route("/models", list_models, methods=_METHODS),
-            Route("/process", endpoint(_processed), methods=_METHODS),
-            Route("/trees", endpoint(draw_trees), methods=["POST"]),
+            Route("/process", endpoint(_processed, named_model), methods=_METHODS),
+            Route("/trees", endpoint(draw_trees, page_model), methods=["POST"]),
         ],
         middleware=[
             Middleware(OriginGuard, origins=origins, hosts=hosts),

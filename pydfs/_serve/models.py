@@ -8,6 +8,7 @@ from pydfs._base.errors import InputError, ModelError
 from pydfs._io.input import source_name
 from pydfs._io.lexicon import Entry, read_lexicon
 from pydfs._models.registry import find_model, language_name, shipped_codes, shipped_path
+from pydfs._parse.language_check import other_language
 from pydfs._parse.parser import Parser, load
 
 
@@ -23,15 +24,13 @@ class Model:
         info = self.parser.info()
         self.id: str = info["id"]
         self.credit: str | None = info.get("credit")
+        self.language: str = (info["language"] or "").partition("-")[0].lower()
         self.finds_entities = bool(info["entities"])
 
     @functools.cached_property
-    def parser_with_entities(self) -> Parser:
-        if not self.finds_entities:
-            raise InputError(
-                f"the pattern needs named entities, but the model {self.name} has not learned them"
-            )
-        return self.parser._with(entities=True)
+    def page_parser(self) -> Parser:
+        """The page shows named entities whenever the model can find them."""
+        return self.parser._with(entities=True) if self.finds_entities else self.parser
 
 
 class Models:
@@ -53,3 +52,16 @@ class Models:
         if name not in self._known:
             raise InputError(f"no model {name!r:.80}; this server has {', '.join(self.by_name)}")
         return self._known[name]
+
+    def detect(self, text: str) -> Model:
+        """Return the default model, unless the text is plainly in another language."""
+        language = other_language(self.default.language, text)
+        if language is None:
+            return self.default
+        for model in self.by_name.values():
+            if model.language == language:
+                return model
+        raise InputError(
+            f"the text is in a language ({language_name(language)}) that this server has no model "
+            "for; choose a model to parse it anyway"
+        )

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydfs._analysis.search import compile_pattern, search
 from pydfs._analysis.tagset_check import tests_entities
+from pydfs._base.errors import InputError
 from pydfs._base.svg import draw_sentence, escape
 from pydfs._serve.models import Model, Models
 from pydfs._serve.process import required_data
@@ -41,9 +42,12 @@ def _fingerprint(text: str) -> str:
 def draw_trees(model: Model, fields: Mapping[str, str]) -> dict[str, Any]:
     """Draw every sentence or, given a pattern, those that match, with each match's words."""
     pattern = fields.get("pattern", "").strip()
-    needs_entities = pattern and tests_entities(compile_pattern(pattern))
-    parser = model.parser_with_entities if needs_entities else model.parser
-    sentences = parser(required_data(fields)).sentences
+    if pattern and tests_entities(compile_pattern(pattern)) and not model.finds_entities:
+        raise InputError(
+            f"the pattern needs named entities, but the model {model.name} has not learned them"
+        )
+    document = model.page_parser(required_data(fields))
+    sentences = document.sentences
     matches = list(itertools.islice(search(pattern, sentences), _MAX_MATCHES)) if pattern else []
     by_sentence = itertools.groupby(matches, lambda match: match.sentence)
     shown = [(sentence, list(found)) for sentence, found in by_sentence]
@@ -51,7 +55,13 @@ def draw_trees(model: Model, fields: Mapping[str, str]) -> dict[str, Any]:
     trees = [
         {
             "text": sentence.text,
-            "svg": draw_sentence(sentence, {word.id for one in found for word in one.words}),
+            "svg": draw_sentence(
+                sentence, {word.id for one in found for word in one.words}, lemmas=True
+            ),
+            "entities": [[span.text, span.label] for span in sentence.entities]
+            if model.finds_entities
+            else [],
+            "words": [word[:8] for word in sentence],
             "matches": [
                 [[name, word.form] for name, word in one.names.items() if word] for one in found
             ],
@@ -64,7 +74,12 @@ def draw_trees(model: Model, fields: Mapping[str, str]) -> dict[str, Any]:
         summary = f"{at_least}{_counted(len(matches), 'match', 'matches')} in {summary}"
     if len(trees) < len(shown):
         summary += f"; the first {len(trees)} trees are drawn"
-    return {"summary": summary, "trees": trees}
+    return {
+        "summary": summary,
+        "language": model.title,
+        "trees": trees,
+        "conllu": document.to_conllu(),
+    }
 
 
 def _counted(count: int, one: str, many: str) -> str:

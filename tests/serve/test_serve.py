@@ -236,6 +236,20 @@ def test_the_pages_patterns_are_checked_against_the_model(ask):
     assert status == 400 and "did you mean 'obj'?" in text
 
 
+def test_the_page_detects_the_language(ask):
+    german = "Die Kinder spielen im Garten, und der Hund ist nicht mit ihnen auf der Straße."
+    status, text = ask("/trees", urlencode({"data": german}))
+    assert status == 400 and "(German) that this server has no model for" in text
+    assert ask("/trees", urlencode({"data": german, "model": "en"}))["language"] == "English"
+    with (
+        serving("-m", "en", "-m", "de") as address,
+        contextlib.closing(http.client.HTTPConnection(address)) as connection,
+    ):
+        for data, language in ((german, "German"), ("We left.", "English")):
+            connection.request("POST", "/trees", urlencode({"data": data, "model": ""}))
+            assert json.load(connection.getresponse())["language"] == language
+
+
 def reply_to(address, method="POST", path="/process?tokenizer&data=Go", **headers):
     """Return the status, and the origin that may read the reply."""
     with contextlib.closing(http.client.HTTPConnection(address, timeout=60)) as connection:
@@ -383,11 +397,25 @@ def test_the_page(address):
         assert not parse("character", pattern="{} >>> {")
         assert len(parse("the first 100", data="Go.\n\n" * 101, pattern="")) == 100
 
+        text = "Mary Smith sold the boats in Boston" + ", and then she left" * 12 + "."
+        parse("1 sentence", data=text)
+        assert page.inner_text("#language") == "Parsed as English (chosen automatically)"
+        assert page.locator(".entity").all_text_contents() == ["Mary SmithPER", "BostonLOC"]
+        boats = page.locator("tr").nth(5).locator("td").all_text_contents()
+        assert boats == ["5", "boats", "boat", "NOUN", "NNS", "Number=Plur", "3", "obj"]
+        assert "sell" in page.locator("svg text").all_text_contents()
+        assert page.locator("svg").bounding_box()["width"] <= page.viewport_size["width"]
+        page.uncheck("#fit")
+        assert page.locator("svg").bounding_box()["width"] > 2 * page.viewport_size["width"]
+        with page.expect_download() as download:
+            page.click("#download")
+        assert download.value.path().read_text() == pydfs.load(entities=True)(text).to_conllu()
+
         markup = '<b>bold</b> <img src="x"> &amp;'
         assert " ".join(parse("match", data=markup, pattern="{}=any")) == markup
         assert page.locator("b, img").count() == 0
 
-        assert page.locator("option").all_text_contents() == ["English", "format-1"]
+        assert page.locator("option").all_text_contents() == ["Detect", "English", "format-1"]
         page.select_option("#model", "format-1")
         parse("1 sentence", data="dea noa vea nob pua", pattern="")
         (own,) = pydfs.load(DATA / "format-1.pydfs")("dea noa vea nob pua")
