@@ -13,7 +13,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, types
 from pyspark.sql.pandas.types import from_arrow_type
 
-from pydfs._integrations.spark_worker import SENTENCE, parse_batches
+from pydfs._integrations.spark_worker import parse_batches, sentence_type
 from pydfs._io.input import StrPath
 from pydfs._io.lexicon import Lexicon
 from pydfs._parse.parser import DEFAULT_MAX_LOSS, load
@@ -29,13 +29,14 @@ def parse(
     output: str = "sentences",
     selection: str = "dynamic",
     max_loss: float = DEFAULT_MAX_LOSS,
+    entities: bool = False,
     lexicon: Lexicon | None = None,
 ) -> DataFrame:
     """The same rows with two more columns: ``output``, and ``output`` + ``"_error"``.
 
     A null text gives a null in both. A text that cannot be read gives a null and the cause.
     ``model`` is a language's code or a file on the driver, and is sent to the executors.
-    So is ``lexicon``, which is as in `pydfs.load`.
+    So is ``lexicon``, which is as in `pydfs.load`. ``entities`` gives each word a field ``entity``.
     """
     found = _columns_named(df, column)
     if len(found) > 1:
@@ -48,7 +49,7 @@ def parse(
         name = df.columns[taken[0]]
         raise ValueError(f"there is a column {name!r} already; choose another output=")
     # A bad model or setting fails here, and not in each task.
-    parser = load(model, selection=selection, max_loss=max_loss, lexicon=lexicon)
+    parser = load(model, selection=selection, max_loss=max_loss, entities=entities, lexicon=lexicon)
     # The task itself carries the parser, since Spark Connect has no broadcasts.
     pickled = pickle.dumps(parser)
     task = functools.partial(parse_batches, hashlib.sha256(pickled).hexdigest(), pickled, found[0])
@@ -56,7 +57,7 @@ def parse(
     # mapInArrow reads a dot in a name as access to a struct field, so it gets plain names.
     plain = df.toDF(*(f"c{place}" for place in range(len(df.columns))))
     added = [
-        types.StructField("sentences", from_arrow_type(pa.list_(SENTENCE))),
+        types.StructField("sentences", from_arrow_type(pa.list_(sentence_type(parser)))),
         types.StructField("error", types.StringType()),
     ]
     parsed = plain.mapInArrow(task, types.StructType([*plain.schema.fields, *added]))

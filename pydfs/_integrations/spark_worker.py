@@ -6,25 +6,34 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pyarrow as pa
+from pyarrow import compute
 
 from pydfs import _core
 from pydfs._io.arrow import to_array
-from pydfs._io.word_table import read_columns
+from pydfs._io.word_table import Column, read_columns
 from pydfs._parse.parser import Parser
 
-_WORD = pa.struct(
-    [
-        ("id", pa.int32()),
-        *((name, pa.string()) for name in ("form", "lemma", "upos", "xpos", "feats")),
-        ("head", pa.int32()),
-        ("deprel", pa.string()),
-        ("start_char", pa.int64()),
-        ("end_char", pa.int64()),
-    ]
-)
-SENTENCE = pa.struct([("text", pa.string()), ("words", pa.list_(_WORD))])
+_WORD_FIELDS = [
+    ("id", pa.int32()),
+    *((name, pa.string()) for name in ("form", "lemma", "upos", "xpos", "feats")),
+    ("head", pa.int32()),
+    ("deprel", pa.string()),
+    ("start_char", pa.int64()),
+    ("end_char", pa.int64()),
+]
 _BATCH_BYTES = 500_000
 _parsers: dict[str, Parser] = {}  # A Python worker serves many tasks.
+
+
+def _word_type(parser: Parser) -> Any:
+    fields = list(_WORD_FIELDS)
+    if parser._settings.entities:
+        fields.append(("entity", pa.string()))
+    return pa.struct(fields)
+
+
+def sentence_type(parser: Parser) -> Any:
+    return pa.struct([("text", pa.string()), ("words", pa.list_(_word_type(parser)))])
 
 
 def parse_batches(
@@ -56,21 +65,29 @@ def _parse_texts(parser: Parser, texts: list[bytes | None]) -> tuple[Any, Any]:
     for document in documents:
         table.add(document, None, "")
     columns = read_columns(table.buffers())
+    fields = list(_word_type(parser))
     words = pa.StructArray.from_arrays(
-        [to_array(columns[field.name]).cast(field.type) for field in _WORD], fields=list(_WORD)
+        [_word_field(columns, field.name).cast(field.type) for field in fields], fields=fields
     )
     sentences = pa.StructArray.from_arrays(
         [
             to_array(columns["text"]).cast(pa.string()),
             pa.ListArray.from_arrays(_offsets(columns["size"].values.cast("i")), words),
         ],
-        fields=list(SENTENCE),
+        fields=list(sentence_type(parser)),
     )
     nulls = pa.array(
         [text is None or bool(error) for text, error in zip(texts, errors, strict=True)]
     )
     rows = pa.ListArray.from_arrays(_offsets(map(len, documents)), sentences, mask=nulls)
     return rows, pa.array(errors, pa.string())
+
+
+def _word_field(columns: dict[str, Column], name: str) -> Any:
+    if name != "entity":
+        return to_array(columns[name])
+    misc = to_array(columns["misc"]).cast(pa.string())
+    return compute.struct_field(compute.extract_regex(misc, r"(?:^|\|)NE=(?P<tag>[^|]+)"), [0])
 
 
 def _decoding_error(text: bytes) -> str | None:

@@ -2,12 +2,15 @@ import json
 import os
 import re
 import shutil
+import signal
 import sys
+from pathlib import Path
 
 import pytest
 from helpers import DATA, EXAMPLE_TEXT, ROOT, run
 
 import pydfs
+from pydfs._base.word import misc_value
 
 pytestmark = pytest.mark.spark
 
@@ -146,6 +149,45 @@ def test_the_manuals_example_runs(spark, tmp_path, capsys):
     shutil.copy(EXAMPLE_TEXT, tmp_path)
     exec(example.replace('"corpus"', repr(str(tmp_path))), {"spark": spark})
     assert re.search(r"ferry\| +1", capsys.readouterr().out)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It finds the executor through /proc.")
+def test_a_job_in_two_languages_survives_the_death_of_an_executor(spark, tmp_path):
+    """This comes last, since the cluster then has to replace the executor."""
+    texts = {"en": "Mary Smith sold {} boats in Boston.", "sv": "Anna sålde {} båtar i Stockholm."}
+    rows = [(code, text.format(n)) for n in range(2, 40) for code, text in texts.items()]
+    frame = spark.createDataFrame(rows, "lang string, text string").repartition(2)
+    english, swedish = (
+        pydfs.spark.parse(frame.where(frame.lang == code), "text", model=code, entities=True)
+        for code in texts
+    )
+    parsed = english.union(swedish)
+
+    def kill_the_executor_once(batches):
+        for batch in batches:
+            yield batch
+            try:
+                (tmp_path / "killed").touch(exist_ok=False)
+            except FileExistsError:
+                continue
+            # The nearest Java process above this Python worker is its executor.
+            pid = os.getpid()
+            while b"CoarseGrainedExecutorBackend" not in Path(f"/proc/{pid}/cmdline").read_bytes():
+                pid = int(re.search(r"PPid:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+            os.kill(pid, signal.SIGKILL)
+            (tmp_path / "killed").write_text(str(pid))
+            os._exit(1)
+
+    found = parsed.mapInArrow(kill_the_executor_once, parsed.schema).collect()
+    assert (tmp_path / "killed").read_text().isdigit()
+    assert sorted((row.lang, row.text) for row in found) == sorted(rows)
+    parsers = {code: pydfs.load(code, entities=True) for code in texts}
+    for row in found:
+        (sentence,) = parsers[row.lang](row.text)
+        words = row.sentences[0].words
+        assert [tuple(word)[:8] for word in words] == [word[:8] for word in sentence]
+        assert [word.entity for word in words] == [misc_value(w.misc, "NE") for w in sentence]
+        assert words[-2].entity == "B-LOC"
 
 
 def test_each_call_uses_its_own_lexicon(spark):
