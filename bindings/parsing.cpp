@@ -79,10 +79,10 @@ void register_parsing(py::module_& module) {
       .def(py::init([](const Archive& archive, const std::string& selection, double max_loss,
                        bool confidence, bool keep_heads, bool retag, bool entities,
                        const std::string& lines, const std::vector<std::string>& abbreviations,
-                       const decltype(Settings::lexicon)& lexicon) {
+                       const decltype(Settings::lexicon)& lexicon, bool enhanced) {
         return std::make_unique<Engine>(
             archive, Settings{selection, max_loss, confidence, keep_heads, retag, entities, lines,
-                              abbreviations, lexicon});
+                              abbreviations, lexicon, enhanced});
       }))
       .def_property_readonly(
           "model", [](const Engine& engine) -> const Model& { return engine.model().parser; })

@@ -1,7 +1,9 @@
 #include "bindings.h"
+#include "pipeline/given_trees.h"
 #include "search/collocations.h"
 #include "search/match_writer.h"
 #include "text/tree_errors.h"
+#include "ud/triples.h"
 
 namespace pydfs::bindings {
 namespace {
@@ -9,8 +11,10 @@ namespace {
 using search::Query;
 
 // `compile` takes an expression's three fields, and returns a function that matches strings.
-std::shared_ptr<Query> make_query(std::string_view text, const py::function& compile) {
+std::shared_ptr<Query> make_query(std::string_view text, const py::function& compile,
+                                  bool enhanced) {
   search::Pattern pattern(text);
+  pattern.enhanced = enhanced;
   // The query may outlive its Python object, so the last owner takes the lock to let go of these.
   const std::shared_ptr<py::list> deciders(new py::list, [](py::list* list) {
     const py::gil_scoped_acquire gil;
@@ -43,19 +47,43 @@ py::list conditions_of(const Query& query) {
   return conditions;
 }
 
+void check_tree(const Document& document, const Sentence& sentence, const std::string& source) {
+  if (sentence.words > 0 && !document.has_heads(sentence)) {
+    throw InputError(source, sentence.line, "the sentence has no tree; parse it first");
+  }
+  const auto errors = tree_errors(document, sentence, source, false);
+  if (!errors.empty()) throw InputError(errors.front());
+}
+
+// Each has the fields of `pydfs.Triple`, with IDs for words.
+py::list triples_of(const Document& document, size_t number, const std::string& source) {
+  const Sentence& sentence = document.sentences.at(number);
+  check_tree(document, sentence, source);
+  if (!has_whole_tree(document, sentence))
+    throw InputError(source, sentence.line, "the sentence has only part of a tree; parse it first");
+  EnhancedGraph graph;
+  graph.build(document, sentence);
+  py::list triples;
+  for (const Triple& one : find_triples(graph))
+    triples.append(py::make_tuple(one.subject, one.predicate, one.object, one.negated, one.passive,
+                                  one.particle));
+  return triples;
+}
+
 // Returns the word IDs of all the matches in one sentence, concatenated.
 std::vector<int> find(const Query& query, const Document& document, size_t number,
                       const std::string& source) {
   const Sentence& sentence = document.sentences.at(number);
-  if (query.pattern().needs_trees) {
-    if (sentence.words > 0 && !document.has_heads(sentence)) {
-      throw InputError(source, sentence.line, "the sentence has no tree; parse it first");
-    }
-    const auto errors = tree_errors(document, sentence, source, false);
-    if (!errors.empty()) throw InputError(errors.front());
+  if (query.pattern().needs_trees) check_tree(document, sentence, source);
+  Document enhanced;
+  if (query.pattern().enhanced) {
+    enhanced.append(document, number, 1);
+    add_enhanced_dependencies(enhanced);
   }
+  const Document& searched = query.pattern().enhanced ? enhanced : document;
+  const Sentence& own = query.pattern().enhanced ? enhanced.sentences[0] : sentence;
   std::vector<int> ids;
-  search::find_matches(query, document, {&sentence, 1}, source, [&](auto&, search::Match match) {
+  search::find_matches(query, searched, {&own, 1}, source, [&](auto&, search::Match match) {
     return ids.insert(ids.end(), match.begin(), match.end()), true;
   });
   return ids;
@@ -68,7 +96,13 @@ void register_search(py::module_& module) {
       .def(py::init(&make_query))
       .def_property_readonly("nodes", [](const Query& query) { return query.pattern().nodes; })
       .def_property_readonly("conditions", conditions_of)
+      .def_property_readonly("enhanced",
+                             [](const Query& query) { return query.pattern().enhanced; })
       .def("find", find);
+  module.def("triples", triples_of);
+  py::class_<TripleWriter>(module, "TripleWriter")
+      .def(py::init<std::vector<std::string>>())
+      .def("header", [](const TripleWriter& writer) { return py::bytes(writer.header()); });
   py::class_<search::CollocationWriter>(module, "CollocationWriter")
       .def(py::init<std::vector<std::string>, std::string, std::vector<std::string>>());
   py::class_<search::CollocationCounts>(module, "CollocationCounts")

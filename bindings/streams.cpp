@@ -10,6 +10,7 @@
 #include "pipeline/stream.h"
 #include "search/collocations.h"
 #include "search/match_writer.h"
+#include "ud/triples.h"
 
 namespace pydfs::bindings {
 namespace {
@@ -38,6 +39,11 @@ Options options_for(const Engine& engine, const std::string& name, const py::obj
     return options;
   }
   options.spare_given_trees = !options.retag && !options.entities;
+  if (py::isinstance<TripleWriter>(format)) {
+    options.write = [triples = format.cast<const TripleWriter*>()](
+                        const Document& of, std::string& out) { triples->write(of, out); };
+    return options;
+  }
   if (py::isinstance<search::CollocationWriter>(format)) {
     options.write = [counter = format.cast<const search::CollocationWriter*>()](
                         const Document& of, std::string& out) { counter->write(of, out); };

@@ -15,7 +15,7 @@ from pydfs._analysis.arrow import to_arrow
 from pydfs._base.document import Document
 from pydfs._base.errors import InputError, ModelError
 from pydfs._base.sentence import Sentence
-from pydfs._base.word import Span, Word
+from pydfs._base.word import Span, Triple, Word
 from pydfs._io.conllu import read_conllu
 from pydfs._io.records import Text
 from pydfs._parse.catalogue import languages
@@ -41,6 +41,7 @@ __all__ = [
     "Sentence",
     "Span",
     "Text",
+    "Triple",
     "Word",
     "decode",
     "evaluate",

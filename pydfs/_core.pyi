@@ -109,6 +109,7 @@ class Engine:
         lines: str,
         abbreviations: Sequence[str],
         lexicon: Sequence[tuple[str, str, str]],
+        enhanced: bool,
         /,
     ) -> None: ...
     def parse_texts(
@@ -131,10 +132,21 @@ class Engine:
     ) -> list[tuple[int, int, str, float, int, str]]: ...
     def trace(self, columns: Columns, sentence: int, /) -> dict[str, Any]: ...
 
+def triples(
+    columns: Columns, sentence: int, source: str, /
+) -> list[tuple[int, int, int, bool, bool, int]]: ...
+
+class TripleWriter:
+    def __init__(self, fields: Sequence[str], /) -> None: ...
+    def header(self) -> bytes: ...
+
 class Query:
+    enhanced: bool
     nodes: list[str]
     conditions: list[tuple[str, tuple[str, bool, int] | None, tuple[str, bool, int]]]
-    def __init__(self, pattern: str | bytes, compile: Callable[..., Any], /) -> None: ...
+    def __init__(
+        self, pattern: str | bytes, compile: Callable[..., Any], enhanced: bool, /
+    ) -> None: ...
     def find(self, columns: Columns, sentence: int, source: str, /) -> list[int]: ...
 
 class CollocationWriter:

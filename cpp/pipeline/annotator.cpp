@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "platform/clock.h"
+#include "ud/enhanced_graph.h"
 
 namespace pydfs {
 namespace {
@@ -41,6 +42,7 @@ void Annotator::annotate(Document& document, const Options& options, Stats& stat
   find_trees(document, options);
   if (options.lexicon) apply_lexicon(document, *options.lexicon);
   old_trees_.clear_contradicted_deps(document);
+  if (options.enhanced) add_enhanced_dependencies(document);
   stats.tag_seconds += tagged - start;
   stats.parse_seconds += thread_seconds() - tagged;
   stats.cost.spent += scorer_->cost().spent - before.spent;

@@ -13,6 +13,7 @@ Options options_for(const Pipeline& model, const Settings& settings) {
   }
   options.keep_heads = settings.keep_heads;
   options.retag = settings.retag;
+  options.enhanced = settings.enhanced;
   if (settings.entities && !model.parser.finds_entities())
     throw ModelError(
         "the model has not learned named entities; `pydfs languages` shows which have");

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ud/enhanced_graph.h"
+
 namespace pydfs {
 
 bool has_whole_tree(const Document& document, const Sentence& sentence) {
@@ -11,6 +13,7 @@ bool has_whole_tree(const Document& document, const Sentence& sentence) {
 
 const Document& GivenTrees::complete(Document& document, Annotator& annotator,
                                      const Options& options, Stats& stats) {
+  if (options.enhanced) add_enhanced_dependencies(document);
   const std::vector<Sentence>& sentences = document.sentences;
   const auto is_given = [&](const Sentence& one) { return has_whole_tree(document, one); };
   const size_t given = std::count_if(sentences.begin(), sentences.end(), is_given);

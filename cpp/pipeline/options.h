@@ -38,6 +38,7 @@ struct Options {
   TextOptions text = {};
   bool spare_given_trees = false;  // A sentence with a whole tree is left as it is.
   std::shared_ptr<const UserLexicon> lexicon = {};
+  bool enhanced = false;
 };
 
 }  // namespace pydfs

@@ -11,6 +11,7 @@ ParsedWord word_at(const Document& document, size_t at) {
   word.form = cells.form, word.lemma = cells.known_lemma();
   word.upos = cells.upos, word.xpos = cells.xpos, word.feats = cells.feats;
   word.head = document.heads[at], word.deprel = document.labels[at];
+  word.deps = document.deps[at];
   word.entity = document.entities[at];
   if (document.confidences[at] != kNoConfidence)
     word.confidence = document.confidences[at] / 1000.0;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "base/error.h"
+#include "search/enhanced_arcs.h"
 
 namespace pydfs::search {
 namespace {
@@ -22,7 +24,9 @@ class Matcher {
         results_(query.test_words(document, sentences)),
         bound_(query.pattern().nodes.size()),
         steps_left_(kBaseSteps +
-                    kStepsPerWord * (sentences.end()[-1].end_word() - sentences[0].first_word)) {}
+                    kStepsPerWord * (sentences.end()[-1].end_word() - sentences[0].first_word)) {
+    if (query.pattern().enhanced) enhanced_.emplace(query, document, sentences);
+  }
 
   bool visit_matches(const Sentence& sentence, const MatchVisitor& visit) {
     sentence_ = &sentence, words_ = static_cast<int>(sentence.words);
@@ -103,6 +107,47 @@ class Matcher {
     return false;
   }
 
+  // Lists each word that a path of enhanced arcs leads to. The graph may have cycles, so the search
+  // is breadth-first and leaves each word only once.
+  void add_enhanced_targets(const Relation& relation, int from, bool downward,
+                            std::vector<int>& targets) {
+    std::vector<int> frontier{from}, next;
+    std::set<int> reached{from};
+    for (int depth = 1; depth <= relation.most && !frontier.empty(); ++depth) {
+      for (const int word : frontier) {
+        const size_t at = sentence_->first_word + word - 1;
+        for (const auto& arc : downward ? enhanced_->dependents(at) : enhanced_->heads(at)) {
+          count_step();
+          if (depth >= relation.least && arc.word != from && enhanced_->passes(relation.label, arc))
+            targets.push_back(arc.word);
+          if (depth < relation.most && reached.insert(arc.word).second) next.push_back(arc.word);
+        }
+      }
+      frontier = std::exchange(next, {});
+    }
+  }
+
+  std::vector<int> enhanced_targets(const Relation& relation, int from) {
+    std::vector<int> targets;
+    if (relation.direction != Direction::kUp) add_enhanced_targets(relation, from, true, targets);
+    if (relation.direction != Direction::kDown)
+      add_enhanced_targets(relation, from, false, targets);
+    std::sort(targets.begin(), targets.end());
+    targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
+    return targets;
+  }
+
+  bool share_a_head(int first, int second) {
+    if (!enhanced_) return head(first) > 0 && head(first) == head(second);
+    for (const auto& one : enhanced_->heads(sentence_->first_word + first - 1)) {
+      for (const auto& other : enhanced_->heads(sentence_->first_word + second - 1)) {
+        count_step();
+        if (one.word == other.word) return true;
+      }
+    }
+    return false;
+  }
+
   template <class Visit>
   bool any_beside(const Relation& relation, int from, Visit visit) {
     const int stride = relation.side == Side::kBefore ? -1 : 1;
@@ -110,9 +155,7 @@ class Matcher {
     for (int word = from + stride, away = 1; word > 0 && word <= words_ && away <= most;
          word += stride, ++away) {
       count_step();
-      if (relation.direction == Direction::kSibling &&
-          (head(from) <= 0 || head(word) != head(from)))
-        continue;
+      if (relation.direction == Direction::kSibling && !share_a_head(from, word)) continue;
       if (visit(word)) return true;
     }
     return false;
@@ -127,7 +170,13 @@ class Matcher {
              (relation.side == Side::kEither || (relation.side == Side::kAfter) == (word > from)) &&
              all_possible(link.parts, word) && visit(word);
     };
-    switch (relation.direction) {
+    const Direction direction = relation.direction;
+    if (enhanced_ && (direction == Direction::kDown || direction == Direction::kUp ||
+                      direction == Direction::kDownOrUp)) {
+      const std::vector<int> targets = enhanced_targets(relation, from);
+      return std::any_of(targets.begin(), targets.end(), fitting);
+    }
+    switch (direction) {
       case Direction::kSame:
         return fitting(from);
       case Direction::kDown:
@@ -226,6 +275,7 @@ class Matcher {
   const Document& document_;
   const std::string_view source_;
   const TestResults results_;
+  std::optional<EnhancedArcs> enhanced_;
   std::vector<int> bound_, found_;
   int64_t steps_left_;
   const Sentence* sentence_ = nullptr;

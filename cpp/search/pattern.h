@@ -70,6 +70,7 @@ struct Pattern {
   std::vector<Step> steps;         // The last is the whole pattern.
   std::vector<std::string> nodes;  // The name of each word of a match, which may be empty.
   bool needs_trees = false;
+  bool enhanced = false;  // Relations follow DEPS, and not HEAD. The caller sets this.
 
   // Returns kNone if there is no such name.
   int node_named(std::string_view name) const;

@@ -67,25 +67,33 @@ class Match:
 
 
 @functools.lru_cache(maxsize=8)
-def compile_pattern(pattern: str) -> _core.Query:
-    return _core.Query(pattern.encode(errors="surrogatepass"), compile_expression)
+def compile_pattern(pattern: str, enhanced: bool = False) -> _core.Query:
+    return _core.Query(pattern.encode(errors="surrogatepass"), compile_expression, enhanced)
 
 
 def search(
-    pattern: str, docs: Document | Sentence | Iterable[Document | Sentence]
+    pattern: str,
+    docs: Document | Sentence | Iterable[Document | Sentence],
+    *,
+    enhanced: bool | None = None,
 ) -> Iterator[Match]:
     """The matches of a pattern in Semgrex's syntax, lazily and in order.
 
     A syntax error raises InputError at once. It is raised later if the pattern takes too much work,
     or asks for a label, tag or entity that the sentences' parser cannot have given.
+
+    With ``enhanced``, relations follow the enhanced graph. By default, they do so in the sentences
+    of a parser that was loaded with ``enhanced=True``.
     """
     if not isinstance(pattern, str):
         raise TypeError(f"the pattern comes first, and is a string, not {type(pattern).__name__}")
     alone = isinstance(docs, Document | Sentence | str)
-    return _matches(compile_pattern(pattern), iter([docs] if alone else docs))
+    compile_pattern(pattern, bool(enhanced))
+    return _matches(pattern, enhanced, iter([docs] if alone else docs))
 
 
-def _matches(query: _core.Query, docs: Iterator[object]) -> Iterator[Match]:
+def _matches(pattern: str, enhanced: bool | None, docs: Iterator[object]) -> Iterator[Match]:
+    query = compile_pattern(pattern, bool(enhanced))
     nodes = query.nodes
     needs_entities = tests_entities(query)
     checked = None
@@ -97,7 +105,9 @@ def _matches(query: _core.Query, docs: Iterator[object]) -> Iterator[Match]:
             )
         for sentence in item if isinstance(item, Document) else [item]:
             if sentence._tagsets is not checked:
-                check_tagsets(query, checked := sentence._tagsets)
+                checked = sentence._tagsets
+                query = compile_pattern(pattern, checked.enhanced if enhanced is None else enhanced)
+                check_tagsets(query, checked)
             if needs_entities:
                 sentence._require_entities()
             ids = query.find(sentence._columns, sentence._index, sentence._source)

@@ -71,6 +71,10 @@ def impossible_conditions(query: _core.Query, tagsets: Tagsets) -> dict[str, str
         tagset = tagsets._asdict().get(column)
         if tagset is None or (column == "ner" and tagsets.lacks_entities):
             continue
+        if query.enhanced and (
+            column == "deps" or (column == "deprel" and _may_be_enhanced(value, tagset))
+        ):
+            continue
         if column == "feats":
             cause = _check_feature(key, value, tagsets)
         else:
@@ -83,6 +87,14 @@ def impossible_conditions(query: _core.Query, tagsets: Tagsets) -> dict[str, str
 def check_tagsets(query: _core.Query, tagsets: Tagsets) -> None:
     for message in impossible_conditions(query, tagsets).values():
         raise InputError(message)
+
+
+def _may_be_enhanced(label: Expression, basic_labels: Collection[str]) -> bool:
+    """Any lemma can extend a label, so only the relation before it can be checked."""
+    text, is_literal, _ = label
+    if not is_literal:
+        return ":" in text or bool(_matching(label, ["ref"]))
+    return text == "ref" or (":" in text and text.partition(":")[0] in basic_labels)
 
 
 def _check_tag(

@@ -9,7 +9,7 @@ from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._base.spans import Spelling, entity_ranges, noun_chunk_ranges
 from pydfs._base.tagsets import UNKNOWN, WITHOUT_ENTITIES, Tagsets
-from pydfs._base.word import Span, Word, misc_value
+from pydfs._base.word import Span, Triple, Word, misc_value
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -130,6 +130,16 @@ class Sentence(Sequence[Word]):
         spelling = self._spelling()
         tags = [misc_value(word.misc, "NE") for word in self]
         return [spelling.span(*found) for found in entity_ranges(tags)]
+
+    @property
+    def triples(self) -> list[Triple]:
+        """Who did what to whom. Raises InputError if the sentence has no valid tree."""
+        by_id = (None, *self.words)
+        found = _core.triples(self._columns, self._index, self._source)
+        return [
+            Triple(by_id[subject], self[verb - 1], by_id[obj], negated, passive, by_id[particle])
+            for subject, verb, obj, negated, passive, particle in found
+        ]
 
     def _require_entities(self) -> None:
         if self._tagsets.lacks_entities and not any(misc_value(word.misc, "NE") for word in self):

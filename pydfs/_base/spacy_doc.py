@@ -26,6 +26,9 @@ _SPACY_LABELS = {
     "par pd pg ph pm pnc punct rc re rs sb sbp svp uc vo",
 }
 
+if not Token.has_extension("deps"):
+    Token.set_extension("deps", default=())
+
 
 class AlignedSentence(NamedTuple):
     """A parsed sentence with the index of each word's spaCy token. Words may share a token."""
@@ -76,6 +79,17 @@ def annotate(doc: Doc, sentences: Sequence[AlignedSentence], split_off: Mapping[
     doc.from_array(["LEMMA", "POS", "TAG", "MORPH", "DEP", "HEAD"], table)
     if supply_noun_chunks(doc.vocab):
         doc.noun_chunks_iterator = _universal_chunks  # type: ignore[attr-defined]
+
+
+def add_enhanced_arcs(doc: Doc, sentences: Sequence[AlignedSentence]) -> None:
+    """Set ``token._.deps`` to pairs of a head's index and a label. The root is its own head."""
+    for sentence in sentences:
+        for at, word in _representatives(sentence).items():
+            arcs = (arc.split(":", 1) for arc in (word.deps or "").split("|") if arc)
+            doc[at]._.deps = tuple(
+                (at, "ROOT") if head == "0" else (sentence.tokens[int(head) - 1], label)
+                for head, label in arcs
+            )
 
 
 def _representatives(sentence: AlignedSentence) -> dict[int, Word]:

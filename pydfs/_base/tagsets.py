@@ -12,6 +12,7 @@ class Tagsets(NamedTuple):
     xpos: frozenset[str] | None = None
     feats: frozenset[str] | None = None  # single features, such as "Case=Nom"
     ner: frozenset[str] | None = None  # entity types and "O"; empty if no recognizer ran
+    enhanced: bool = False  # The parser also gave the enhanced graph, which searches then follow.
 
     @property
     def lacks_entities(self) -> bool:

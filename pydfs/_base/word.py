@@ -1,4 +1,4 @@
-"""Words, and spans of consecutive words."""
+"""Words, and the triples and spans that are made of them."""
 
 from typing import NamedTuple
 
@@ -44,6 +44,19 @@ class Word(NamedTuple):
 def misc_value(misc: str | None, key: str) -> str | None:
     items = (item.partition("=") for item in (misc or "").split("|"))
     return next((value for name, _, value in items if name == key), None)
+
+
+class Triple(NamedTuple):
+    """A predicate with one subject and one object. The subject is the agent, whatever the voice."""
+
+    __module__ = "pydfs"
+
+    subject: Word | None
+    predicate: Word
+    object: Word | None
+    negated: bool
+    passive: bool
+    particle: Word | None  # such as "up" in "gave up"
 
 
 class Span(NamedTuple):

@@ -10,7 +10,13 @@ from spacy.tokens import Doc
 
 from pydfs import _core
 from pydfs._base.errors import ModelError
-from pydfs._base.spacy_doc import AlignedSentence, add_entities, annotate, supply_noun_chunks
+from pydfs._base.spacy_doc import (
+    AlignedSentence,
+    add_enhanced_arcs,
+    add_entities,
+    annotate,
+    supply_noun_chunks,
+)
 from pydfs._integrations.spacy_tokens import align, merge_characters, split_sentences
 from pydfs._io.lexicon import Lexicon
 from pydfs._models.registry import shipped_codes, shipped_path
@@ -31,6 +37,7 @@ _NO_LANGUAGE = (None, "xx", "mul")
         "max_loss": DEFAULT_MAX_LOSS,
         "entities": False,
         "lexicon": None,
+        "enhanced": False,
     },
     assigns=[
         f"token.{name}" for name in ("lemma", "pos", "tag", "morph", "head", "dep", "is_sent_start")
@@ -51,10 +58,11 @@ class Component:
         max_loss: float,
         entities: bool,
         lexicon: str | list[str] | None,
+        enhanced: bool,
     ) -> None:
         self._model, self._lexicon = model, lexicon
         self._language = "en" if nlp.lang in _NO_LANGUAGE else nlp.lang
-        self._settings = Settings(selection, max_loss, entities=entities)
+        self._settings = Settings(selection, max_loss, entities=entities, enhanced=enhanced)
         self._loaded: Parser | None = None
         supply_noun_chunks(nlp.vocab)
 
@@ -91,6 +99,8 @@ class Component:
         annotate(doc, sentences, split_off)
         if self._settings.entities:
             add_entities(doc, sentences)
+        if self._settings.enhanced:
+            add_enhanced_arcs(doc, sentences)
         return doc
 
     def __getstate__(self) -> dict[str, Any]:

@@ -21,7 +21,9 @@ class Sink:
     vrt_columns = 0  # If not 0, the lines of a vertical input are to be padded to this many.
 
     def __init__(
-        self, file: IO[bytes], format: str | _core.MatchWriter | _core.CollocationWriter
+        self,
+        file: IO[bytes],
+        format: str | _core.MatchWriter | _core.CollocationWriter | _core.TripleWriter,
     ) -> None:
         self.format = format
         self._file = file

@@ -43,6 +43,7 @@ class Settings(NamedTuple):
     lines: str = "auto"
     abbreviations: tuple[str, ...] = ()
     lexicon: tuple[Entry, ...] = ()
+    enhanced: bool = False
 
 
 class Parser:
@@ -80,6 +81,8 @@ class Parser:
     def _text_tagsets(self) -> Tagsets:
         """The values that its analysis of raw text can have."""
         tagsets = read_tagsets(self._archive)
+        if self._settings.enhanced:
+            tagsets = tagsets._replace(deps=None, enhanced=True)
         return tagsets if self._settings.entities else tagsets._replace(ner=frozenset())
 
     @functools.cached_property
@@ -281,6 +284,7 @@ def load(
     lines: str = "auto",
     abbreviations: StrPath | Iterable[str] | None = None,
     lexicon: Lexicon | None = None,
+    enhanced: bool = False,
 ) -> Parser:
     """Open a model file, or a shipped model by its code, such as "sv". The default is English.
 
@@ -296,10 +300,21 @@ def load(
         abbreviations: extra abbreviations, as a list or as a file with one per line.
         lexicon: your own lemmas, which replace the model's. It is a file whose lines have a form,
             its lemma and its UPOS separated by tabs, or a list of such files or triples.
+        enhanced: fill `Word.deps` with the enhanced dependency graph.
     """
     file = find_model(path)
     listed = read_abbreviations(abbreviations)
-    settings = Settings(selection, max_loss, confidence, keep_heads, retag, entities, lines, listed)
+    settings = Settings(
+        selection,
+        max_loss,
+        confidence,
+        keep_heads,
+        retag,
+        entities,
+        lines,
+        listed,
+        enhanced=enhanced,
+    )
     try:
         parser = Parser(_core.Archive.load(os.fsencode(file)), *settings, _is_default=path is None)
     except ModelError as error:

@@ -32,6 +32,10 @@ class Model:
         """The page shows named entities whenever the model can find them."""
         return self.parser._with(entities=True) if self.finds_entities else self.parser
 
+    @functools.cached_property
+    def enhanced_parser(self) -> Parser:
+        return self.parser._with(enhanced=True)
+
 
 class Models:
     def __init__(self, given: Sequence[str], lexicon_files: Sequence[str] = ()) -> None:

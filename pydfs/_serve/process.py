@@ -30,7 +30,11 @@ def process(model: Model, fields: Mapping[str, str]) -> str:
     else:
         data = re.sub(r"\r\n?", "\n", data.removeprefix("\ufeff"))
     tag, parse = (fields.get(step, "none") != "none" for step in ("tagger", "parser"))
-    return model.parser._engine.process(
+    enhanced = fields.get("enhanced", "none").lower() not in ("none", "false", "0")
+    if enhanced and not parse:
+        raise InputError("the field enhanced needs the field parser too")
+    parser = model.enhanced_parser if enhanced else model.parser
+    return parser._engine.process(
         data, input_format, input_options, tag, parse, output_format, output_options
     )
 

@@ -17,6 +17,7 @@ from pydfs.cli._overwrites import refuse_overwrites, text_inputs
 _COMMANDS = {
     "parse": "Split text into sentences and words, and give them lemmas, tags and trees.",
     "search": "Find the words that match a pattern over trees, parsing the text as needed.",
+    "triples": "List the subjects, predicates and objects of a text, as CSV.",
     "collocations": "List the words that a lemma is typically linked to, by relation.",
     "serve": "Parse over HTTP, with UDPipe's REST interface and a page that shows trees.",
     "train": "Train a model on a treebank.",

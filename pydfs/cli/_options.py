@@ -197,6 +197,11 @@ def _add_analysis_arguments(cli: argparse.ArgumentParser) -> None:
         help="Recognise named entities, and mark them in MISC (for example NE=B-PER).",
     )
     cli.add_argument(
+        "--enhanced",
+        action="store_true",
+        help="Fill DEPS with the enhanced dependency graph. A search then follows its arcs.",
+    )
+    cli.add_argument(
         "--confidence",
         action="store_true",
         help="Add to MISC the probabilities that each head, label and tag is right.",

@@ -58,7 +58,7 @@ def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
         options.to = f"kwic-{table}"
     limit = min(options.limit, sys.maxsize) if options.limit and not options.count else sys.maxsize
     try:
-        query = compile_pattern(options.pattern)
+        query = compile_pattern(options.pattern, options.enhanced)
         options.writer = _core.MatchWriter(
             query, options.to or "", options.count or [], limit, meta_columns(options)
         )
@@ -70,7 +70,7 @@ def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
 
 def run(options: argparse.Namespace) -> None:
     kind = _Counts if options.count else _Matches
-    query = compile_pattern(options.pattern)
+    query = compile_pattern(options.pattern, options.enhanced)
     counted_columns = {*(options.count or ())} - {f"meta.{key}" for key in options.used_fields}
     counts_entities = any(name.lower().endswith(".ner") for name in counted_columns)
     choose = functools.partial(parser_for_input, query, counts_entities or tests_entities(query))

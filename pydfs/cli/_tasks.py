@@ -105,6 +105,7 @@ def load_parser(options: argparse.Namespace) -> pydfs.Parser:
         keep_heads=options.keep_heads,
         retag=options.retag,
         entities=options.entities,
+        enhanced=options.enhanced,
         lines=options.lines,
         abbreviations=read_abbreviations(options.abbreviations, options.encoding),
     )

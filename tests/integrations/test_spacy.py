@@ -283,6 +283,12 @@ def test_tokens_outside_entities_are_marked_if_the_recognizer_ran(nlp, english):
             assert not doc.has_annotation("ENT_IOB")
 
 
+def test_enhanced_arcs_point_at_spacys_tokens(nlp):
+    doc = pipeline("en", enhanced=True)("It rained.  She wanted to sing.")
+    assert doc[4]._.deps == ((5, "nsubj"), (7, "nsubj:xsubj")) and doc[5]._.deps == ((5, "ROOT"),)
+    assert nlp("She wanted to sing.")[0]._.deps == ()
+
+
 def test_entities_of_an_earlier_component_are_kept():
     nlp = pipeline("en", entities=True)
     nlp.add_pipe("entity_ruler", first=True).add_patterns([{"label": "X", "pattern": "Smith"}])

@@ -41,6 +41,7 @@ def test_each_command_has_its_help(tmp_path, command):
     [
         ("parse", EXAMPLE_TEXT),
         ("search", "{} >nsubj {form:/.*/}", EXAMPLE_TEXT),
+        ("triples", EXAMPLE_TEXT),
         ("eval", EXAMPLE, EXAMPLE),
         ("audit", EXAMPLE),
         ("explain", EXAMPLE_TEXT),

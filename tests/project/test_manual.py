@@ -58,6 +58,7 @@ def run_shell_examples(page):
     [
         "README.md",
         "docs/python.md",
+        "docs/enhanced.md",
         pytest.param("docs/integrations.md", marks=pytest.mark.spacy),
         pytest.param("docs/documents.md", marks=pytest.mark.documents),
     ],
@@ -70,7 +71,15 @@ def test_the_python_examples_run(page):
 @pytest.mark.parametrize(
     "page",
     [
-        *("command-line", "training", "pictures", "languages", "methods", "collocations"),
+        *(
+            "command-line",
+            "training",
+            "pictures",
+            "languages",
+            "methods",
+            "enhanced",
+            "collocations",
+        ),
         pytest.param("neural", marks=pytest.mark.neural),
     ],
 )

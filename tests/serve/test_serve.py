@@ -120,6 +120,13 @@ def test_only_the_steps_asked_for_show(process, tagger, parser):
         assert columns(part, *cells) == (columns(whole, *cells) if asked else blank)
 
 
+def test_the_enhanced_graph_comes_on_request(ask, process):
+    text = "She wanted to sing."
+    assert "\t2:nsubj|4:nsubj:xsubj\t" in process(text, enhanced="", **ALL)
+    assert "xsubj" not in process(text, **ALL) + process(text, enhanced="false", **ALL)
+    assert ask("/process", urlencode({"data": text, "tokenizer": "", "enhanced": ""}))[0] == 400
+
+
 def test_given_columns_stay_unless_asked_for(process):
     given = re.sub(r"\tNOUN\t", "\tINTJ\t", EXAMPLE.read_text("utf-8"))
     given = re.sub(r"\tpunct\t", "\tdep\t", given)

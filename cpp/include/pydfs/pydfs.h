@@ -18,6 +18,7 @@ struct Settings {
   std::string lines = "auto";
   std::vector<std::string> abbreviations = {};
   std::vector<std::array<std::string, 3>> lexicon = {};  // Each is a form, its lemma and its UPOS.
+  bool enhanced = false;
 };
 
 // A column with no value is empty.
@@ -25,6 +26,7 @@ struct ParsedWord {
   std::string form, lemma, upos, xpos, feats;
   int head = 0;  // counted from 1 in the sentence; 0 is the root
   std::string deprel;
+  std::string deps;                       // the enhanced arcs into it, with `Settings::enhanced`
   std::string entity;                     // such as B-PER, with `Settings::entities`
   double confidence = -1;                 // in its head, with `Settings::confidence`
   uint64_t start_char = 0, end_char = 0;  // of its token, in code points
