@@ -30,13 +30,15 @@ def parse(
     selection: str = "dynamic",
     max_loss: float = DEFAULT_MAX_LOSS,
     entities: bool = False,
+    enhanced: bool = False,
     lexicon: Lexicon | None = None,
 ) -> DataFrame:
     """The same rows with two more columns: ``output``, and ``output`` + ``"_error"``.
 
     A null text gives a null in both. A text that cannot be read gives a null and the cause.
     ``model`` is a language's code or a file on the driver, and is sent to the executors.
-    So is ``lexicon``, which is as in `pydfs.load`. ``entities`` gives each word a field ``entity``.
+    So is ``lexicon``, which is as in `pydfs.load`. ``entities`` gives each word a field ``entity``,
+    and ``enhanced`` a field ``deps``.
     """
     found = _columns_named(df, column)
     if len(found) > 1:
@@ -49,7 +51,14 @@ def parse(
         name = df.columns[taken[0]]
         raise ValueError(f"there is a column {name!r} already; choose another output=")
     # A bad model or setting fails here, and not in each task.
-    parser = load(model, selection=selection, max_loss=max_loss, entities=entities, lexicon=lexicon)
+    parser = load(
+        model,
+        selection=selection,
+        max_loss=max_loss,
+        entities=entities,
+        enhanced=enhanced,
+        lexicon=lexicon,
+    )
     # The task itself carries the parser, since Spark Connect has no broadcasts.
     pickled = pickle.dumps(parser)
     task = functools.partial(parse_batches, hashlib.sha256(pickled).hexdigest(), pickled, found[0])

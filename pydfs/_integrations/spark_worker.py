@@ -29,6 +29,8 @@ def _word_type(parser: Parser) -> Any:
     fields = list(_WORD_FIELDS)
     if parser._settings.entities:
         fields.append(("entity", pa.string()))
+    if parser._settings.enhanced:
+        fields.append(("deps", pa.string()))
     return pa.struct(fields)
 
 

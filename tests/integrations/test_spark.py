@@ -195,3 +195,9 @@ def test_each_call_uses_its_own_lexicon(spark):
     for lemma in ("vessel", "ship"):
         (row,) = pydfs.spark.parse(frame, "text", lexicon=[("boats", lemma, "NOUN")]).collect()
         assert row.sentences[0].words[0].lemma == lemma
+
+
+def test_enhanced_gives_each_word_its_deps(spark):
+    frame = spark.createDataFrame([("She wanted to sing.",)], ["text"])
+    (row,) = pydfs.spark.parse(frame, "text", enhanced=True).collect()
+    assert row.sentences[0].words[0].deps == "2:nsubj|4:nsubj:xsubj"
