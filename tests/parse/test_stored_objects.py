@@ -152,6 +152,7 @@ def test_everything_pickles_under_public_names(english):
     values = [english, pydfs.load(DATA / "format-2.dense.pydfs"), document, sentence, sentence[0]]
     values += [sentence.noun_chunks, list(pydfs.search("{}", sentence)), pydfs.to_arrays(document)]
     values += [pydfs.evaluate(document, document), pydfs.InputError(), pydfs.ModelError()]
+    values.append(sentence.triples)
     public = set(pydfs.__all__) - {"decode"}
     assert names_in(values) == {f"pydfs.{name}" for name in public if name[0].isupper()}
     assert names_in([getattr(pydfs, name) for name in public]) == {f"pydfs.{n}" for n in public}
