@@ -16,6 +16,7 @@ def train(
     model_labelled: Files | None = None,
     lexicon: Files | None = None,
     entities: Files | None = None,
+    init: StrPath | None = None,
     scorer: str | None = None,
     passes: int | None = None,
     device: Any = None,
@@ -43,6 +44,7 @@ def train(
         model_labelled: CoNLL-U files that a slower, more accurate parser has labelled.
         lexicon: Files whose lines hold a form, its lemma and its UPOS, separated by tabs.
         entities: IOB2 files with named entities, which a dense model learns to recognize.
+        init: A dense model to fine-tune, as a file or a shipped model's code, such as "de".
         scorer: "sparse" (the default) for a linear model of hashed features, or "dense" for a
             neural network, which needs the neural extra and much model-labelled text.
         passes: The number of epochs for a dense model. The default depends on the amount of text.
@@ -70,6 +72,7 @@ def train(
         model_labelled=listed(model_labelled),
         lexicon=listed(lexicon),
         entities=listed(entities),
+        init=init,
         scorer=scorer,
         passes=passes,
         device=device,

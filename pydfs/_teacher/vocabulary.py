@@ -64,16 +64,25 @@ class Vocabulary:
         }
         # If some words have a UPOS, or else an XPOS, then the words without one are unannotated.
         tagged = [w for w in words if w.upos] or [w for w in words if w.xpos] or words
-        by_frequency = collections.Counter(map(FIELDS["tag"], tagged)).most_common()
-        # A model file needs the tags of each coarse tag together, with the most frequent first.
-        counts["tag"] = dict(sorted(by_frequency, key=lambda item: coarse_tag(_split_tag(item[0]))))
+        counts["tag"] = collections.Counter(map(FIELDS["tag"], tagged))
+        roots = {word.deprel for word in words if word.deprel and word.head == 0}
+        others = {word.deprel for word in words if word.deprel and word.head}
+        return cls.from_counts(counts, roots or {"root"}, others or {"dep"}, entity_tags)
+
+    @classmethod
+    def from_counts(
+        cls,
+        counts: dict[str, dict[str, int]],
+        root_labels: Iterable[str],
+        other_labels: Iterable[str],
+        entity_tags: Iterable[str],
+    ) -> "Vocabulary":
+        """A model file needs the tags of each coarse tag together, with the most frequent first."""
+        tags = sorted(counts["tag"].items(), key=lambda t: (coarse_tag(_split_tag(t[0])), -t[1]))
         types = sorted({tag[2:] for tag in entity_tags if tag != OUTSIDE})
-        entities = [f"{prefix}-{name}" for name in types for prefix in "BI"]
+        entities = [OUTSIDE, *(f"{p}-{name}" for name in types for p in "BI")] if types else []
         return cls(
-            counts,
-            root_labels=sorted({w.deprel for w in words if w.deprel and w.head == 0}) or ["root"],
-            other_labels=sorted({w.deprel for w in words if w.deprel and w.head}) or ["dep"],
-            entities=[OUTSIDE, *entities] if entities else [],
+            counts | {"tag": dict(tags)}, sorted(root_labels), sorted(other_labels), entities
         )
 
 

@@ -22,7 +22,7 @@ CHOICES: dict[str, Collection[object]] = {
 # Changing one of these options from its default selects that kind of model.
 _EXCLUSIVE_OPTIONS = {
     "sparse": ("order", "templates", "rank", "learner"),
-    "dense": ("entities", "passes"),
+    "dense": ("entities", "passes", "init"),
 }
 
 
@@ -36,6 +36,7 @@ class TrainOptions:
     model_labelled: tuple[StrPath, ...] = ()
     lexicon: tuple[StrPath, ...] = ()
     entities: tuple[StrPath, ...] = ()
+    init: StrPath | None = None
     scorer: str | None = None
     passes: int | None = None
     device: Any = None  # A torch.device or its name. Sparse training must not import PyTorch.

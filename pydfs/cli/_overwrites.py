@@ -19,7 +19,7 @@ from pydfs._models.registry import MODELS
 from pydfs._teacher import layout
 
 _WRITTEN = ("output", "stats", "cache")
-_NOT_TEXT = (*_WRITTEN, "model", "teacher", "encoder", "templates", "abbreviations")
+_NOT_TEXT = (*_WRITTEN, "model", "init", "teacher", "encoder", "templates", "abbreviations")
 _TEACHER_FILES = (layout.DESCRIPTION, layout.WEIGHTS, layout.CHECKPOINT)
 _NAMES_A_FILE = re.compile(r"\b(FILE|DIR|MODEL|GOLD|SYSTEM)\b")
 
@@ -70,6 +70,8 @@ def _named_files(
             yield name, [STDOUT if path == "-" else path for path in paths or ["-"]]
         elif name in _WRITTEN:
             yield name, paths
+        elif name == "init" and paths and not Path(paths[0]).is_file():
+            yield name, [*MODELS.glob("*.pydfs")]
         elif name == "model" and not (paths and all(map(os.path.isfile, paths))):
             yield name, [*paths, *MODELS.glob("*.pydfs")]  # by default, or by its code
         else:

@@ -44,6 +44,11 @@ def add_arguments(cli: argparse.ArgumentParser, needs_raw_text: bool = False) ->
     )
     add_files("--entities", "IOB2 files with named entities for a dense model to learn.")
     cli.add_argument(
+        "--init",
+        metavar="MODEL",
+        help="Dense model to fine-tune, as a file or a shipped model's code, such as de.",
+    )
+    cli.add_argument(
         "--scorer",
         choices=("sparse", "dense"),
         help="Kind of model: sparse is linear over hashed features, and dense is a neural network, "

@@ -156,7 +156,8 @@ def warm_started(torch, dataset, archive, **widths):
 
     torch.manual_seed(1)
     shape = dataclasses.replace(Shape(), **widths)
-    embeddings = Embeddings(build_index(dataset, 60_000, {}, None), shape.embedding, 0)
+    index = build_index(dataset, 60_000, {}, None, np.zeros(0, np.uint32))
+    embeddings = Embeddings(index, shape.embedding, 0)
     student = Student(shape, dataset.vocabulary, embeddings, 0)
     warm_start(student, archive, None, True)
     return student

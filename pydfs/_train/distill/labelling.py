@@ -14,12 +14,12 @@ from pydfs._teacher import folder, inference, layout
 from pydfs._teacher.biaffine import BiaffineParser
 from pydfs._teacher.devices import choose_device
 from pydfs._teacher.network import Network
+from pydfs._train.distill.fine_tuning import make_text_model
 from pydfs._train.distill.segmenter import resegment
 from pydfs._train.distill.selection import MAX_LENGTH, read_raw_sentences, select_sentences
 from pydfs._train.options import TrainOptions
 from pydfs._train.progress import Progress
 from pydfs._train.sparse.pipeline import train_sparse
-from pydfs._train.text.model import train_text_model
 from pydfs._train.treebank import read_sentences
 
 _SENTENCES_IN_PART = 8000
@@ -40,13 +40,7 @@ def label_raw_text(options: TrainOptions, config: LabelConfig) -> TrainOptions:
     teacher = folder.load(config.teacher, device, config.architectures)
     segmenter = config.segmenter and folder.load(config.segmenter, device)
     gold, _ = read_sentences(options.files, None, options.encoding, not options.multiple_roots)
-    tokenizer = train_text_model(
-        options.files,
-        raw_text=options.raw_text,
-        templates=options.templates,
-        seed=options.seed,
-        encoding=options.encoding,
-    )
+    tokenizer = make_text_model(dataclasses.replace(options, model_labelled=()))
     raw = read_raw_sentences(tokenizer, options)
     selected = select_sentences(raw, gold, config.words, options.seed)
     if not selected:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from pydfs import _core
+from pydfs._base.errors import InputError
 from pydfs._base.sentence import Sentence
 from pydfs._io.conllu import read_conllu
 from pydfs._models.archives import with_card
@@ -20,6 +21,11 @@ from pydfs._parse.parser import Parser
 from pydfs._train import examples
 from pydfs._train.calibration.dense import tune_dense
 from pydfs._train.data import Dataset
+from pydfs._train.distill.fine_tuning import (
+    InitialModel,
+    complete_tags,
+    make_text_model,
+)
 from pydfs._train.distill.labelling import LabelConfig, as_conllu, label_raw_text
 from pydfs._train.distill.selection import read_raw_sentences
 from pydfs._train.job import Job
@@ -27,7 +33,7 @@ from pydfs._train.options import TREES, TrainOptions, file_names
 from pydfs._train.progress import Progress
 from pydfs._train.student.export import export
 from pydfs._train.student.training import StudentConfig, train_student
-from pydfs._train.text.model import train_text_model
+from pydfs._train.student.warm_start import stored_shape
 from pydfs._train.treebank import Treebank, assign_folds, read_sentences
 
 _FOLDS = 12  # Without a dev file, one of these is held out.
@@ -51,26 +57,30 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
     train, dev = read_sentences(files, options.dev, encoding, single_root)
     if not dev:
         train, dev = _hold_out(train)
+    initial = InitialModel.of(options)
+    if initial and initial.is_fine_tuned:
+        if options.raw_text and not config.labelling:
+            raise InputError(f"{options.init}: fine-tuning can use raw text only through a teacher")
+        train = complete_tags(train, options)
     gold = examples.merge_entities(train, examples.read_entities(options.entities, encoding))
+    vocabulary, student_config = examples.vocabulary_of(gold), config.student
+    if initial:
+        shape, fine_tunes = stored_shape(initial.archive), initial.is_fine_tuned
+        student_config = StudentConfig(shape, start=options.init, fine_tunes=fine_tunes)
+        if fine_tunes:
+            vocabulary = initial.extend(vocabulary)
     if config.labelling:
         options = label_raw_text(options, config.labelling)
-    text_model = train_text_model(
-        options.files,
-        raw_text=options.raw_text,
-        lexicon=options.lexicon,
-        model_labelled=options.model_labelled,
-        seed=options.seed,
-        encoding=encoding,
-    )
+    text_model = make_text_model(options)
 
-    dataset = Dataset(examples.vocabulary_of(gold))
+    dataset = Dataset(vocabulary)
     silver_dev: list[Sentence] = []
     gold_ids, silver_ids = dataset.add(gold), dataset.add(_silver_examples(options, silver_dev))
-    encoder = config.student.encoder
+    encoder = student_config.encoder
     raw = read_raw_sentences(text_model, options) if encoder else []
     raw_counts = collections.Counter(form for sentence in raw for form in sentence.forms)
     student = train_student(
-        dataset, gold_ids, silver_ids, raw_counts, options, config.student, config.checkpoints
+        dataset, gold_ids, silver_ids, raw_counts, options, student_config, config.checkpoints
     )
     model = text_model | export(student, single_root, encoder)
     model, figures = _calibrate(model, dev, silver_dev, options)
@@ -88,6 +98,8 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
         notes=options.notes,
         **figures,
     )
+    if initial:
+        card = initial.credit(card)
     return Parser(with_card(model, card, options.language))
 
 

@@ -39,5 +39,5 @@ def resegment(segmenter: Network, sentences: Sequence[RawSentence]) -> Iterator[
 
 
 def _characters(forms: Sequence[str]) -> list[Word]:
-    blank = Word(0, "", None, None, None, None, None, None, None, None)
+    blank = Word._make([None] * len(Word._fields))
     return [blank._replace(id=at, form=form) for at, form in enumerate("".join(forms), 1)]

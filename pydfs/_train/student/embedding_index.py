@@ -15,6 +15,7 @@ from pydfs._train.data import Dataset, Row
 FORM, SHAPE, _SPELLING_KEYS = 0, 1, 13
 _MIN_VALUE = 3
 _VECTOR_NORM = 2
+_KEPT_COUNT = 20  # A kept embedding counts as this frequent, so that dropout spares it.
 
 
 @dataclasses.dataclass
@@ -31,9 +32,12 @@ class EmbeddingIndex:
 
 
 def build_index(
-    dataset: Dataset, size: int, raw_counts: Mapping[str, int], encoder: str | None
+    dataset: Dataset, size: int, raw_counts: Mapping[str, int], encoder: str | None, kept: Array
 ) -> EmbeddingIndex:
-    """With an ``encoder``, words that only the raw text has can get useful embeddings too."""
+    """With an ``encoder``, words that only the raw text has can get useful embeddings too.
+
+    The ``kept`` keys, which are those of a model being fine-tuned, come first and are extra.
+    """
     forms = list(dict.fromkeys([*dataset.forms, *raw_counts]))
     form_counts = np.bincount(dataset.table()[:, Row._fields.index("form")], minlength=len(forms))
     tag_counts = np.bincount(dataset.table()[:, Row._fields.index("tag")])
@@ -42,7 +46,7 @@ def build_index(
     recased = [_spelling_keys(map(case, forms)) for case in (str.upper, str.lower, str.title)]
     shape_keys = np.stack([one[:, SHAPE] for one in (form_keys, *recased)], 1)
     tag_keys = _core.word_keys([("", *tag) for tag in dataset.tags])[:, _SPELLING_KEYS:]
-    keys = np.unique(np.concatenate([form_keys, shape_keys, tag_keys], None))
+    keys = np.unique(np.concatenate([form_keys, shape_keys, tag_keys, kept], None))
 
     def total(table: Array, weights: Array) -> Array:
         """Sum ``weights`` by key. Both arrays have a row for each form or tag."""
@@ -64,6 +68,9 @@ def build_index(
     # Frequent embeddings lie together, which keeps them in the CPU's cache. Ties are broken by a
     # key's low bits, because the parser's hash table needs the high bits evenly spread.
     chosen = np.lexsort((keys & 0x3FFF, -values))[: min(size, (values >= _MIN_VALUE).sum())]
+    kept_places = np.searchsorted(keys, kept)
+    chosen = np.concatenate([kept_places, chosen[~np.isin(chosen, kept_places)]])
+    counts[kept_places] += _KEPT_COUNT
     embedding_of_key = np.zeros(len(keys), np.int64)
     embedding_of_key[chosen] = np.arange(1, len(chosen) + 1)
     by_form, by_casing, by_tag = (

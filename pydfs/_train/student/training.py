@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from pydfs._io.input import StrPath
 from pydfs._parse.parser import load
 from pydfs._teacher.batch import Array
 from pydfs._teacher.devices import choose_device
@@ -28,7 +29,9 @@ _AUGMENTED_SHARE = 0.1
 _WORDS_TO_SEE, _MIN_EPOCHS, _MAX_EPOCHS = 30_000_000, 4, 30
 _MIN_STEPS, _MIN_BATCH, _MAX_BATCH, _MAX_GPU_BATCH = 2000, 300, 2500, 16_000
 _OUTPUT_RATE, _HIDDEN_RATE, _EMBEDDING_RATE, _WEIGHT_DECAY = 0.01, 0.014, 0.08, 0.05
-_WARM_START_RATE_FACTOR, _FINE_TUNING_RATE_FACTOR = 0.4, 0.1
+_WARM_START_RATE_FACTOR, _LAST_EPOCH_RATE_FACTOR = 0.4, 0.1
+# Fine-tuning is short and gentle, because longer or faster training forgets more than it gains.
+_FINE_TUNING_MAX_EPOCHS, _FINE_TUNING_RATE_FACTOR, _FINE_TUNING_EMBEDDING_RATE = 10, 0.03, 0.03
 _log = logging.getLogger("pydfs")
 
 
@@ -37,7 +40,8 @@ class StudentConfig:
     shape: Shape = dataclasses.field(default_factory=Shape)
     embeddings: int = 60_000  # The maximum number. Each takes 68 bytes at the default width.
     encoder: str | None = None  # A pretrained encoder, which gives the words' first embeddings.
-    start: Path | None = None  # A dense model for a warm start.
+    start: StrPath | None = None  # A dense model for a warm start.
+    fine_tunes: bool = False  # Whether to keep all its embeddings, and to change it only gently.
 
 
 def train_student(
@@ -56,36 +60,42 @@ def train_student(
     augmented = Augmentation(dataset, options.seed).add_copies(_AUGMENTED_SHARE)
     sentences = np.concatenate([repeated, labelled, augmented])
     words = int(dataset.lengths(sentences).sum())
-    epochs = options.passes or int(np.clip(_WORDS_TO_SEE // words, _MIN_EPOCHS, _MAX_EPOCHS))
+    max_epochs = _FINE_TUNING_MAX_EPOCHS if config.fine_tunes else _MAX_EPOCHS
+    epochs = options.passes or int(np.clip(_WORDS_TO_SEE // words, _MIN_EPOCHS, max_epochs))
     max_batch = _MAX_BATCH if device.type == "cpu" else _MAX_GPU_BATCH
     batch_size = int(np.clip(words * epochs // _MIN_STEPS, _MIN_BATCH, max_batch))
     schedule = TrainConfig(epochs, batch_size, options.seed)
 
-    index = build_index(dataset, config.embeddings, raw_counts, config.encoder)
+    parent = load(config.start)._archive if config.start else None
+    kept = np.zeros(0, np.uint32)
+    if parent and config.fine_tunes:
+        kept = parent.array("dense.keys").view(np.uint32)
+    index = build_index(dataset, config.embeddings, raw_counts, config.encoder, kept)
     _log.info("the student has %d embeddings, and sees %d words an epoch", len(index.keys), words)
     torch.manual_seed(options.seed % 2**63)
     # Dropout rises by 0.1 for each tenfold fall in the amount of text below ten million words.
     dropout = 0.1 * min(max(math.log10(1e7 / words), 0), 2)
     embeddings = Embeddings(index, config.shape.embedding, 0.05 + dropout)
     student = Student(config.shape, dataset.vocabulary, embeddings, 0.02 + dropout)
-    rate_factor, parent_checksum = 1.0, None
-    if config.start:
-        parent = load(config.start)._archive
-        warm_start(student, parent, config.encoder, parent.language.decode() == options.language)
-        rate_factor, parent_checksum = _WARM_START_RATE_FACTOR, parent.checksum()
+    rate_factor = 1.0
+    if parent:
+        same_language = config.fine_tunes or parent.language.decode() == options.language
+        warm_start(student, parent, config.encoder, same_language)
+        rate_factor = _FINE_TUNING_RATE_FACTOR if config.fine_tunes else _WARM_START_RATE_FACTOR
     student.to(device)
-    digest = dataset.digest(len(gold), raw_counts, schedule, config, parent_checksum)
+    digest = dataset.digest(len(gold), raw_counts, schedule, config, parent and parent.checksum())
     checkpoint = checkpoints and checkpoints / f"student-{digest[:16]}.safetensors"
 
     # AdaGrad is shared with the last epoch, because without its history it would take huge steps.
-    adagrad = torch.optim.Adagrad([embeddings.weight], _EMBEDDING_RATE, eps=1e-5)
+    embedding_rate = _FINE_TUNING_EMBEDDING_RATE if config.fine_tunes else _EMBEDDING_RATE
+    adagrad = torch.optim.Adagrad([embeddings.weight], embedding_rate, eps=1e-5)
     optimizers = [adagrad, *_dense_optimizers(student, rate_factor)]
     threads = torch.get_num_threads()
     torch.set_num_threads(1)  # A step is many small operations, which more threads only slow down.
     try:
         fit(_StudentTask(schedule, student, optimizers, dataset, sentences), checkpoint)
         if len(labelled):  # A last epoch on the gold data undoes some of the teacher's errors.
-            optimizers[1:] = _dense_optimizers(student, rate_factor * _FINE_TUNING_RATE_FACTOR)
+            optimizers[1:] = _dense_optimizers(student, rate_factor * _LAST_EPOCH_RATE_FACTOR)
             one_epoch = dataclasses.replace(schedule, epochs=1)
             fit(_StudentTask(one_epoch, student, optimizers, dataset, gold))
     finally:

@@ -13,7 +13,7 @@ import torch
 
 from pydfs import _core
 from pydfs._base.errors import ModelError
-from pydfs._teacher.vocabulary import coarse_tag
+from pydfs._teacher.vocabulary import Tag, coarse_tag
 from pydfs._train.student.embeddings import Embeddings
 from pydfs._train.student.export import PROJECTION_SCALE, matrices
 from pydfs._train.student.network import ARC_BINS, Shape, Student
@@ -29,11 +29,11 @@ def warm_start(
 ) -> None:
     if "dense.shape" not in parent:
         raise ModelError("the model to start from must be a dense one")
-    embedding, vector, key, label, entity = parent.numbers("dense.shape")
-    shape = Shape(embedding, vector, key, label, entity, tuple(parent.numbers("dense.widths")))
-    tags = [line.split("\t") for line in _lines(parent, "dense.tags")]
-    coarse_tags = dict.fromkeys(coarse_tag((upos, xpos, feats)) for upos, xpos, feats in tags)
-    outputs = (_lines(parent, name) for name in ("morphology.names", "labels", "entities.tags"))
+    shape, tags = stored_shape(parent), stored_tags(parent)
+    coarse_tags = dict.fromkeys(map(coarse_tag, tags))
+    outputs = (
+        stored_lines(parent, name) for name in ("morphology.names", "labels", "entities.tags")
+    )
     theirs = _axes(shape, coarse_tags, *outputs)
     vocabulary, attributes = student.vocabulary, list(student.morphology.names)
     own = _axes(
@@ -43,6 +43,7 @@ def warm_start(
     # New layers add nothing at first, and new parts of a key do not change the arcs' scores.
     for exit_ in student.exits.parameters():
         exit_.zero_()
+    student.morphology.output.weight.zero_()
     student.start.weight[-student.shape.key :] = 0
     for name, matrix in matrices(student):
         if f"{name}.weights" in parent:
@@ -102,19 +103,18 @@ def _shared(own: Names, theirs: Names) -> torch.Tensor:
 
 
 def _fit_attributes(
-    student: Student, parent: _core.Archive, tags: list[list[str]], vector: Names
+    student: Student, parent: _core.Archive, tags: list[Tag], vector: Names
 ) -> None:
     """Fit attribute weights, by ridge regression, to a model that has weights for whole tags."""
     layer, own_tags = student.morphology.output, student.vocabulary.tags
-    rows, parent_rows = _shared(own_tags, [tuple(tag) for tag in tags])
+    rows, parent_rows = _shared(own_tags, tags)
     if 2 * len(rows) < min(len(own_tags), len(tags)):  # The treebanks use different XPOS.
-        rows, parent_rows = _shared([t[::2] for t in own_tags], [tuple(t[::2]) for t in tags])
+        rows, parent_rows = _shared([t[::2] for t in own_tags], [t[::2] for t in tags])
     design = student.morphology.sum_by_tag(torch.eye(len(layer.weight)))[rows]
     fit = torch.linalg.solve(design.T @ design + _RIDGE * torch.eye(design.shape[1]), design.T)
     columns, parent_columns = _shared(_vector_names(student.shape), vector)
     stored = _int8(parent, "dense.full_tags.weights").view(len(tags), -1) / layer.scale
     bias = torch.tensor(parent.array("dense.full_tags.bias")) / layer.bias_scale
-    layer.weight.zero_()
     layer.weight[:, columns] = fit @ stored[parent_rows[:, None], parent_columns]
     layer.bias[:] = fit @ bias[parent_rows]
 
@@ -123,9 +123,11 @@ def _copy_embeddings(
     own: Embeddings, parent: _core.Archive, width: int, encoder: str | None, same_language: bool
 ) -> None:
     shared = slice(min(width, own.weight.shape[1]))
-    if _lines(parent, "dense.encoder") == [encoder]:
+    if stored_lines(parent, "dense.encoder") == [encoder]:
         projection = torch.tensor(parent.array("dense.projection")).view(width, -1)
         own.projection[shared] = projection[shared] / PROJECTION_SCALE
+    if same_language:  # The parent treated a key that it lacks as zero.
+        own.weight.zero_()
     parent_keys = parent.numbers("dense.keys")
     pairs = _shared(own.keys.view(np.int32).tolist(), parent_keys) + 1
     # In another language, a word's pretrained vector is a better start than its old embedding.
@@ -135,7 +137,17 @@ def _copy_embeddings(
     own.weight[rows, shared] = stored[:, shared] - projected[:, shared]
 
 
-def _lines(archive: _core.Archive, name: str) -> list[str]:
+def stored_shape(archive: _core.Archive) -> Shape:
+    embedding, vector, key, label, entity = archive.numbers("dense.shape")
+    return Shape(embedding, vector, key, label, entity, tuple(archive.numbers("dense.widths")))
+
+
+def stored_tags(archive: _core.Archive) -> list[Tag]:
+    lines = (line.split("\t") for line in stored_lines(archive, "dense.tags"))
+    return [(upos, xpos, feats) for upos, xpos, feats in lines]
+
+
+def stored_lines(archive: _core.Archive, name: str) -> list[str]:
     return archive.text(name).decode().split("\n")[:-1] if name in archive else []
 
 

@@ -1,0 +1,66 @@
+"""`train --init`: a shipped model learns corrections, and keeps what they do not touch."""
+
+import pytest
+from helpers import DATA, EXAMPLE_TEXT, run
+
+import pydfs
+from pydfs._base.sentence import with_words
+
+pytestmark = pytest.mark.neural
+
+
+@pytest.fixture(scope="module")
+def corrected(folder, english):
+    """It has no XPOS, and a label of its own for the object of "reboot"."""
+    things = ["server", "router", "laptop", "phone", "printer", "machine"]
+    texts = [f"{who} reboot the {thing}." for who in ("We", "They", "You") for thing in things]
+    sentences = [english(text).sentences[0] for text in texts]
+
+    def correct(word):
+        return word._replace(xpos=None, deprel="obj:device" if word.id == 4 else word.deprel)
+
+    path = folder / "corrected.conllu"
+    path.write_text("".join(with_words(s, map(correct, s)).to_conllu() for s in sentences) * 30)
+    return path
+
+
+@pytest.fixture(scope="module")
+def tuned(folder, corrected):
+    pydfs.train(corrected, init="en", credit="Our team", device="cpu").save(folder / "tuned.pydfs")
+    return folder / "tuned.pydfs"
+
+
+def test_it_learns_a_new_label(tuned):
+    assert pydfs.load(tuned)("We reboot the modem.").sentences[0][3].deprel == "obj:device"
+
+
+def test_it_keeps_the_words_tags_and_entities_that_the_corrections_lack(tuned, english):
+    text = EXAMPLE_TEXT.read_text("utf-8") + " Maria Jones didn't fly to Chicago on Monday."
+    before, after = english(text).sentences, pydfs.load(tuned, entities=True)(text).sentences
+    scores = pydfs.evaluate(before, after)
+    assert scores.words == 100 and min(scores.las, scores.xpos, scores.lemmas) > 85
+    assert [span.text for span in after[-1].entities] == ["Maria Jones", "Chicago"]
+
+
+def test_it_keeps_the_language_licence_and_credits(tuned, english):
+    info, parent = pydfs.load(tuned).info(), english.info()
+    assert (info["language"], info["licence"]) == ("en", parent["licence"])
+    assert info["credits"][0]["source"] == "Our team" and info["credits"][1:] == parent["credits"]
+
+
+def test_another_language_takes_only_the_weights(test_file):
+    info = pydfs.train(test_file, init="de", language="xx", passes=1, device="cpu").info()
+    assert info["language"] == "xx" and "GSD" in info["credit"]
+    assert set(info["labels"]) == {w.deprel for s in pydfs.read_conllu(test_file) for w in s}
+
+
+def test_what_cannot_be_used_is_refused(corrected, tuned, raw_file):
+    with pytest.raises(pydfs.ModelError, match="only a dense model"):
+        pydfs.train(corrected, init=DATA / "format-2.sparse.pydfs")
+    with pytest.raises(pydfs.InputError, match="keeps its lemmatizer"):
+        pydfs.train(corrected, init="en", lexicon=raw_file)
+    with pytest.raises(pydfs.InputError, match="only through a teacher"):
+        pydfs.train(corrected, init="en", raw_text=raw_file)
+    with pytest.raises(ValueError, match="init for a dense one"):
+        pydfs.train(corrected, init="en", order=2)
+    assert b"destroy" in run("train", corrected, "--init", tuned, "-o", tuned, status=1).stderr
