@@ -95,6 +95,13 @@ def test_the_tutorial_gives_what_it_shows():
     run_python_examples("docs/tutorial.md")
 
 
+@pytest.mark.documents
+@pytest.mark.neural
+@pytest.mark.usefixtures("example_files")
+def test_the_cookbook_gives_what_it_shows():
+    assert run_shell_examples("docs/cookbook.md") == blocks_of("docs/cookbook.md", "output")
+
+
 def prose_of(page):
     return re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
 
