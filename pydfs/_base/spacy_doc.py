@@ -194,7 +194,7 @@ def word_offsets(text: str, sentence: Sentence) -> list[tuple[int, int]]:
 
     The words of a contraction that they do not spell, such as "della", all get its offsets.
     """
-    offsets = []
+    offsets: list[tuple[int, int]] = []
     by_token = itertools.groupby(sentence, lambda word: (word.start_char or 0, word.end_char or 0))
     for (start, end), words in by_token:
         forms = [word.form for word in words]
