@@ -48,6 +48,15 @@ def test_it_keeps_the_language_licence_and_credits(tuned, english):
     assert info["credits"][0]["source"] == "Our team" and info["credits"][1:] == parent["credits"]
 
 
+def test_it_reports_the_gain_on_held_out_sentences(tmp_path, corrected, caplog):
+    """The corrections attach the full stop to the object, which the shipped model never does."""
+    text = corrected.read_text().replace("\t2\tpunct", "\t4\tpunct")
+    (tmp_path / "moved.conllu").write_text(text)
+    with caplog.at_level("INFO", "pydfs"):
+        pydfs.train(tmp_path / "moved.conllu", init="en", device="cpu")
+    assert "held-out sentences: 80.0 before fine-tuning, and 100.0 after" in caplog.text
+
+
 def test_another_language_takes_only_the_weights(test_file):
     info = pydfs.train(test_file, init="de", language="xx", passes=1, device="cpu").info()
     assert info["language"] == "xx" and "GSD" in info["credit"]

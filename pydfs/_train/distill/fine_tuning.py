@@ -3,12 +3,14 @@
 import collections
 import dataclasses
 import itertools
+import logging
 
 from pydfs import _core
 from pydfs._base.errors import InputError, ModelError
-from pydfs._base.sentence import Sentence, with_words
+from pydfs._base.sentence import Sentence, sentence_from_columns, with_words
+from pydfs._eval.scores import evaluate
 from pydfs._models.card import Credit, ModelCard, read_card
-from pydfs._parse.parser import load
+from pydfs._parse.parser import Parser, load
 from pydfs._teacher.vocabulary import Vocabulary, coarse_tag
 from pydfs._train.options import TrainOptions
 from pydfs._train.student.warm_start import stored_lines, stored_tags
@@ -16,6 +18,7 @@ from pydfs._train.text.model import train_text_model
 
 # This many of each coarse tag's first tags count as frequent, and so keep weights of their own.
 _FREQUENT_TAGS, _FREQUENT_COUNT = 64, 10**9
+_log = logging.getLogger("pydfs")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -56,6 +59,16 @@ class InitialModel:
                 roots.add(label)
         entities = [*vocabulary.entities, *stored_lines(self.archive, "entities.tags")]
         return Vocabulary.from_counts(vocabulary.counts | {"tag": counts}, roots, others, entities)
+
+    def report_gain(self, model: _core.Archive, held_out: list[Sentence]) -> None:
+        """Log both models' LAS from gold tokens, on sentences that the new one has not seen."""
+        words = [sentence_from_columns([word.form for word in gold]) for gold in held_out]
+        before, after = (
+            evaluate(held_out, Parser(archive, "none").parse_all(words, threads=1)).las
+            for archive in (self.archive, model)
+        )
+        message = "LAS on %d held-out sentences: %.1f before fine-tuning, and %.1f after"
+        _log.info(message, len(held_out), before, after)
 
     def credit(self, card: ModelCard) -> ModelCard:
         """Carry this model's licence and credits over, since its terms apply to the new one."""

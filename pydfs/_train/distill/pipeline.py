@@ -100,6 +100,8 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
     )
     if initial:
         card = initial.credit(card)
+        if initial.is_fine_tuned:
+            initial.report_gain(model, dev)
     return Parser(with_card(model, card, options.language))
 
 
