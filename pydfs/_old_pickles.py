@@ -47,7 +47,7 @@ class Component:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         source, parser = state["_source"] or "en", state["_loaded"]
-        settings = Settings(*state["_settings"], entities=state.get("_entities", False))
+        settings = Settings(*state["_settings"])._replace(entities=state.get("_entities", False))
         if parser is None and source in shipped_codes():
             parser = _unpickle_shipped(source, None, *settings)
         self.__class__ = importlib.import_module("pydfs.spacy").Component

@@ -47,7 +47,7 @@ def compile_expression(text: str, literal: bool, character: int) -> MatchStrings
         flags = regex.VERSION1 if combines_classes else 0
         compiled = regex.compile(text, flags, cache_pattern=False)
     except Exception as error:  # The library has several kinds, and lets RecursionError through.
-        cause, offset = getattr(error, "msg", error), getattr(error, "pos", None) or 0
+        cause, offset = getattr(error, "msg", str(error)), getattr(error, "pos", None) or 0
         raise refusal(f"bad regular expression: {cause}", offset + 1) from None
 
     untimed = _longest_untimed(text)

@@ -6,8 +6,6 @@ from typing import NamedTuple
 class Word(NamedTuple):
     """One syntactic word. A column that is ``_`` is None, except for ``form``."""
 
-    __module__ = "pydfs"
-
     id: int
     form: str
     lemma: str | None
@@ -49,8 +47,6 @@ def misc_value(misc: str | None, key: str) -> str | None:
 class Triple(NamedTuple):
     """A predicate with one subject and one object. The subject is the agent, whatever the voice."""
 
-    __module__ = "pydfs"
-
     subject: Word | None
     predicate: Word
     object: Word | None
@@ -62,11 +58,13 @@ class Triple(NamedTuple):
 class Span(NamedTuple):
     """Consecutive words of a sentence, such as a noun chunk or a named entity."""
 
-    __module__ = "pydfs"
-
     text: str
     label: str
     words: tuple[Word, ...]
     # Its offsets in the raw text, in code points. They are None for tokenized input.
     start_char: int | None
     end_char: int | None
+
+
+# Pickles use the public names. The body of a NamedTuple may hold only its fields and methods.
+Word.__module__ = Triple.__module__ = Span.__module__ = "pydfs"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from pydfs._base.errors import InputError
-from pydfs._base.sentence import Word
+from pydfs._base.word import Word
 from pydfs._io.input import StrPath, open_input, source_name
 
 

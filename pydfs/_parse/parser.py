@@ -92,13 +92,12 @@ class Parser:
         if self._settings.keep_heads:
             tagsets = tagsets._replace(deprel=None)
         # Even retagging keeps a column that the model does not predict.
-        return tagsets._replace(
-            **{
-                column: None
-                for column in ("upos", "xpos", "feats")
-                if not (self._settings.retag and getattr(tagsets, column))
-            }
-        )
+        kept: dict[str, Any] = {
+            column: None
+            for column in ("upos", "xpos", "feats")
+            if not (self._settings.retag and getattr(tagsets, column))
+        }
+        return tagsets._replace(**kept)
 
     def _check_language(self, texts: Iterable[str]) -> None:
         if self._language_check.is_open:

@@ -97,7 +97,8 @@ def _step(task: Task, loss: torch.Tensor) -> None:
     # Only embedding tables have sparse gradients, and AdaGrad already bounds their steps.
     dense = [p for p in task.network.parameters() if p.grad is not None and not p.grad.is_sparse]
     torch.nn.utils.clip_grad_norm_(dense, 1.0)
-    with torch.sparse.check_sparse_tensor_invariants(False):  # AdaGrad warns unless this is set.
+    # AdaGrad warns unless this is set.
+    with torch.sparse.check_sparse_tensor_invariants(False):  # type: ignore[no-untyped-call]
         for optimizer in task.optimizers:
             optimizer.step()
 
