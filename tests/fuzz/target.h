@@ -5,7 +5,6 @@
 #include <cstdlib>
 
 #include "formats/conllu_reader.h"
-#include "formats/jsonl_writer.h"
 #include "pipeline/format_1.h"
 #include "pipeline/stream.h"
 #include "text/tree_errors.h"
@@ -26,7 +25,7 @@ inline void parse_and_check(const pydfs::Pipeline& model, std::string_view input
                         (flags & 4) != 0,
                         (flags & 8) != 0,
                         (flags & 16) != 0,
-                        (flags & 32) != 0 ? write_jsonl : Writer()};
+                        (flags & 32) != 0 ? writer_named("jsonl") : Writer()};
   const auto read = [&](std::string& buffer) {
     const std::string_view block = input.substr(0, 64);
     buffer += block;
