@@ -3,7 +3,7 @@
 #include "search/collocations.h"
 #include "search/match_writer.h"
 #include "text/tree_errors.h"
-#include "ud/triples.h"
+#include "ud/phrases.h"
 
 namespace pydfs::bindings {
 namespace {
@@ -64,9 +64,10 @@ py::list triples_of(const Document& document, size_t number, const std::string& 
   EnhancedGraph graph;
   graph.build(document, sentence);
   py::list triples;
-  for (const Triple& one : find_triples(graph))
+  for (const Triple& one : find_triples(graph)) {
     triples.append(py::make_tuple(one.subject, one.predicate, one.object, one.negated, one.passive,
-                                  one.particle));
+                                  one.particle, phrases_of(one, graph, document, sentence)));
+  }
   return triples;
 }
 

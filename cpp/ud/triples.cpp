@@ -6,6 +6,7 @@
 #include "formats/metadata.h"
 #include "morphology/edit_rules.h"
 #include "text/rows.h"
+#include "ud/phrases.h"
 
 namespace pydfs {
 namespace {
@@ -132,8 +133,7 @@ class TripleFinder {
                return false;
              // "Not only" denies nothing.
              if (id < graph_.size() && graph_.word(id + 1).lemma == "only") return false;
-             return has_negative_feature(graph_.word(id)) ||
-                    is_listed_lemma(graph_.word(id), kNegators);
+             return is_negator(graph_.word(id));
            });
   }
 
@@ -164,6 +164,10 @@ class TripleFinder {
 
 }  // namespace
 
+bool is_negator(const Analysis& word) {
+  return has_negative_feature(word) || is_listed_lemma(word, kNegators);
+}
+
 std::vector<Triple> find_triples(const EnhancedGraph& graph) {
   std::vector<Triple> triples;
   TripleFinder finder(graph);
@@ -177,7 +181,8 @@ std::string TripleWriter::header() const {
   std::string line;
   {
     StringWriter writer(line);
-    writer << "doc_id,sent_id,subject,predicate,object,negated,passive,particle";
+    writer << "doc_id,sent_id,subject,predicate,object,negated,passive,particle,"
+              "subject_text,predicate_text,object_text";
     for (const std::string& field : fields_) write_csv_cell("meta." + field, writer << ',');
     writer << '\n';
   }
@@ -202,6 +207,8 @@ void TripleWriter::write(const Document& document, std::string& out) const {
       for (const bool flag : {triple.negated, triple.passive})
         writer << std::string_view(flag ? ",true" : ",false");
       write_csv_cell(lemma(triple.particle), writer << ',');
+      for (const std::string& phrase : phrases_of(triple, graph, document, sentence))
+        write_csv_cell(phrase, writer << ',');
       for (const std::string& field : fields_)
         write_csv_cell(meta_value(sentence, field), writer << ',');
       writer << '\n';

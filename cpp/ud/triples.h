@@ -15,6 +15,8 @@ struct Triple {
   bool negated, passive;
 };
 
+bool is_negator(const Analysis& word);
+
 // Returns the triples in the order of their predicates. Each has a subject or an object.
 std::vector<Triple> find_triples(const EnhancedGraph& graph);
 

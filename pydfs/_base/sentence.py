@@ -137,8 +137,10 @@ class Sentence(Sequence[Word]):
         by_id = (None, *self.words)
         found = _core.triples(self._columns, self._index, self._source)
         return [
-            Triple(by_id[subject], self[verb - 1], by_id[obj], negated, passive, by_id[particle])
-            for subject, verb, obj, negated, passive, particle in found
+            Triple(
+                by_id[subject], self[verb - 1], by_id[obj], negated, passive, by_id[part], *texts
+            )
+            for subject, verb, obj, negated, passive, part, texts in found
         ]
 
     def _require_entities(self) -> None:

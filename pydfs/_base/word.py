@@ -53,6 +53,9 @@ class Triple(NamedTuple):
     negated: bool
     passive: bool
     particle: Word | None  # such as "up" in "gave up"
+    subject_text: str  # The whole phrase, or empty if there is no such word.
+    predicate_text: str
+    object_text: str
 
 
 class Span(NamedTuple):

@@ -1,4 +1,7 @@
-"""Open an input of `parse` or `search`, in whichever format it is."""
+"""Open an input of `parse` or `search`, in whichever format it is.
+
+Each reader is imported when a file needs it, which keeps the start of a run short.
+"""
 
 import contextlib
 import io
@@ -11,14 +14,11 @@ from pydfs._base.errors import InputError
 from pydfs._base.extras import require_extra
 from pydfs._io.formats import BINARY_FORMATS, MARKUP_FORMATS, peek, resolve_format, suffix_of
 from pydfs._io.input import Input
-from pydfs._io.jsonl import read_jsonl
 from pydfs._io.plan import without_suffixes
 from pydfs._io.prefixes import Prefixes
 from pydfs._io.raw import RawInput, UnreadableError, open_raw, source_name
 from pydfs._io.records import Corpus, Lines, Piece, Record, in_batches, require_text
 from pydfs._io.signatures import binary_format
-from pydfs._io.tables import read_table
-from pydfs._io.vrt import read_vrt
 
 Reject = Callable[[InputError, bytes], None]  # raises the error, or sets the lines aside
 
@@ -87,7 +87,7 @@ class Reading(NamedTuple):
         if kind is None:
             yield self._text_source(raw, reject)
             return
-        from pydfs._io import archives  # Its libraries are slow to import, and seldom needed.
+        from pydfs._io import archives
 
         limit = limit or archives.SizeLimit(raw.stored_size())
         try:
@@ -142,12 +142,17 @@ class Reading(NamedTuple):
 
             return _document_source(name, kind, markup_pieces(kind, read, corpus))
         if kind in ("jsonl", "csv"):
+            from pydfs._io.jsonl import read_jsonl
+            from pydfs._io.tables import read_table
+
             lines = Lines(read, name)
             pieces = read_jsonl(lines, corpus) if kind == "jsonl" else read_table(lines, corpus)
             batches = in_batches(require_text(pieces, corpus), lambda: not lines.waiting)
             return Source(name, kind, read, None, batches)
         record = self._record_of(name, kind)
         if kind == "vrt":
+            from pydfs._io.vrt import read_vrt
+
             return Source(name, kind, read, None, read_vrt(read, corpus, record))
         return Source(name, kind, read, record, None)
 

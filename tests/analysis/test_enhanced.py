@@ -197,6 +197,27 @@ def test_triples(tmp_path, words, wanted):
     assert [shown(triple) for triple in sentence.triples] == wanted
 
 
+@pytest.mark.parametrize(
+    ("model", "text", "phrases"),
+    [
+        (
+            "en",
+            "The farmer who owns the field sold Bo's cows and a horse.",
+            [
+                ("The farmer", "owns", "the field"),
+                ("The farmer who owns the field", "sold", "Bo's cows"),
+                ("The farmer who owns the field", "sold", "a horse"),
+            ],
+        ),
+        ("en", "Paris is not a small city.", [("Paris", "is not", "a small city")]),
+        ("es", "El dueño del barco vendió la casa.", [("El dueño del barco", "vendió", "la casa")]),
+    ],
+)
+def test_triples_have_their_whole_phrases(model, text, phrases):
+    (sentence,) = pydfs.load(model)(text)
+    assert [triple[-3:] for triple in sentence.triples] == phrases
+
+
 def test_triples_need_a_valid_tree(tmp_path):
     for words, cause in (("a/X/_/_", "no tree"), ("a/X/2/dep b/X/1/dep", "cycle")):
         with pytest.raises(pydfs.InputError, match=cause):
@@ -210,11 +231,22 @@ def test_the_command_writes_triples_with_their_records(tmp_path):
     ]
     (tmp_path / "c.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
     table = run("triples", tmp_path / "c.jsonl", "--meta", "party").stdout.decode()
-    header = "doc_id sent_id subject predicate object negated passive particle meta.party"
+    header = [
+        "doc_id",
+        "sent_id",
+        "subject",
+        "predicate",
+        "object",
+        "negated",
+        "passive",
+        "particle",
+    ]
+    header += ["subject_text", "predicate_text", "object_text", "meta.party"]
+    texts = ["the council", "was closed", "The bridge"], ["We", "did not give up", "the boats"]
     assert list(csv.reader(io.StringIO(table))) == [
-        header.split(),
-        ["a", "a-1", "council", "close", "bridge", "false", "true", "", "x,y"],
-        ["b", "b-1", "we", "give", "boat", "true", "false", "up", "z"],
+        header,
+        ["a", "a-1", "council", "close", "bridge", "false", "true", "", *texts[0], "x,y"],
+        ["b", "b-1", "we", "give", "boat", "true", "false", "up", *texts[1], "z"],
     ]
     assert run("triples", tmp_path / "c.jsonl", "--where", "party=z").stdout.count(b"\n") == 2
     run("triples", tmp_path / "c.jsonl", "-o", tmp_path / "out.conllu", status=2)
