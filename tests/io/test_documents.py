@@ -188,10 +188,12 @@ def test_a_pdf_loses_its_running_lines_and_keeps_its_sentences_whole(read):
         ),
         ("a.odt", zipped({"mimetype": "", "content.xml": ""}), "OpenDocument"),
         ("a.json", '[{"text": "A."}, 5]', "a.json:2: the record is not an object"),
-        ("a.json", '[{"text": "A."}, {"te', "cannot read it as JSON"),
+        ("a.json", '[{"text": "A."}, {"te', "record 2 is not valid JSON"),
+        ("a.json", '[{"text": "A.", "n": NaN}]', "record 1 is not valid JSON .*NaN"),
+        ("a.json", b'[{"text": "Zo\xeb!"}]', "record 1 is not valid JSON .*UTF8"),
         ("a.json", '[{"body": "A."}]', "choose one with text_field="),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_bad_document_is_named(read, name, content, message):
     with pytest.raises(pydfs.InputError, match=message):

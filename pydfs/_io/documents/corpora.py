@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import IO, Any
 
+from pydfs._base.errors import InputError
 from pydfs._io.jsonl import ExactNumber
 from pydfs._io.records import Corpus
 from pydfs._io.tables import column_names
@@ -32,11 +33,19 @@ def _as_json(value: Any) -> Any:
     return value if isinstance(value, str | int | float | None) else str(value)
 
 
-def read_json_array(file: Any) -> Iterator[tuple[int, Any]]:
+def read_json_array(file: Any, name: str) -> Iterator[tuple[int, Any]]:
     """Each item with its number."""
     import ijson
 
-    return enumerate(map(_as_json, ijson.items(file, "item")), 1)
+    number = 0
+    try:
+        for number, item in enumerate(ijson.items(file, "item"), 1):
+            yield number, _as_json(item)
+    except ijson.JSONError as error:
+        cause = error.args[0]  # Its second line shows the text around the error.
+        lines = (cause.decode(errors="replace") if isinstance(cause, bytes) else cause).split("\n")
+        shown = " Near: ".join(filter(None, map(str.strip, lines[:2])))
+        raise InputError(f"{name}: record {number + 1} is not valid JSON ({shown})") from None
 
 
 def read_parquet(file: IO[bytes], corpus: Corpus) -> Iterator[tuple[int, Fields]]:

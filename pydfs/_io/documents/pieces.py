@@ -96,7 +96,7 @@ def _json_pieces(read: Input, corpus: Corpus) -> Iterator[Piece]:
     if not start.lstrip().startswith(b"["):
         raise InputError(f"{corpus.name}:1: not a JSON array; for JSON lines, use --from jsonl")
     read.unread(start)
-    items = corpora.read_json_array(BlockFile(iter(read, b"")))
+    items = corpora.read_json_array(BlockFile(iter(read, b"")), corpus.name)
     yield from require_text(_record_pieces(items, corpus), corpus)
 
 
