@@ -122,6 +122,6 @@ class _Collocations(Sink):
             for row in rows:
                 yield json.dumps(dict(zip(names, row, strict=True))).encode() + b"\n"
             return
+        separator = "," if self._options.to == "csv" else "\t"
         for cells in (names, *([str(cell) for cell in row] for row in rows)):
-            is_csv = self._options.to == "csv"
-            yield _core.csv_row(cells) if is_csv else "\t".join(cells).encode() + b"\n"
+            yield _core.csv_row(cells, separator)

@@ -175,3 +175,9 @@ def test_the_word_sketch_shows_every_collocate_and_escapes_it(tmp_path, collocat
 )
 def test_bad_options_are_refused(speeches, flags, cause):
     assert cause in run("collocations", "sell", speeches, *flags, status=2).stderr
+
+
+def test_a_formula_stays_text_in_tsv():
+    rows = b"1\tsell\tsell\tVERB\t_\t_\t0\troot\t_\t_\n2\t=A1\t=A1\tNOUN\t_\t_\t1\tobj\t_\t_\n\n"
+    table = run("collocations", "sell", "--to", "tsv", stdin=rows * 2).stdout
+    assert table.splitlines()[1] == b"obj\t'=A1\t2\t14.0"
