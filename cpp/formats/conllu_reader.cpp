@@ -164,9 +164,7 @@ class ConlluReader {
     const char last = line.back();
     if (line[0] == '#' && last != '\t' && last != ',' && last != ';') return line;
     if (line[0] == '"' || sheet()) return repaired([&] { return unpadded_comment(line, sheet()); });
-    const bool is_standard =
-        !comment_value(line, "sent_id").empty() || !comment_value(line, "text").empty();
-    return is_standard ? trim(line) : line;
+    return is_standard_comment(line) ? trim(line) : line;
   }
 
   void add_non_word(NonWordLine::Kind kind, std::string_view row, int words = 0) {

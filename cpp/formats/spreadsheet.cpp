@@ -19,13 +19,6 @@ bool is_padded_with_tabs(std::string_view line, size_t columns) {
   return tabs >= std::min(kLeastPadding, columns - 1);
 }
 
-// Other comments may end in anything.
-bool is_padded_standard_comment(std::string_view line, size_t columns) {
-  const bool is_standard =
-      !comment_value(line, "sent_id").empty() || !comment_value(line, "text").empty();
-  return is_standard && is_padded_with_tabs(line, columns);
-}
-
 bool has_quoted_annotation(std::string_view row, size_t columns) {
   if (is_quoted(cell_of(row, kId))) return true;
   const auto is_quoted_value = [&](Column column) {
@@ -35,6 +28,10 @@ bool has_quoted_annotation(std::string_view row, size_t columns) {
 }
 
 }  // namespace
+
+bool is_standard_comment(std::string_view line) {
+  return !comment_value(line, "sent_id").empty() || !comment_value(line, "text").empty();
+}
 
 size_t quoted_length(std::string_view text) {
   if (!starts_with(text, "\"")) return 0;
@@ -78,7 +75,7 @@ char sheet_separator(std::string_view text, size_t columns) {
     if (starts_with(content, "\"#")) {
       is_sheet = true;
     } else if (content[0] == '#') {
-      is_sheet |= is_padded_standard_comment(line, columns);
+      is_sheet |= is_standard_comment(line) && is_padded_with_tabs(line, columns);
     } else if (const char separator = separator_of(content); separator == '\t') {
       is_sheet |= has_quoted_annotation(content, columns);
     } else if (separator != ' ') {

@@ -6,6 +6,9 @@
 
 namespace pydfs {
 
+// `# sent_id` or `# text`. Unlike other comments, these are not valid with space at their end.
+bool is_standard_comment(std::string_view line);
+
 // The length of the quoted cell that `text` starts with, or 0.
 size_t quoted_length(std::string_view text);
 bool is_quoted(std::string_view cell);

@@ -11,11 +11,6 @@
 namespace pydfs::search {
 namespace {
 
-// A treebank may have no lemmas.
-std::string_view lemma_or_form(const Analysis& word) {
-  return word.lemma.empty() ? word.form : word.lemma;
-}
-
 // The counts of the sentences that share their metadata values.
 struct GroupCounts {
   std::unordered_map<std::string_view, uint64_t> uses;
@@ -33,7 +28,8 @@ void write_count_line(uint64_t count, std::string_view label, bool is_inverse,
 }  // namespace
 
 bool CollocationWriter::is_headword(const Analysis& word) const {
-  return std::find(spellings_.begin(), spellings_.end(), lemma_or_form(word)) != spellings_.end() &&
+  return std::find(spellings_.begin(), spellings_.end(), word.lemma_or_form()) !=
+             spellings_.end() &&
          (upos_.empty() || word.coarse_tag() == upos_);
 }
 
@@ -53,13 +49,13 @@ void CollocationWriter::write(const Document& document, std::string& out) const 
     GroupCounts& counts = groups[group_of(sentence)];
     const Span<const Analysis> words = document.analyses_of(sentence);
     for (size_t at = 0; at < words.size(); ++at) {
-      ++counts.uses[lemma_or_form(words[at])];
+      ++counts.uses[words[at].lemma_or_form()];
       const int head = document.heads[sentence.first_word + at];
       const std::string_view label = document.labels[sentence.first_word + at];
       if (head <= 0 || size_t(head) > words.size() || label.empty() || label == "punct") continue;
       const Analysis &dependent = words[at], &governor = words[head - 1];
-      if (is_headword(governor)) ++counts.links[{label, false, lemma_or_form(dependent)}];
-      if (is_headword(dependent)) ++counts.links[{label, true, lemma_or_form(governor)}];
+      if (is_headword(governor)) ++counts.links[{label, false, dependent.lemma_or_form()}];
+      if (is_headword(dependent)) ++counts.links[{label, true, governor.lemma_or_form()}];
     }
   }
   StringWriter output(out);

@@ -32,6 +32,8 @@ struct Analysis {
   std::string_view coarse_tag() const { return upos.empty() ? xpos : upos; }
   // The lemma of the form `_` may be `_`, which readers of CoNLL-U take for none.
   std::string_view known_lemma() const { return lemma == "_" ? "" : lemma; }
+  // What stands for the word in counts and triples, since a treebank may have no lemmas.
+  std::string_view lemma_or_form() const { return known_lemma().empty() ? form : lemma; }
 };
 
 // In code points from the start of a file or record.

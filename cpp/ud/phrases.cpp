@@ -15,10 +15,8 @@ constexpr std::string_view kOutsidePhrase =
     " advcl aux case cc conj cop csubj discourse dislocated expl mark nsubj parataxis vocative ";
 
 bool is_outside_phrase(std::string_view label) {
-  const std::string_view relation = without_subtype(label);
-  const size_t at = kOutsidePhrase.find(relation);
-  return at != kOutsidePhrase.npos && at > 0 && kOutsidePhrase[at - 1] == ' ' &&
-         kOutsidePhrase[at + relation.size()] == ' ';
+  return kOutsidePhrase.find(" " + std::string(without_subtype(label)) + " ") !=
+         kOutsidePhrase.npos;
 }
 
 struct WordRange {

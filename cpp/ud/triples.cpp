@@ -21,8 +21,7 @@ constexpr std::string_view kNegators =
     "no não nunca не 不 没 没有 未 ない ぬ ず 안 못 ";
 
 bool is_listed_lemma(const Analysis& word, std::string_view list) {
-  const std::string_view lemma = word.known_lemma().empty() ? word.form : word.lemma;
-  return list.find(" " + to_lower(lemma) + " ") != list.npos;
+  return list.find(" " + to_lower(word.lemma_or_form()) + " ") != list.npos;
 }
 
 bool has_negative_feature(const Analysis& word) {
@@ -194,7 +193,7 @@ void TripleWriter::write(const Document& document, std::string& out) const {
   EnhancedGraph graph;
   const auto lemma = [&](int id) -> std::string_view {
     if (id == 0) return {};
-    return graph.word(id).known_lemma().empty() ? graph.word(id).form : graph.word(id).lemma;
+    return graph.word(id).lemma_or_form();
   };
   for (const Sentence& sentence : document.sentences) {
     if (sentence.words == 0) continue;
