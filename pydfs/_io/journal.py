@@ -39,12 +39,16 @@ def file_digest(path: str) -> str:
     return ""
 
 
-def source_digest(settings: object, inputs: Iterable[str]) -> str:
+def json_digest(value: object) -> str:
+    return digest([json.dumps(value, sort_keys=True).encode()])
+
+
+def source_digest(settings: str, inputs: Iterable[str]) -> str:
     """Empty if an input has no digest."""
     contents = [(path, file_digest(path)) for path in inputs]
     if not all(content for _, content in contents):
         return ""
-    return digest([json.dumps([settings, contents], sort_keys=True).encode()])
+    return json_digest([settings, contents])
 
 
 def journal_path(output: str) -> Path:

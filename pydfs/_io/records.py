@@ -180,8 +180,9 @@ def in_batches(pieces: Iterator[Piece], may_wait: Callable[[], bool]) -> Iterato
     yield batch
 
 
-def decoded(line: bytes, name: str, number: int) -> str:
+def decoded(content: bytes, name: str, first_line: int) -> str:
     try:
-        return line.decode()
-    except UnicodeDecodeError:
-        raise InputError(f"{name}:{number}: {_core.NOT_UTF8}") from None
+        return content.decode()
+    except UnicodeDecodeError as error:
+        line = first_line + content.count(b"\n", 0, error.start)
+        raise InputError(f"{name}:{line}: {_core.NOT_UTF8}") from None

@@ -15,7 +15,7 @@ from pydfs._io.plan import list_inputs
 from pydfs._io.prefixes import Prefixes
 from pydfs._io.raw import StrPath
 from pydfs._io.reading import Reading, Source
-from pydfs._io.records import Piece, Record, Text
+from pydfs._io.records import Piece, Record, Text, decoded
 
 _TEXT_FORMATS = [name for name in FORMATS if name not in ("horizontal", "vertical")]
 
@@ -72,20 +72,13 @@ def _texts_of(source: Source) -> Iterator[Text]:
         yield from _conllu_texts(source)
     elif source.batches is None:
         content = b"".join(iter(source.read, b""))
-        yield Text(_decoded(content, source.name), source.record.id if source.record else "")
+        text = decoded(content, source.name, 1).removeprefix("\ufeff")
+        yield Text(text, source.record.id if source.record else "")
     elif source.format == "vrt":
         yield from _vrt_texts(source.name, itertools.chain.from_iterable(source.batches))
     else:
         for piece in itertools.chain.from_iterable(source.batches):
             yield _text_of_record(piece.text.decode(), piece.record)
-
-
-def _decoded(content: bytes, name: str) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}:{line}: {_core.NOT_UTF8}") from None
 
 
 def _text_of_record(text: str, record: Record | None) -> Text:

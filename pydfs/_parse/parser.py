@@ -26,7 +26,6 @@ from pydfs._parse.tagsets import read_tagsets
 SELECTIONS = ("dynamic", "winners", "vine", "none")
 LINES = ("auto", "wrap", "end", "sentence")
 DEFAULT_MAX_LOSS = 0.2
-DEFAULT_MODEL = shipped_path("en")
 
 Context = TypeVar("Context")
 

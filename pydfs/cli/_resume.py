@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 import pydfs
-from pydfs._io.journal import Journal, file_digest, source_digest
+from pydfs._io.journal import Journal, file_digest, json_digest, source_digest
 from pydfs._io.plan import PLACEHOLDER, SKIPPED_SUFFIX, Task
 from pydfs._io.reading import Reading
 
@@ -44,7 +44,8 @@ class Resumer:
             if name not in _IGNORED_OPTIONS and isinstance(value, str | int | float | list)
         }
         model = parser._archive.checksum()
-        self._settings = [pydfs.__version__, model, parser._settings, reading.outputs_apart, given]
+        settings = [pydfs.__version__, model, parser._settings, reading.outputs_apart, given]
+        self._settings = json_digest(settings)
 
     def source_of(self, task: Task) -> str:
         return source_digest(self._settings, task.inputs)

@@ -58,9 +58,9 @@ def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
         options.to = f"kwic-{table}"
     limit = min(options.limit, sys.maxsize) if options.limit and not options.count else sys.maxsize
     try:
-        query = compile_pattern(options.pattern, options.enhanced)
+        options.query = compile_pattern(options.pattern, options.enhanced)
         options.writer = _core.MatchWriter(
-            query, options.to or "", options.count or [], limit, meta_columns(options)
+            options.query, options.to or "", options.count or [], limit, meta_columns(options)
         )
         options.used_fields = options.writer.counted_meta_fields()
     except (InputError, ValueError) as error:
@@ -70,7 +70,7 @@ def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
 
 def run(options: argparse.Namespace) -> None:
     kind = _Counts if options.count else _Matches
-    query = compile_pattern(options.pattern, options.enhanced)
+    query = options.query
     counted_columns = {*(options.count or ())} - {f"meta.{key}" for key in options.used_fields}
     counts_entities = any(name.lower().endswith(".ner") for name in counted_columns)
     choose = functools.partial(parser_for_input, query, counts_entities or tests_entities(query))

@@ -32,8 +32,9 @@ def parser_for_input(
     if needs_entities and not parser._settings.entities and not _ENTITY_MARK.search(sample):
         parser = _with_entities(parser)
         impossible = impossible_conditions(query, parser._text_tagsets)
+    given = _given_columns(sample) if impossible else set()
     for column, message in impossible.items():
-        if _model_supplies(column, parser, _given_columns(sample)):
+        if _model_supplies(column, parser, given):
             raise PatternError(message)
     return parser
 

@@ -9,7 +9,7 @@ import sys
 import pytest
 from helpers import DATA, EXAMPLE, EXAMPLE_TEXT, run
 
-from pydfs._parse.parser import DEFAULT_MODEL
+from pydfs._models.registry import shipped_path
 from pydfs.cli import _overwrites, _parse_arguments
 
 
@@ -87,7 +87,7 @@ def test_an_overwrite_is_refused_before_any_work(tmp_path, shell, line):
 
 @pytest.mark.parametrize("model", [[], ["-m", "en"]])
 def test_shipped_models_are_kept_too(model):
-    cli, options = _parse_arguments(["explain", *model, "-o", str(DEFAULT_MODEL)])
+    cli, options = _parse_arguments(["explain", *model, "-o", str(shipped_path("en"))])
     with pytest.raises(ValueError, match="would destroy"):
         _overwrites.refuse_overwrites(cli, options, {})
 

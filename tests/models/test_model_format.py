@@ -13,6 +13,7 @@ from helpers import DATA, EXAMPLE
 import pydfs
 from pydfs import _core
 from pydfs._models.archives import as_archive
+from pydfs._models.registry import shipped_path
 
 RELEASED = DATA / "format-1.pydfs"
 
@@ -114,7 +115,7 @@ def test_damage_to_a_packed_file_is_refused_or_changes_nothing(swedish):
 
 
 def test_copying_over_a_model_in_use_is_harmless(tmp_path):
-    path = shutil.copy(pydfs._parse.parser.DEFAULT_MODEL, tmp_path / "model")
+    path = shutil.copy(shipped_path("en"), tmp_path / "model")
     parser = pydfs.load(path)
     shutil.copyfile(RELEASED, path)
     assert parser("Dogs bark.").to_conllu() == pydfs.load()("Dogs bark.").to_conllu()
