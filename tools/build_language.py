@@ -14,6 +14,7 @@ import torch
 from language_build import cards, fetch
 from language_build.build import Build
 from language_build.data import gold_file, language_of_treebank
+from language_build.graft import graft
 
 import pydfs
 from pydfs._models.languages import language_codes, load_language
@@ -40,6 +41,7 @@ def _command_line() -> argparse.ArgumentParser:
     add("--labels-only", action="store_true", help="Stop after the teacher has labelled the text.")
     add("--no-teacher", action="store_true", help="Train the model on gold data alone.")
     add("--model-labelled", type=Path, nargs="+", help="CoNLL-U to use in place of a teacher's.")
+    add("--graft", metavar="MODEL", help="Keep this model's network, and train only the rest.")
     return cli
 
 
@@ -63,11 +65,15 @@ def _build(options: argparse.Namespace) -> None:
     output = options.output or options.work / f"{code}.pydfs"
     if not output.parent.is_dir():
         raise pydfs.InputError(f"{output.parent}: no such folder")
-    labelling = None if options.no_teacher or options.model_labelled else build.train_teachers()
+    skips_teacher = options.no_teacher or options.model_labelled or options.graft
+    labelling = None if skips_teacher else build.train_teachers()
     if labelling and options.labels_only:
         output = label_raw_text(build.options, labelling).model_labelled[-1]
     else:
-        model = build.train_model(labelling, options.model_labelled or ())
+        if options.graft:
+            model = graft(options.graft, language, build.options)
+        else:
+            model = build.train_model(labelling, options.model_labelled or ())
         test = gold_file(data, language, f"{language.data.treebank}/test")
         cards.complete_card(model, language, test, not options.no_teacher).save(output)
     print(f"wrote {output}", file=sys.stderr)

@@ -50,6 +50,11 @@ class DataRecipe:
 
 
 @dataclasses.dataclass(frozen=True)
+class LexiconRecipe:
+    sources: tuple[str, ...] = ()  # Dictionaries and analysers, each written KIND or KIND:NAME.
+
+
+@dataclasses.dataclass(frozen=True)
 class TeacherRecipe:
     encoder: str = "FacebookAI/xlm-roberta-base"
     epochs: int = 14
@@ -79,6 +84,7 @@ class Language:
     licence: str  # The licence of the model.
     sample: str = ""  # One ordinary sentence, from which the language must be recognized.
     data: DataRecipe
+    lexicon: LexiconRecipe = LexiconRecipe()
     teacher: TeacherRecipe = TeacherRecipe()
     student: StudentRecipe = StudentRecipe()
     # The lowest scores that the model may get on its test file, by the names in `pydfs.Scores`.

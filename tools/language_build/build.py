@@ -8,6 +8,7 @@ import torch
 
 import pydfs
 from language_build import data as files
+from language_build.lexicon import write_lexicon
 from pydfs._models.languages import Language
 from pydfs._models.registry import shipped_path
 from pydfs._train.distill.labelling import LabelConfig
@@ -29,11 +30,12 @@ class Build:
         files.write_raw_text(raw_files, language.data.timing_words, work)
         run_on = work / "run-on.conllu"
         self._trees_only = (run_on,) if run_on.stat().st_size else ()
+        lexicons = [files.find(data / name) for name in language.data.lexicons]
         self.options = TrainOptions(
             files=(work / "train.conllu",),
             dev=work / "dev.conllu",
             raw_text=(work / "raw.txt",),
-            lexicon=tuple(files.find(data / name) for name in language.data.lexicons),
+            lexicon=(*lexicons, *write_lexicon(language, data, work)),
             entities=files.entity_files(data, language, "train"),
             language=language.code,
             device=device,

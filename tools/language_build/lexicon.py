@@ -1,0 +1,74 @@
+"""Write a language's lexicon, in the format of `pydfs train --lexicon`, from its sources."""
+
+import collections
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from language_build.lexicon_sources import Material, read_source
+from language_build.lexicon_tags import Paradigms, tag_paradigms
+from pydfs import Sentence, read_conllu
+from pydfs._io.lexicon import Entry
+from pydfs._io.output import open_atomically
+from pydfs._models.languages import Language
+
+# These bound what the lexicon adds to a model. Each lemma takes four bytes, and each form that the
+# lemmatizer's rules get wrong about twenty.
+_MAX_LEMMAS, _MAX_FORMS = 120_000, 1_000_000
+_WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
+
+
+def write_lexicon(language: Language, data: Path, work: Path) -> tuple[Path, ...]:
+    """Return the file, if the language has sources. It is kept while what it reads is the same."""
+    sources = language.lexicon.sources
+    if not sources:
+        return ()
+    path, raw_text = work / "lexicon.tsv", (work / "raw.txt").read_text("utf-8")
+    inputs = repr(sources).encode() + (work / "train.conllu").read_bytes() + raw_text.encode()
+    header = f"# {' '.join(sources)} {hashlib.sha256(inputs).hexdigest()[:16]}\n".encode()
+    if path.exists() and path.read_bytes().startswith(header):
+        return (path,)
+    material = Material(data, list(read_conllu(work / "train.conllu")), raw_text.split("\n\n"))
+    entries = (entry for source in sources for entry in read_source(source, material))
+    paradigms = _paradigms_of(entries, material.gold)
+    uses = collections.Counter(_WORD.findall(raw_text.lower()))
+    with open_atomically(path) as file:
+        file.write(header)
+        file.writelines(("\t".join(e) + "\n").encode() for e in most_useful(paradigms, uses))
+    return (path,)
+
+
+def _paradigms_of(entries: Iterable[Entry], gold: Iterable[Sentence]) -> Paradigms:
+    paradigms: Paradigms = collections.defaultdict(set)
+    for form, lemma, upos in entries:
+        if form.isalpha() or _WORD.fullmatch(form):
+            paradigms[lemma, upos].add(form)
+    untagged = {lemma: paradigms.pop((lemma, "")) for lemma, upos in list(paradigms) if not upos}
+    if untagged:
+        for key, forms in tag_paradigms(untagged, gold).items():
+            paradigms[key] |= forms
+    return {key: forms for key, forms in paradigms.items() if re.fullmatch(r"[\w'’+-]+", key[0])}
+
+
+def most_useful(paradigms: Paradigms, uses: collections.Counter[str]) -> Iterator[Entry]:
+    """Keep every form in the raw text, and whole paradigms and then bare lemmas as far as they fit.
+
+    Words that the raw text uses come first, then verbs, whose forms are the hardest to guess, and
+    then short words, of which the long ones are compounds.
+    """
+    used = {key: {f for f in forms if f.lower() in uses} for key, forms in paradigms.items()}
+
+    def rank(key: tuple[str, str]) -> tuple[int, bool, int, tuple[str, str]]:
+        return -sum(uses[form.lower()] for form in used[key]), key[1] != "VERB", len(key[0]), key
+
+    room = _MAX_FORMS - sum(map(len, used.values()))
+    for number, key in enumerate(sorted(paradigms, key=rank)):
+        lemma, upos = key
+        forms = used[key]
+        if number < _MAX_LEMMAS:
+            room -= len(paradigms[key]) - len(forms)
+            forms = paradigms[key] if room >= 0 else forms
+            if "+" not in lemma:  # A chain of morphemes is not itself a word.
+                forms = forms | {lemma}
+        yield from ((form, lemma, upos) for form in sorted(forms))

@@ -1,0 +1,83 @@
+"""Give parts of speech to a lexicon that lists only forms and lemmas.
+
+A lemma's endings give its part of speech away: only a Spanish verb has a form in -aste. The lemmas
+that the treebank also has are the training data.
+"""
+
+import collections
+import os.path
+from collections.abc import Iterable, Mapping, Sequence
+
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from pydfs import InputError, Sentence
+
+Paradigms = dict[tuple[str, str], set[str]]  # The forms of each lemma and UPOS.
+
+_OPEN_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
+_LIKELY = 0.5
+_MIN_SHARE = 0.1
+
+
+def tag_paradigms(untagged: Mapping[str, set[str]], gold: Iterable[Sentence]) -> Paradigms:
+    """``untagged`` has each lemma's forms. Names and function words are left to the treebank."""
+    tags = _tags_of_lemmas(untagged, gold)
+    # One lemma may be two words, such as Spanish "poder". Each form goes with the likelier.
+    usual: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
+    for lemma, forms in untagged.items():
+        if len(tags[lemma]) == 1:
+            for form in forms:
+                usual[_change(form, lemma)][tags[lemma][0]] += 1
+    paradigms: Paradigms = collections.defaultdict(set)
+    for lemma, forms in untagged.items():
+        if len(tags[lemma]) == 1:
+            paradigms[lemma, tags[lemma][0]] = forms
+            continue
+        for form in forms:
+            counts = usual[_change(form, lemma)]
+            most = max((counts[upos] for upos in tags[lemma]), default=0)
+            for upos in tags[lemma]:
+                if form == lemma or counts[upos] >= _MIN_SHARE * most:
+                    paradigms[lemma, upos].add(form)
+    return {key: forms for key, forms in paradigms.items() if key[1] in _OPEN_CLASSES}
+
+
+def _tags_of_lemmas(
+    untagged: Mapping[str, set[str]], gold: Iterable[Sentence]
+) -> dict[str, list[str]]:
+    counts: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
+    for word in (word for sentence in gold for word in sentence):
+        if word.lemma in untagged:
+            upos = "VERB" if word.upos == "AUX" else word.upos
+            counts[word.lemma][upos if upos in _OPEN_CLASSES else "other"] += 1
+    known = {
+        lemma: [upos for upos, count in tags.items() if count >= _MIN_SHARE * tags.total()]
+        for lemma, tags in counts.items()
+    }
+    examples = [(lemma, upos) for lemma, tags in known.items() for upos in tags]
+    if len({upos for _, upos in examples}) < 2:
+        raise InputError("the treebank has too few of the lexicon's lemmas to tell their UPOS")
+    vectorizer = TfidfVectorizer(analyzer=lambda lemma: _features(lemma, untagged[lemma]))
+    classifier = LogisticRegression(C=10, max_iter=300)
+    lemmas, labels = zip(*examples, strict=True)
+    classifier.fit(vectorizer.fit_transform(lemmas), labels)
+    rows = classifier.predict_proba(vectorizer.transform(untagged))
+    classes, tags = classifier.classes_.tolist(), {}
+    for lemma, row in zip(untagged, rows.tolist(), strict=True):
+        best = max(row)
+        likely = [upos for upos, p in zip(classes, row, strict=True) if p >= _LIKELY * best]
+        tags[lemma] = sorted({*likely, *known.get(lemma, ())})
+    return tags
+
+
+def _change(form: str, lemma: str) -> str:
+    shared = len(os.path.commonprefix([form, lemma]))
+    return f"{lemma[shared:]}>{form[shared:]}"
+
+
+def _features(lemma: str, forms: set[str]) -> Sequence[str]:
+    changes = [_change(form, lemma) for form in forms]
+    endings = [f"ends {lemma[-length:]}" for length in (1, 2, 3, 4)]
+    shape = f"capital {lemma[0].isupper()}"
+    return [*changes, *endings, shape, shape, f"forms {len(forms).bit_length()}"]
