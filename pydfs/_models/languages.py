@@ -52,6 +52,7 @@ class DataRecipe:
 @dataclasses.dataclass(frozen=True)
 class LexiconRecipe:
     sources: tuple[str, ...] = ()  # Dictionaries and analysers, each written KIND or KIND:NAME.
+    strip: str = ""  # A regular expression for what the treebank writes as a separate word.
 
 
 @dataclasses.dataclass(frozen=True)

@@ -25,12 +25,14 @@ def write_lexicon(language: Language, data: Path, work: Path) -> tuple[Path, ...
     if not sources:
         return ()
     path, raw_text = work / "lexicon.tsv", (work / "raw.txt").read_text("utf-8")
-    inputs = repr(sources).encode() + (work / "train.conllu").read_bytes() + raw_text.encode()
+    inputs = f"{language.lexicon}{raw_text}".encode() + (work / "train.conllu").read_bytes()
     header = f"# {' '.join(sources)} {hashlib.sha256(inputs).hexdigest()[:16]}\n".encode()
     if path.exists() and path.read_bytes().startswith(header):
         return (path,)
     material = Material(data, list(read_conllu(work / "train.conllu")), raw_text.split("\n\n"))
     entries = (entry for source in sources for entry in read_source(source, material))
+    if strip := language.lexicon.strip:
+        entries = ((re.sub(strip, "", f), re.sub(strip, "", lemma), u) for f, lemma, u in entries)
     paradigms = _paradigms_of(entries, material.gold)
     uses = collections.Counter(_WORD.findall(raw_text.lower()))
     with open_atomically(path) as file:

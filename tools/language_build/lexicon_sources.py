@@ -69,7 +69,13 @@ def _spacy(name: str, _: Material) -> Iterator[Entry]:
     else:
         for form, found in table.items():
             lemmas = [found] if isinstance(found, str) else found
-            yield from ((form, lemma, _SPACY_TAGS.get(layout, "")) for lemma in lemmas)
+            for lemma in lemmas:
+                yield _decoded(form), _decoded(lemma), _SPACY_TAGS.get(layout, "")
+
+
+def _decoded(word: str) -> str:
+    """Some of the Italian tables were written as UTF-8 and read back as Latin-1."""
+    return re.sub("Ã[\x80-\xbf]", lambda found: found[0].encode("latin-1").decode(), word)
 
 
 _OPENCORPORA_TAGS = {"NOUN": "NOUN", "ADVB": "ADV"}
@@ -105,7 +111,8 @@ def _jspell(stem: str, material: Material) -> Iterator[Entry]:
         cells = line.split()
         if len(cells) == 6 and cells[0] == "SFX" and _JSPELL_INFLECTION.fullmatch(cells[5]):
             strip, append = (cell.replace("0", "") for cell in cells[2:4])
-            suffixes[cells[1]].append((strip, append, re.compile(cells[4] + "$")))
+            if "-" not in append:  # A hyphen brings in a pronoun, which is a word of its own.
+                suffixes[cells[1]].append((strip, append, re.compile(cells[4] + "$")))
     for _, line in read_lines(find(material.data / f"{stem}.dic"), None):
         # An irregular form names its lemma, as in "ouço/L [$ouvir$CAT=v,...]".
         if found := re.match(r"([^/\t]+)/?(\w*)\t\[(?:\$([^$]+)\$)?CAT=(\w+)", line):
