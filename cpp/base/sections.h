@@ -14,18 +14,18 @@ struct Section {
 };
 
 constexpr Section kSections[] = {
-    {"card"},          {"classes"},
-    {"confidence"},    {"curve"},
-    {"dense"},         {"entities", IfUnknown::kIgnore},
-    {"labels"},        {"language", IfUnknown::kIgnore},
-    {"lemmas"},        {"lengths"},
-    {"lexical"},       {"morphology"},
-    {"multiwords"},    {"style"},
-    {"suffix_lemmas"}, {"table_bits"},
-    {"tagger"},        {"tags"},
-    {"templates"},     {"tokenizer"},
-    {"weights"},       {"winners"},
-    {"words"},
+    {"card"},       {"classes"},
+    {"confidence"}, {"curve"},
+    {"dense"},      {"entities", IfUnknown::kIgnore},
+    {"labels"},     {"language", IfUnknown::kIgnore},
+    {"lemmas"},     {"lengths"},
+    {"lexical"},    {"morphology"},
+    {"multiwords"}, {"normalization"},
+    {"style"},      {"suffix_lemmas"},
+    {"table_bits"}, {"tagger"},
+    {"tags"},       {"templates"},
+    {"tokenizer"},  {"weights"},
+    {"winners"},    {"words"},
 };
 
 constexpr std::string_view section_of(std::string_view array) {

@@ -62,6 +62,7 @@ EmbeddingIndex::EmbeddingIndex(Span<const uint32_t> keys) {
 Network::Network(const Archive& archive, int label_count)
     : shape(read_shape(archive)),
       inventory(archive.text("dense.tags")),
+      normalizer(archive),
       index(archive.get<uint32_t>("dense.keys")),
       embeddings(
           archive.get<int8_t>("dense.rows.weights",

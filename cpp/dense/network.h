@@ -11,6 +11,7 @@
 
 #include "dense/linear.h"
 #include "dense/morphology_layer.h"
+#include "features/normalizer.h"
 #include "morphology/tag_inventory.h"
 
 namespace pydfs {
@@ -64,6 +65,7 @@ struct Network {
 
   Shape shape;
   TagInventory inventory;
+  Normalizer normalizer;
   EmbeddingIndex index;
   Span<const int8_t> embeddings;
   Linear start, first_gates;  // from a word's embedding to its vector and first gates

@@ -18,6 +18,15 @@ uint64_t key_of(const Analysis& word) {
   return key | 1;
 }
 
+// A network may be older than its model's normalization, so a word that has an embedding as it is
+// written keeps it.
+std::array<uint32_t, kWordKeys> embedding_keys(const Network& network, Analysis word) {
+  std::string scratch;
+  const std::string_view normal = network.normalizer.apply(word.form, scratch);
+  if (normal != word.form && network.index.find(word_keys(word)[kKeyForm]) == 0) word.form = normal;
+  return word_keys(word);
+}
+
 }  // namespace
 
 TypeCache::TypeCache(const Network& network)
@@ -75,7 +84,7 @@ void TypeCache::compute(size_t first, int count) {
   const int width = network_.shape.embedding;
   std::array<uint32_t, kWordKeys> keys[kAtOnce];
   for (int at = 0; at < count; ++at) {
-    for (const uint32_t key : keys[at] = word_keys(*missed_[first + at]))
+    for (const uint32_t key : keys[at] = embedding_keys(network_, *missed_[first + at]))
       network_.index.prefetch(key);
   }
   for (int at = 0; at < count; ++at) {

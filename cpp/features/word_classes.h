@@ -7,6 +7,7 @@
 #include "base/hash_table.h"
 #include "base/memo.h"
 #include "features/encoder.h"
+#include "features/normalizer.h"
 
 namespace pydfs {
 
@@ -18,13 +19,16 @@ class WordClasses {
   static constexpr int kClassBits = 12, kCoarseBits = 5, kHabitBits = 4;
 
   explicit WordClasses(const Archive& archive)
-      : table_(archive, "classes", 1 << (kClassBits + kCoarseBits + kHabitBits)) {}
+      : normalizer_(archive),
+        table_(archive, "classes", 1 << (kClassBits + kCoarseBits + kHabitBits)) {}
 
   bool empty() const { return table_.empty(); }
+  const Normalizer& normalizer() const { return normalizer_; }
 
   // Sets the atoms that spelling decides, and those from this table.
   void encode(std::string_view form, uint32_t* atoms) const {
-    encode_form(form, atoms);
+    std::string scratch;
+    encode_form(normalizer_.apply(form, scratch), atoms);
     const uint32_t entry = std::max(table_.find(atoms[kAtomForm]), 0);
     atoms[kAtomClass] = small_atom(entry & ((1 << kClassBits) - 1));
     atoms[kAtomCoarseClass] = small_atom(entry >> kClassBits & ((1 << kCoarseBits) - 1));
@@ -32,6 +36,7 @@ class WordClasses {
   }
 
  private:
+  Normalizer normalizer_;
   HashTable table_;
 };
 

@@ -1,5 +1,6 @@
 #include "morphology/lemma_model.h"
 
+#include "morphology/respelling.h"
 #include "text/unicode.h"
 
 namespace pydfs {
@@ -13,7 +14,8 @@ EditRules load_lemma_rules(const Archive& archive, const std::string& name) {
 
 }  // namespace
 
-LemmaModel::LemmaModel(const Archive& archive) : exceptions_(load_lemma_rules(archive, "lemmas")) {
+LemmaModel::LemmaModel(const Archive& archive)
+    : normalizer_(archive), exceptions_(load_lemma_rules(archive, "lemmas")) {
   if (archive.has_section("suffix_lemmas"))
     suffix_rules_ = load_lemma_rules(archive, "suffix_lemmas");
   if (!archive.has("lemmas.endings")) return;
@@ -49,8 +51,10 @@ void LemmaModel::recase(Casing casing, std::string_view form, std::string& lemma
 }
 
 bool LemmaModel::find(std::string_view form, const TagCode& tag, std::string& lemma) const {
+  std::string normal;
+  const std::string_view plain = normalizer_.apply(form, normal);
   WordCode code;
-  encode_form(form, code.atoms);
+  encode_form(plain, code.atoms);
   tag.copy_to(code);
   std::string visible;
   if (suffix_rules_ &&
@@ -58,7 +62,6 @@ bool LemmaModel::find(std::string_view form, const TagCode& tag, std::string& le
       trim(lemma) == lemma) {
     return lemma != form;
   }
-  const std::string_view plain = as_seen(form, visible);
   const std::string lower = to_lower(plain);
   const bool inflected = !guesser_->is_uninflected(tag);
   if (!exceptions_.apply(exception_keys(code.atoms[kAtomForm], tag, inflected), lower, lemma))
@@ -69,6 +72,7 @@ bool LemmaModel::find(std::string_view form, const TagCode& tag, std::string& le
   }
   if (casing > kAsForm || lower != plain)
     recase(casing == HashTable::kAbsent ? kAsForm : static_cast<Casing>(casing), plain, lemma);
+  if (plain != form) respell_as_form(normalizer_, form, lemma);
   return !lemma.empty() && lemma != form && trim(lemma) == lemma;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "features/normalizer.h"
 #include "morphology/edit_rules.h"
 #include "morphology/lemma_guesser.h"
 
@@ -33,6 +34,7 @@ class LemmaModel {
   static void recase(Casing casing, std::string_view form, std::string& lemma);
 
  private:
+  Normalizer normalizer_;
   EditRules exceptions_;
   std::optional<EditRules> suffix_rules_;
   std::optional<LemmaGuesser> guesser_;

@@ -52,7 +52,9 @@ MissingColumns Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool reta
       word.lemma =
           lemmatizer_.lemma(word.form, {atoms[kAtomUpos], atoms[kAtomTag], atoms[kAtomFeats]});
     }
-    atoms[kAtomLemma] = lemmas && !word.lemma.empty() ? encode_lemma(word.lemma) : atoms[kAtomForm];
+    atoms[kAtomLemma] = lemmas && !word.lemma.empty()
+                            ? model_.classes.normalizer().encode_lemma(word.lemma)
+                            : atoms[kAtomForm];
     if (!model_.inventory.has_upos() && !model_.inventory.has_xpos()) {
       atoms[kAtomUpos] = atoms[kAtomCoarseClass];
       atoms[kAtomTag] = atoms[kAtomClass];

@@ -89,12 +89,13 @@ void keep_majorities(const std::map<uint32_t, std::map<int, size_t>>& counts, Ke
 void learn_lexicon(const Sample& sample, const TagInventory& inventory, const Places& places,
                    Archive& archive) {
   std::map<uint32_t, std::map<int, size_t>> coarse_counts, full_counts;
+  const Normalizer normalizer(archive);
   for (const auto& [entry, count] : count_entries(sample)) {
     const Analysis word = analysis_of(sample.corpus(), entry);
     const int coarse = places.coarse[std::get<2>(entry)], full = places.full[std::get<2>(entry)];
     if (coarse == kNoTag) continue;
     WordCode code;
-    encode_form(word.form, code.atoms);
+    encode_form(normalizer.normalized(word.form), code.atoms);
     coarse_counts[TaggerModel::guess_key(code.atoms)][coarse] += count;
     if (full == kNoTag) continue;
     inventory.tags()[full].code.copy_to(code);

@@ -15,18 +15,18 @@ struct WordType {
   size_t count;
 };
 
-std::vector<WordType> count_types(const Sample& sample) {
+std::vector<WordType> count_types(const Sample& sample, const Normalizer& normalizer) {
   std::map<std::tuple<int, int, int>, size_t> counts;
   for (const int32_t sentence : sample.sentences()) {
     for (const auto& [form, lemma, tag] : sample.corpus().ids(sentence))
       ++counts[{form, lemma, tag}];
   }
   std::vector<WordType> types;
-  std::string scratch;
   for (const auto& [entry, count] : counts) {
     const auto [form_id, lemma_id, tag_id] = entry;
     const Analysis word = sample.corpus().analysis({form_id, lemma_id, tag_id});
-    const std::string form(as_seen(word.form, scratch)), lemma(as_seen(word.lemma, scratch));
+    const std::string form = normalizer.normalized(word.form),
+                      lemma = normalizer.normalized(word.lemma);
     if (form.empty() || lemma.empty()) continue;
     types.push_back({form, lemma, to_lower(form), to_lower(lemma), encode_tags(word), count});
   }
@@ -175,7 +175,7 @@ std::vector<int32_t> learn_casings(const std::vector<WordType>& types, const Voc
 }  // namespace
 
 Archive train_lemmas(const Archive& words, const Sample& sample, const Lexicon& lexicon) {
-  const std::vector<WordType> types = count_types(sample);
+  const std::vector<WordType> types = count_types(sample, Normalizer(words));
   Archive lemmas;
   if (types.empty()) {
     lemmas.put("lemmas.edits", std::string());
