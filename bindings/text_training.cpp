@@ -27,8 +27,17 @@ size_t count_raw_text(WordCounts& counts, const Archive& archive, const py::func
 }  // namespace
 
 void register_text_training(py::module_& module) {
+  py::class_<Normalizer>(module, "Normalizer")
+      .def(py::init<const Archive&>(), py::keep_alive<1, 2>())
+      .def("__call__", &Normalizer::normalized);
+  using Words = std::vector<std::string>;
+  using Table = std::map<std::string, std::string>;
+  py::class_<TokenizerRules>(module, "TokenizerRules")
+      .def(py::init<Archive, Words, Words, Words, Table, decltype(TokenizerRules::ambiguous), Table,
+                    Table, Words>());
   py::class_<WordCounts>(module, "WordCounts")
-      .def(py::init<const Sample&, Lexicon>())
+      .def(py::init<const Sample&, Lexicon, TokenizerRules>())
+      .def("add_segmented_text", &WordCounts::add_segmented_text, WithoutGil())
       .def("add_model_labelled", &WordCounts::add_model_labelled, WithoutGil())
       .def("add_raw_text", count_raw_text)
       .def_property_readonly("unspaced", [](const WordCounts& counts) {

@@ -6,7 +6,8 @@ namespace pydfs {
 namespace {
 
 constexpr int kMaxGuessedLength = 6, kMaxTitleLength = 4;  // in letters
-constexpr int kLookBack = 40;                              // segments
+constexpr size_t kYearDigits = 4, kMaxOrdinalDigits = 3;
+constexpr int kLookBack = 40;  // segments
 
 bool is_letter_with_stop(const SegmentedParagraph& p, int at) {
   return p.category(at) == SegmentCategory::kCapital && p.touches(at) &&
@@ -28,19 +29,11 @@ uint8_t use_before(const SegmentedParagraph& p, int next) {
     case SegmentCategory::kCapital:
     case SegmentCategory::kInitials:
       return !p.opens_sentence(next) || is_letter_with_stop(p, next) ? kBeforeName : 0;
+    case SegmentCategory::kCaseless:
+      return kBeforeName;
     default:
       return 0;
   }
-}
-
-// Whether the writer starts sentences with capitals, so that a lower-case word starts none.
-bool uses_capitals(const SegmentedParagraph& p, int at) {
-  for (int word = at - 1; word >= std::max(at - kLookBack, 0); --word) {
-    const bool first =
-        word == 0 || (p.ends_sentences(word - 1) && p.allowed(word - 1) & kSentenceBreak);
-    if (first && p.is_cased(word)) return p.category(word) == SegmentCategory::kCapital;
-  }
-  return true;
 }
 
 bool lacks_vowels(std::string_view word) {
@@ -50,12 +43,6 @@ bool lacks_vowels(std::string_view word) {
       return false;
   }
   return true;
-}
-
-bool is_proper_name(const SegmentedParagraph& p, int word) {
-  if (p.category(word) != SegmentCategory::kCapital) return false;
-  const uint32_t capitals = p.fact(word, WordFacts::kCapitalization);
-  return capitals != WordFacts::kSentenceInitial && capitals != WordFacts::kUsuallyLower;
 }
 
 // Guesses whether a word that is not a known abbreviation is one.
@@ -82,6 +69,22 @@ bool looks_abbreviated(const SegmentedParagraph& p, int word, uint8_t use) {
     default:
       return false;
   }
+}
+
+// Evidence that is strong enough even for a treebank that contradicts the guesses above.
+bool is_likely_abbreviation(const SegmentedParagraph& p, int word, uint8_t use) {
+  const SegmentTypes::Type type = p.type(word);
+  if (!p.is_cased(word) || type.all_capitals || type.letters > kMaxGuessedLength) return false;
+  if (use == kBeforeNumber && !looks_abbreviated(p, word, use)) return false;
+  // An article or a preposition cannot be followed by just a unit or "etc.".
+  const bool follows_article = p.is_cased(word - 1) && p.fact(word - 1, WordFacts::kNeverLast);
+  const bool is_odd = type.letters > 1 && lacks_vowels(p.text(word)) &&
+                      type.facts[WordFacts::kFrequency] < WordFacts::kCommon &&
+                      p.category(word - 1) != SegmentCategory::kDigits && !p.touches(word - 1);
+  if (use == kBeforeNumber) return is_odd || (follows_article && type.letters <= kMaxTitleLength);
+  if (use != kBeforeName || !is_proper_name(p, word + 2)) return false;
+  if (p.category(word) == SegmentCategory::kCapital) return is_odd;
+  return follows_article && (is_odd || type.abbreviation & kAnywhere);
 }
 
 // "J. Smith" and "E. coli", but not "vitamin C. They".
@@ -121,13 +124,21 @@ void full_stop(SegmentedParagraph& p, int stop, bool lines_end) {
   const bool is_lone_title = known & kBeforeName &&
                              (is_bracketed ? use_before(p, stop + 2) : use) == kBeforeLowerCase &&
                              uses_capitals(p, stop);
+  // A name may be in quotation marks.
+  const bool before_quote = known & kBeforeName && known & kAnywhere && continues &&
+                            p.role(stop + 1) == Segment::kOpens && p.is_quote(stop + 1);
   if (known & (use | kAnywhere) || is_lone_title) {
     p.allow(kAbbreviationKeepsStop, word, kNoBreak);
-    if (use && (use != kBeforeName || known & kBeforeName))
+    if (before_quote || (use && (use != kBeforeName || known & kBeforeName)))
       p.allow(kAbbreviationContinuesSentence, stop, kSameSentence);
   } else if (use && looks_abbreviated(p, word, use)) {
     if (p.model().follows(kAbbreviationKeepsStop)) p.allow(kNewAbbreviation, word, kNoBreak);
     p.allow(kNewAbbreviation, stop, kSameSentence);
+  }
+  if (use & (kBeforeName | kBeforeNumber) && p.allowed(stop) & kSentenceBreak &&
+      is_likely_abbreviation(p, word, use)) {
+    if (p.model().follows(kAbbreviationKeepsStop)) p.allow(kLikelyAbbreviation, word, kNoBreak);
+    p.allow(kLikelyAbbreviation, stop, kSameSentence);
   }
 }
 
@@ -151,10 +162,58 @@ void listed_abbreviation(SegmentedParagraph& p, int last, const TextOptions& opt
   p.allow(kAlways, last, new_sentence ? kSeparateTokens : kSameSentence);
 }
 
+// "2021. 4. 15." and "3. 5. 2021". Returns the last full stop that it has dealt with.
+int date(SegmentedParagraph& p, int stop) {
+  const auto is_number = [&](int at, size_t digits) {
+    return p.category(at) == SegmentCategory::kDigits && p.text(at).size() <= digits;
+  };
+  const auto has_stop = [&](int at) { return p.touches(at) && p.byte(at + 1) == '.'; };
+  if (!is_number(stop - 1, kYearDigits) || !is_number(stop + 1, 2) || !has_stop(stop + 1) ||
+      p.gap(stop) >= Gap::kLine)
+    return -1;
+  int last = stop + 2;
+  const bool has_third_number = is_number(last + 1, kYearDigits);
+  if (!has_third_number && p.category(last + 1) != SegmentCategory::kLower) return -1;
+  const bool starts_with_year = !is_number(stop - 1, 2);
+  if (has_third_number && starts_with_year && has_stop(last + 1) &&
+      p.category(last + 3) != SegmentCategory::kCapital)
+    last += 2;
+  for (int at = stop; at <= last; at += 2) p.allow(kDate, at, kSameSentence);
+  return last;
+}
+
+// "am 3. Mai" and "19. august", but not "Platz 3. Die".
+void ordinal(SegmentedParagraph& p, int stop) {
+  const int number = stop - 1, next = stop + 1;
+  if (p.text(number).size() > kMaxOrdinalDigits || !p.spaced(stop)) return;
+  const bool before_noun = is_proper_name(p, next) && p.is_word(number - 1) &&
+                           p.spaced(number - 1) && p.fact(number - 1, WordFacts::kNeverLast);
+  if (!before_noun && !(p.category(next) == SegmentCategory::kLower && uses_capitals(p, number)))
+    return;
+  p.allow(kOrdinal, stop, kSameSentence);
+  p.allow(kOrdinalKeepsStop, number, kNoBreak);
+}
+
 }  // namespace
+
+bool uses_capitals(const SegmentedParagraph& p, int at) {
+  for (int word = at - 1; word >= std::max(at - kLookBack, 0); --word) {
+    const bool first =
+        word == 0 || (p.ends_sentences(word - 1) && p.allowed(word - 1) & kSentenceBreak);
+    if (first && p.is_cased(word)) return p.category(word) == SegmentCategory::kCapital;
+  }
+  return true;
+}
+
+bool is_proper_name(const SegmentedParagraph& p, int word) {
+  if (p.category(word) != SegmentCategory::kCapital) return false;
+  const uint32_t capitals = p.fact(word, WordFacts::kCapitalization);
+  return capitals != WordFacts::kSentenceInitial && capitals != WordFacts::kUsuallyLower;
+}
 
 void find_abbreviations(SegmentedParagraph& p, Span<const int> punctuation,
                         const TextOptions& options) {
+  int date_end = -1;
   for (const int at : punctuation) {
     if (p.category(at) != SegmentCategory::kFullStop &&
         p.category(at) != SegmentCategory::kInitials)
@@ -170,6 +229,9 @@ void find_abbreviations(SegmentedParagraph& p, Span<const int> punctuation,
     if (!p.touches(at - 1) || (ellipsis && p.text(at, at + 2) == "...")) continue;
     if (p.is_word(at - 1)) {
       full_stop(p, at, options.lines() == LineMode::kEnd || options.lines() == LineMode::kSentence);
+    } else if (p.category(at - 1) == SegmentCategory::kDigits) {
+      if (at > date_end) date_end = date(p, at);
+      ordinal(p, at);
     }
   }
 }

@@ -4,6 +4,7 @@
 
 #include "text/unicode.h"
 #include "tokenize/conventions.h"
+#include "tokenize/segment_category.h"
 
 namespace pydfs {
 namespace {
@@ -13,6 +14,18 @@ constexpr int kNearbyLines = 3;
 constexpr size_t kMinWrapWidth = 40, kMaxWrapWidth = 200;
 constexpr size_t kShortItem = 24;
 constexpr int kMaxWordSegments = 16;  // segments
+
+// In columns, of which an ideograph takes two. A wrapped line may be a little short, because no
+// line starts with a comma or a closing mark.
+constexpr size_t kMinUnspacedWidth = 30, kMinEvenWidth = 16, kMaxUnspacedWidth = 400, kSlack = 4;
+
+bool is_in_chinese_or_japanese(const SegmentedParagraph& p, int last) {
+  const auto is_wide = [&](int at) {
+    size_t second = 0;
+    return is_chinese_or_japanese(next_char(p.text(at), second).lower);
+  };
+  return is_wide(last) || (is_wide(last + 1) && last > 0 && !p.spaced(last - 1));
+}
 
 class Layout {
  public:
@@ -40,11 +53,17 @@ class Layout {
              p_.byte(last) == ':' || list_marker_end(p_, first(line)) >= 0 ||
              (!open && has_other_marker_near(line + 1));
     }
-    if (p_.category(next) == SegmentCategory::kLower) return is_list_of_words(line);
+    const bool is_unspaced = is_in_chinese_or_japanese(p_, last);
+    if (p_.category(next) == SegmentCategory::kLower && !is_unspaced) return is_list_of_words(line);
     if (p_.category(next) == SegmentCategory::kComma ||
         p_.category(next) == SegmentCategory::kClosingBracket || p_.ends_sentences(next))
       return false;
-    if (has_terminator(line)) return p_.allowed(last - 1) != kNoBreak && !p_.is_quote(last);
+    if (has_terminator(line)) {
+      const bool before_particle =
+          p_.role(last) == Segment::kCloses && p_.category(next) == SegmentCategory::kHiragana;
+      return p_.allowed(last - 1) != kNoBreak && !p_.is_quote(last) && !before_particle;
+    }
+    if (is_unspaced) return !is_wrapped_anywhere(line);
     if (lengths_[line] > kMaxWrapWidth) return !open;
     const bool unwrapped = !is_wrapped_near(line);
     if (p_.opens_sentence(next))
@@ -111,6 +130,31 @@ class Layout {
     });
   }
 
+  // For text that can be wrapped between any two characters, so that its lines are all as wide.
+  bool is_wrapped_anywhere(int line) const {
+    const int last = ends_[line];
+    if (p_.category(last) == SegmentCategory::kComma || p_.role(last) == Segment::kOpens)
+      return true;
+    const auto columns = [&](int one) {
+      return (p_.text(first(one), ends_[one]).size() + lengths_[one]) / 2;
+    };
+    const size_t width = columns(line), needed = width + p_.text(last + 1).size() + kSlack;
+    const bool is_indented = ends_with(p_.gap_text(last), "\u3000");
+    const auto is_wider = [&](int other) { return 8 * columns(other) > 9 * needed; };
+    if (is_indented || width > kMaxUnspacedWidth || any_near(line, is_wider)) return false;
+    const auto is_as_wide = [&](int other) {
+      return other != line && columns(other) + 2 >= width && columns(other) <= width + 2;
+    };
+    const auto has_punctuation = [&](int other) {
+      for (int at = first(other); at <= ends_[other]; ++at) {
+        if (p_.ends_sentences(at) || p_.category(at) == SegmentCategory::kComma) return true;
+      }
+      return false;
+    };
+    return (width >= kMinUnspacedWidth || (width >= kMinEvenWidth && any_near(line, is_as_wide))) &&
+           any_near(line, has_punctuation);
+  }
+
   bool has_other_marker_near(int line) const {
     return any_near(
         line, [&](int other) { return other != line && list_marker_end(p_, first(other)) >= 0; });
@@ -140,6 +184,21 @@ void classify_line_breaks(SegmentedParagraph& p, Span<const int> ends) {
     p.allow(kAlways, ends[line], kSentenceBreak);
     for (int at = list_marker_end(p, ends[line] + 1); at > ends[line]; --at)
       p.allow(kAlways, at, kSameSentence);
+  }
+}
+
+void join_wrapped_lines(SegmentedParagraph& p, Span<const int> ends) {
+  for (const int last : ends.slice(0, ends.size() - 1)) {
+    if (p.allowed(last) == kSentenceBreak || !is_in_chinese_or_japanese(p, last)) continue;
+    if (!p.ends_sentences(last) && p.role(last) != Segment::kCloses)
+      p.allow(kAlways, last, kSameSentence);
+    const std::string_view gap = p.gap_text(last);
+    if (p.model().splits == LetterSplits::kNoLetters || gap.find('\n') == gap.npos ||
+        gap.find_first_not_of(" \t\r\n") != gap.npos || (p.is_cased(last) && p.is_cased(last + 1)))
+      continue;
+    p.close_gap(last);
+    if (!p.segment(last).stands_alone() && !p.segment(last + 1).stands_alone())
+      p.force(last, p.allowed(last) | kNoBreak);
   }
 }
 

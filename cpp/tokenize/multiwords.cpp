@@ -16,16 +16,11 @@ bool has_apostrophe(std::string_view text) {
 }  // namespace
 
 MultiwordModel::MultiwordModel(const Archive& archive)
-    : rules_(archive, "multiwords"),
+    : normalizer_(archive),
+      rules_(archive, "multiwords"),
+      clitics_(archive),
       vocabulary_(archive),
-      ambiguous_(split(archive.text("multiwords.doubtful"), "\n")) {
-  for (const std::string_view token : ambiguous_)
-    ambiguous_sizes_[token.back() & 31] |= 1u << token.size() % 32;
-}
-
-bool MultiwordModel::is_listed(std::string_view token) const {
-  return std::binary_search(ambiguous_.begin(), ambiguous_.end(), to_lower(token));
-}
+      ambiguous_(archive.text("multiwords.doubtful")) {}
 
 // A rule for an ending fits "hacerlo", and also "Carlos", but no verb is left of that.
 // An empty vocabulary gives no evidence against a rule.
@@ -49,34 +44,49 @@ bool MultiwordModel::expand(std::string_view token, std::string& words) const {
   return true;
 }
 
-bool MultiwordModel::apply_rules(std::string_view token, std::string& words) const {
+// What the treebank says of this very token comes first, then the language's clitics, and then what
+// the treebank says of its ending.
+bool MultiwordModel::split_normal_form(std::string_view normal, std::string& words) const {
   WordCode code;
-  encode_form(token, code.atoms);
-  const Edit* edit = rules_.apply(multiword_keys(code), token, words);
+  encode_form(normal, code.atoms);
+  if (!clitics_.rules().empty() && !rules_.has(code.atoms[kAtomForm])) {
+    if (const CliticRule* rule = clitics_.split(normal, words)) {
+      for (const std::string_view pronoun : split(rule->pronouns, " ")) (words += '\t') += pronoun;
+      return !rule->makes_tokens();
+    }
+    if (clitics_.is_whole(normal)) return false;
+  }
+  const Edit* edit = rules_.apply(multiword_keys(code), normal, words);
   if (!edit || edit->append.find('\t') == edit->append.npos) return false;
+  const bool marked = has_apostrophe(edit->strip) || edit->strip.find('-') != normal.npos;
+  return marked || is_plausible(code, std::string_view(words).substr(0, words.find('\t')));
+}
+
+bool MultiwordModel::apply_rules(std::string_view token, std::string& words) const {
+  std::string scratch;
+  const std::string_view normal = normalizer_.apply(token, scratch);
+  if (!split_normal_form(normal, words)) return false;
   const std::vector<std::string_view> parts = split(words, "\t");
   const auto padded = [](std::string_view part) { return trim(part) != part; };
   if (parts.size() < 2 || parts.size() > kMaxWordsInToken ||
       std::any_of(parts.begin(), parts.end(), padded) || token.find_first_of("@:") != token.npos) {
     return false;
   }
-  const bool marked = has_apostrophe(edit->strip) || edit->strip.find('-') != token.npos;
-  if (!marked && !is_plausible(code, parts[0])) return false;
   // Words that spell the token keep its very letters; others take its capital.
   std::string spelt, sliced, rewritten;
-  size_t at = 0;
+  size_t start = 0;
   for (const std::string_view part : parts) {
-    const size_t start = at;
-    for (size_t left = count_chars(part); left > 0 && at < token.size(); --left)
-      next_char(token, at);
     spelt += part;
-    sliced.append("\t").append(token.substr(start, at - start));
+    const size_t end = normalizer_.written_prefix(token, count_chars(spelt)).size();
+    if (end > start) sliced.append("\t").append(token.substr(start, end - start));
+    start = end > start ? end : token.npos;
     rewritten.append("\t").append(part);
   }
-  const bool capital = next_char(token, at = 0).kind == CharClass::kUpper;
-  words = to_lower(spelt) == to_lower(token) ? sliced.substr(1)
-          : capital                          ? capitalised(rewritten.substr(1))
-                                             : rewritten.substr(1);
+  size_t second = 0;
+  const bool capital = next_char(token, second).kind == CharClass::kUpper;
+  words = start == token.size() && to_lower(spelt) == to_lower(normal) ? sliced.substr(1)
+          : capital ? capitalised(rewritten.substr(1))
+                    : rewritten.substr(1);
   return true;
 }
 

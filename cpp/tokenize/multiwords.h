@@ -1,13 +1,14 @@
 // Tokens that hold several words, such as "don't" and French "au".
 #pragma once
 
-#include <array>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "features/normalizer.h"
 #include "morphology/edit_rules.h"
 #include "morphology/word_facts.h"
+#include "tokenize/clitics.h"
+#include "tokenize/word_list.h"
 
 namespace pydfs {
 
@@ -16,24 +17,26 @@ class MultiwordModel {
   // Throws ModelError.
   explicit MultiwordModel(const Archive& archive);
 
-  bool empty() const { return rules_.empty(); }
+  bool empty() const { return rules_.empty() && clitics_.rules().empty(); }
+  const CliticModel& clitics() const { return clitics_; }
   // Sets `words` to those of a multiword token, with tabs between them; false for other tokens.
   bool expand(std::string_view token, std::string& words) const;
   // A token is ambiguous if only its context tells whether it is one word, as with French "des".
   bool has_ambiguous_tokens() const { return !ambiguous_.empty(); }
   bool is_ambiguous(std::string_view token) const {
-    return (ambiguous_sizes_[token.back() & 31] >> token.size() % 32 & 1) && is_listed(token);
+    return ambiguous_.may_start_with(token) && ambiguous_.has(token);
   }
 
  private:
-  bool is_listed(std::string_view token) const;
   bool apply_rules(std::string_view token, std::string& words) const;
+  bool split_normal_form(std::string_view normal, std::string& words) const;
   bool is_plausible(const WordCode& token, std::string_view first_word) const;
 
+  Normalizer normalizer_;
   EditRules rules_;
+  CliticModel clitics_;
   Vocabulary vocabulary_;
-  std::vector<std::string_view> ambiguous_;
-  std::array<uint32_t, 32> ambiguous_sizes_{};  // a bit for each, by the last byte in either case
+  WordList ambiguous_;
 };
 
 }  // namespace pydfs

@@ -46,7 +46,8 @@ SegmentCategory category_of_caseless(uint32_t code) {
   if (code >= 0x3040 && code < 0x3100)
     return code < 0x30A0 ? SegmentCategory::kHiragana : SegmentCategory::kKatakana;
   if (code >= 0xFF66 && code < 0xFFA0) return SegmentCategory::kKatakana;
-  const bool ideograph = (code >= 0x3400 && code < 0xA000) || code >= 0x20000 || code == U'々';
+  const bool ideograph = (code >= 0x3400 && code < 0xA000) || (code >= 0xF900 && code < 0xFB00) ||
+                         code >= 0x20000 || code == U'々';
   return ideograph ? SegmentCategory::kIdeograph : SegmentCategory::kCaseless;
 }
 

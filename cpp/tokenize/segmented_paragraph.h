@@ -20,8 +20,7 @@ struct RuleDecision {
 class SegmentedParagraph {
  public:
   SegmentedParagraph(const TokenizerModel& model, SegmentTypes& types, std::string_view text,
-                     Span<const Segment> segments, Breaks* allowed,
-                     std::vector<RuleDecision>* decisions)
+                     Span<Segment> segments, Breaks* allowed, std::vector<RuleDecision>* decisions)
       : model_(model),
         types_(types),
         text_(text),
@@ -45,6 +44,10 @@ class SegmentedParagraph {
     return {text_.data() + segments_[first].start, segments_[last].end - segments_[first].start};
   }
   std::string_view text(int at) const { return has(at) ? text(at, at) : std::string_view(); }
+  // The white space after a segment that is not the last.
+  std::string_view gap_text(int at) const {
+    return text_.substr(segments_[at].end, segments_[at + 1].start - segments_[at].end);
+  }
   char byte(int at) const { return has(at) ? text_[segments_[at].start] : '\0'; }
 
   bool is_word(int at) const { return category(at) <= SegmentCategory::kCaseless; }
@@ -56,6 +59,8 @@ class SegmentedParagraph {
   bool is_quote(int at) const {
     return category(at) == SegmentCategory::kQuote || category(at) == SegmentCategory::kApostrophe;
   }
+  Segment::Role role(int at) const { return has(at) ? segments_[at].role : Segment::kNoRole; }
+  void set_role(int at, Segment::Role role) { segments_[at].role = role; }
   // These two need a position inside the paragraph.
   const SegmentTypes::Type& type(int at) const { return types_[text(at, at)]; }
   uint32_t fact(int at, WordFacts::Field field) const { return type(at).facts[field]; }
@@ -78,12 +83,18 @@ class SegmentedParagraph {
   }
   // Even where the segments would not allow it.
   void force(int at, Breaks breaks) { allowed_[at] = breaks; }
+  void join_across_space(Convention convention, int at) {
+    allowed_[at] |= model_.follows(convention) * kNoBreak;
+    allow(convention, at, kNoBreak);
+  }
+  // From now on, the line break after this segment is read as no gap at all.
+  void close_gap(int at) { segments_[at].gap = Gap::kNone; }
 
  private:
   const TokenizerModel& model_;
   SegmentTypes& types_;
   std::string_view text_;
-  Span<const Segment> segments_;
+  Span<Segment> segments_;
   Breaks* allowed_;
   std::vector<RuleDecision>* decisions_;
 };

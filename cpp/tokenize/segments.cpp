@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::string_view kJoiner = "\u200D", kEmojiStyle = "\uFE0F", kKeycap = "\u20E3";
 constexpr size_t kMaxNameBytes = 253;  // of a host or a mailbox; it also keeps the search linear
+constexpr size_t kMaxSentenceBytes = 600;
 constexpr std::string_view kCommonDomains[] = {"com", "org", "net", "edu", "gov", "info", "io"};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -25,7 +26,8 @@ bool among(uint32_t code, std::string_view ascii) {
 // Each method takes where something may start, and returns where it ends.
 class Scanner {
  public:
-  Scanner(std::string_view text, LetterSplits splits) : text_(text), splits_(splits) {}
+  Scanner(std::string_view text, LetterSplits splits, bool whole_initials)
+      : text_(text), splits_(splits), whole_initials_(whole_initials) {}
 
   size_t space(size_t at, Gap& gap) const {
     const size_t start = at;
@@ -96,6 +98,7 @@ class Scanner {
       return marks(number(start));
     }
     if (splits_ == LetterSplits::kAllLetters) return marks(second);
+    if (!whole_initials_) return letters(start);
     end = second;
     while (byte(end) == '.' && is_letter(byte(end + 1)) && letters(end + 1) == end + 2) end += 2;
     if (end == second) return letters(start);
@@ -106,6 +109,35 @@ class Scanner {
   bool has_doubled_quote(size_t at) const {
     return byte(at + 1) == byte(at) && byte(at + 2) != byte(at) && byte(at - 1) != byte(at) &&
            is_doubled_quote(text_.substr(at, 2));
+  }
+
+  // Whether "?", "!", "." or "．" stands in Chinese or Japanese text for a mark that can only end
+  // a sentence.
+  bool is_terminator_in_unspaced_text(const Segment& mark) const {
+    const bool is_wide = has(mark.start, "．"), is_stop = is_wide || byte(mark.start) == '.';
+    if (mark.start == 0 || (!is_wide && mark.category != SegmentCategory::kTerminator && !is_stop))
+      return false;
+    if (!is_wide && !((byte(mark.start - 1) | byte(mark.end)) & 0x80)) return false;
+    size_t at = previous_char(text_, mark.start);
+    const CharInfo before = next_char(text_, at);
+    at = run(
+        mark.end, [&](CharInfo c) { return among(c.lower, is_stop ? " " : "?! \"'"); },
+        mark.end + 8);
+    const CharInfo after =
+        at < text_.size() ? next_char(text_, at) : CharInfo{'\n', CharClass::kSpace};
+    const bool follows_script = is_chinese_or_japanese(before.lower) &&
+                                before.kind >= CharClass::kCaseless &&
+                                before.kind != CharClass::kDigit;
+    if (!is_stop)
+      return is_chinese_or_japanese(after.lower) && (follows_script || byte(mark.start) == '?');
+    if (is_wide && after.kind == CharClass::kSpace) return true;
+    if (!follows_script || before.lower == U'．' || after.lower == U'．' ||
+        !(is_wide || is_chinese_or_japanese(after.lower)))
+      return false;
+    // A dot also separates the parts of a foreign name, in text whose sentences end in "。".
+    const std::string_view rest = text_.substr(mark.end, kMaxSentenceBytes);
+    return category_of(before) == SegmentCategory::kHiragana ||
+           rest.substr(0, rest.find("\n\n")).find("。") == rest.npos;
   }
 
  private:
@@ -119,7 +151,10 @@ class Scanner {
     return at;
   }
   size_t marks(size_t at) const {
-    return run(at, [](CharInfo c) { return c.kind == CharClass::kMark; });
+    // Unicode counts the half-width voicing marks of katakana as letters.
+    return run(at, [](CharInfo c) {
+      return c.kind == CharClass::kMark || c.lower == U'ﾞ' || c.lower == U'ﾟ';
+    });
   }
   size_t letters(size_t at) const {
     while (true) {
@@ -146,9 +181,25 @@ class Scanner {
   size_t number(size_t at) const {
     while (true) {
       at = run(at, [](CharInfo c) { return c.kind == CharClass::kDigit; });
-      if (!among(byte(at), ".,:") || !is_digit(byte(at + 1))) return at;
-      ++at;
+      const size_t next = digits_after_separator(at);
+      if (next == at) return at;
+      at = next;
     }
+  }
+
+  // Where a number goes on after the separator at `at`, or else `at`. A full-width comma also
+  // separates clauses, so it needs full-width digits, and three of them.
+  size_t digits_after_separator(size_t at) const {
+    if (among(byte(at), ".,:") && is_digit(byte(at + 1))) return at + 1;
+    if (byte(at) != '\xEF' && byte(at + 1) != '\xEF') return at;
+    size_t next = at;
+    const uint32_t separator = next_char(text_, next).lower;
+    const size_t end = run(next, [](CharInfo c) { return c.lower >= U'０' && c.lower <= U'９'; });
+    const size_t digits = (end - next) / 3;
+    if (separator == U'．' && is_digit(byte(next))) return next;
+    if (separator == U'，' || separator == ',') return digits == 3 ? next : at;
+    const bool separates = separator == U'．' || separator == U'：' || among(separator, ".:");
+    return separates && digits > 0 ? next : at;
   }
 
   size_t symbol(CharInfo first, size_t at, Segment::Kind& kind) const {
@@ -197,8 +248,20 @@ class Scanner {
 
   // Up to a space or a quote, less the punctuation of the sentence around it.
   size_t path(size_t start, size_t at) const {
+    // Such scripts follow an address with no space between. They are part of it only as a whole
+    // name in its path, and only if the writer has put a space before the address.
+    const bool is_set_apart = start == 0 || among(byte(start - 1), " \t\n(<\"");
+    bool is_in_name = false;
+    uint32_t before = 0;
     int depth = 0;
     const size_t end = run(at, [&](CharInfo c) {
+      if (c.kind == CharClass::kCaseless &&
+          (is_in_unspaced_script(c.lower) || is_hangul(c.lower))) {
+        is_in_name |=
+            is_set_apart && among(before, "/=#") && category_of(c) != SegmentCategory::kHiragana;
+        if (!is_in_name) return false;
+      }
+      before = c.lower;
       depth += among(c.lower, "([") - among(c.lower, ")]");
       const bool wide_punctuation =
           c.lower >= 0x80 && c.kind >= CharClass::kPunctuation && c.kind != CharClass::kMark;
@@ -216,12 +279,14 @@ class Scanner {
 
   std::string_view text_;
   LetterSplits splits_;
+  bool whole_initials_;
 };
 
 }  // namespace
 
-void find_segments(std::string_view text, LetterSplits splits, std::vector<Segment>& segments) {
-  const Scanner scanner(text, splits);
+void find_segments(std::string_view text, LetterSplits splits, std::vector<Segment>& segments,
+                   bool whole_initials) {
+  const Scanner scanner(text, splits, whole_initials);
   segments.clear();
   Gap leading;
   for (size_t at = scanner.space(0, leading); at < text.size();) {
@@ -230,6 +295,9 @@ void find_segments(std::string_view text, LetterSplits splits, std::vector<Segme
                     SegmentCategory::kOutOfRange};
     segment.end = static_cast<uint32_t>(scanner.segment(at, segment.kind, segment.category));
     if (scanner.has_doubled_quote(at)) ++segment.end, segment.category = SegmentCategory::kQuote;
+    if (segment.category >= SegmentCategory::kOtherSymbol &&
+        scanner.is_terminator_in_unspaced_text(segment))
+      segment.category = SegmentCategory::kUnambiguousTerminator;
     if (segment.stands_alone()) segment.category = SegmentCategory::kAtomic;
     if (segment.kind == Segment::kInitials) segment.category = SegmentCategory::kInitials;
     at = scanner.space(segment.end, segment.gap);

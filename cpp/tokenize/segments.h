@@ -44,11 +44,14 @@ constexpr size_t kSegmentCategories = 32;
 
 struct Segment {
   enum Kind : uint8_t { kPlain, kNumber, kInitials, kAddress, kEmoji };
+  // Of a quotation mark or a bracket.
+  enum Role : uint8_t { kNoRole, kOpens, kMayOpen, kCloses };
 
   uint32_t start, end;
   Kind kind;
   Gap gap;  // after it
   SegmentCategory category;
+  Role role = kNoRole;
 
   bool stands_alone() const { return kind >= kAddress; }
   bool spaced() const { return gap != Gap::kNone && gap != Gap::kHidden; }
@@ -56,6 +59,7 @@ struct Segment {
 
 // Runs of letters, numbers, initials, URLs, e-mail addresses and graphemes stay whole, except
 // for the letters in `splits`. `text` must be valid UTF-8.
-void find_segments(std::string_view text, LetterSplits splits, std::vector<Segment>& segments);
+void find_segments(std::string_view text, LetterSplits splits, std::vector<Segment>& segments,
+                   bool whole_initials = true);
 
 }  // namespace pydfs

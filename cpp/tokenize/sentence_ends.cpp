@@ -6,20 +6,31 @@
 namespace pydfs {
 namespace {
 
-constexpr int kMaxSpeakerSegments = 5, kMaxCitationSegments = 16,
-              kMaxQuotationSegments = 300;  // in segments
+constexpr int kMaxSpeakerSegments = 5, kMaxCitationSegments = 16, kMaxQuotationSegments = 300,
+              kMaxSpeechSegments = 120, kMaxOpeningMarks = 4;  // in segments
 
-bool closes(const SegmentedParagraph& p, int at) {
-  if (p.category(at) == SegmentCategory::kClosingBracket || p.text(at) == "”" || p.text(at) == "’")
-    return true;
-  return p.is_quote(at) && (!p.touches(at) || !p.is_word(at + 1)) &&
-         !(p.text(at) == "“" && p.touches(at));
+bool closes(const SegmentedParagraph& p, int at) { return p.role(at) == Segment::kCloses; }
+
+bool is_dash(const SegmentedParagraph& p, int at) {
+  return p.category(at) == SegmentCategory::kDash || p.category(at) == SegmentCategory::kHyphen;
 }
 
-// The last of the terminators, closing quotes and closing brackets that follow a terminator.
+// The last of the terminators, closing quotes and closing brackets that follow a terminator. French
+// puts a space before a closing quote.
 int last_closing_mark(const SegmentedParagraph& p, int at) {
-  while (!p.spaced(at) && (p.ends_sentences(at + 1) || closes(p, at + 1))) ++at;
+  while (p.spaced(at) ? closes(p, at + 1) && p.allowed(at) == kTokenBreak
+                      : p.ends_sentences(at + 1) || closes(p, at + 1))
+    ++at;
   return at;
+}
+
+// Whether a capital follows, after any dash, opening mark, or Spanish "¿" or "¡".
+bool leads_to_capital(const SegmentedParagraph& p, int at) {
+  const int limit = at + kMaxOpeningMarks;
+  while (at < limit && (is_dash(p, at) || p.role(at) == Segment::kOpens || p.text(at) == "¿" ||
+                        p.text(at) == "¡"))
+    ++at;
+  return p.category(at) == SegmentCategory::kCapital;
 }
 
 // The closing bracket of "[12]", "[3, 7]", "[a]" or "[note 1]" that opens here, or -1.
@@ -72,16 +83,74 @@ void list_item(SegmentedParagraph& p, int first) {
   for (int at = first; at <= last; ++at) p.allow(kListMarker, at, kSameSentence);
 }
 
+// Treebanks seldom show what follows a closing quote that has a space on both sides.
+void end_at_detached_quote(SegmentedParagraph& p, int quote) {
+  if (p.spaced(quote - 1) && p.is_quote(quote) && leads_to_capital(p, quote + 1))
+    p.allow(kPairedMarks, quote, kSentenceBreak);
+}
+
+// After the end of a speech, a dash leads either to its speech tag or to the next speaker.
+void dialogue_dash(SegmentedParagraph& p, int dash) {
+  int mark = dash - 1, last = dash;
+  while (mark > dash - kMaxOpeningMarks && closes(p, mark)) --mark;
+  if (!p.ends_sentences(mark) && p.text(mark) != "…") return;
+  while (last < dash + kMaxOpeningMarks && p.touches(last) && is_dash(p, last + 1)) ++last;
+  const bool is_stop = p.category(mark) == SegmentCategory::kFullStop && p.byte(mark - 1) != '.';
+  const bool is_long = p.category(dash) == SegmentCategory::kDash;
+  if (p.category(last + 1) == SegmentCategory::kLower) {
+    // A hyphen after a full stop, or at the start of a line, is more likely a bullet.
+    const bool same_line = p.gap(dash - 1) < Gap::kLine;
+    if (is_long ? same_line || !is_stop : same_line && !is_stop && uses_capitals(p, mark)) {
+      for (int at = mark; at <= last; ++at) p.allow(kDialogue, at, kSameSentence);
+    }
+  } else if (is_long && p.spaced(dash - 1) && p.gap(last) < Gap::kLine &&
+             p.allowed(mark - 1) != kNoBreak && leads_to_capital(p, last + 1)) {
+    p.allow(kDialogue, last, kSameSentence);
+    if (!is_proper_name(p, last + 1)) p.allow(kDialogue, dash - 1, kSentenceBreak);
+  }
+}
+
+// Korean has no capitals, and its writers often leave out the space after a sentence. A full stop
+// inside a token stands between short words, or after one that ends no sentence.
+void stop_between_words(SegmentedParagraph& p, int stop) {
+  const auto is_long_word = [&](int at) {
+    return p.category(at) == SegmentCategory::kCaseless && p.type(at).letters > 1;
+  };
+  if (!is_long_word(stop - 1) || !is_long_word(stop + 1) || !p.touches(stop - 1) ||
+      !p.spaced(stop - 2) || stop < 2 || !p.spaced(stop + 1) ||
+      p.fact(stop - 1, WordFacts::kNeverLast))
+    return;
+  const uint32_t ending = p.type(stop - 1).atoms[kAtomLastLetter];
+  // The word must end as another sentence of the paragraph does.
+  for (int at = std::max(stop - kMaxSpeechSegments, 0); at < stop + kMaxSpeechSegments; ++at) {
+    if (p.ends_sentences(at + 1) && p.spaced(at + 1) && p.is_word(at) &&
+        p.type(at).atoms[kAtomLastLetter] == ending) {
+      p.allow(kStopBetweenWords, stop - 1, kTokenBreak);
+      return p.allow(kStopBetweenWords, stop, kSentenceBreak);
+    }
+  }
+}
+
 // "." "!" or "?". Returns the last segment that it has dealt with.
-int handle_terminator(SegmentedParagraph& p, int at) {
-  const bool abbreviation = p.allowed(at - 1) == kNoBreak || !(p.allowed(at) & kSentenceBreak);
+int handle_terminator(SegmentedParagraph& p, int at, bool in_dialogue) {
+  const bool abbreviation =
+      p.allowed(at - 1) == kNoBreak || (!(p.allowed(at) & kSentenceBreak) && !closes(p, at + 1));
+  if (p.touches(at)) stop_between_words(p, at);
   const int closed = last_closing_mark(p, at);
   if (closed > at && closes(p, closed) && p.spaced(closed)) {
     for (int mark = at; mark < closed; ++mark) p.allow(kClosingPunctuation, mark, kSameSentence);
     if (p.category(at) == SegmentCategory::kTerminator && p.is_quote(closed) &&
         p.gap(closed) != Gap::kParagraph && is_speech_tag(p, closed + 1))
       p.allow(kSpeechTag, closed, kTokenBreak);
+    if (!abbreviation) end_at_detached_quote(p, closed);
   }
+  if (p.category(closed + 1) == SegmentCategory::kComma) {
+    for (int mark = at; mark <= closed; ++mark) p.allow(kPairedMarks, mark, kSameSentence);
+  }
+  if (p.category(closed) == SegmentCategory::kTerminator &&
+      p.category(closed + 1) == SegmentCategory::kLower &&
+      (in_dialogue || p.fact(closed + 1, WordFacts::kReportsSpeech)) && uses_capitals(p, at))
+    p.allow(kDialogue, closed, kSameSentence);
   if (abbreviation) return closed;
   const int last = take_citations(p, closed);
   if (last > closed && p.category(last + 1) == SegmentCategory::kCapital)
@@ -91,18 +160,21 @@ int handle_terminator(SegmentedParagraph& p, int at) {
 }
 
 // Inside quotation marks, and where Japanese goes on with a particle, the classifier decides.
-int handle_unambiguous_terminator(SegmentedParagraph& p, int at, bool quoted) {
+// `opener` is the outermost mark that is still open, or -1.
+int handle_unambiguous_terminator(SegmentedParagraph& p, int at, int opener) {
   const int last = last_closing_mark(p, at);
   const bool closed = closes(p, last);
+  const std::string_view mark = p.text(at);
+  const bool is_full_stop = mark == "。" || mark == "｡" || mark == "．" || mark == ".";
   const bool particle = p.touches(last) && p.category(last + 1) == SegmentCategory::kHiragana &&
-                        (closed || p.text(at) != "。");
-  if ((quoted && !closed) || particle || p.category(last + 1) == SegmentCategory::kComma)
+                        (closed || !is_full_stop);
+  if ((opener >= 0 && !closed) || particle || p.category(last + 1) == SegmentCategory::kComma)
     return last;
   if (p.touches(at - 1)) p.allow(kAlways, at - 1, kSeparateTokens);
-  for (int mark = at; mark < last; ++mark) p.allow(kAlways, mark, kSameSentence);
+  for (int inner = at; inner < last; ++inner) p.allow(kAlways, inner, kSameSentence);
   if (p.category(last) != SegmentCategory::kClosingBracket)
     p.allow(kAlways, take_citations(p, last), kSentenceBreak);
-  else if (!p.model().reads_matches)
+  else if (!p.model().reads_matches || (opener >= 0 && p.allowed(opener - 1) == kSentenceBreak))
     p.allow(kAlways, last, kSentenceBreak);
   return last;
 }
@@ -142,7 +214,7 @@ int list_marker_end(const SegmentedParagraph& p, int at) {
 
 void find_sentence_ends(SegmentedParagraph& p, Span<const int> punctuation) {
   list_item(p, 0);
-  int done = -1, depth = 0, opened = 0;
+  int done = -1, depth = 0, opened = 0, speech = -kMaxSpeechSegments;
   for (const int at : punctuation) {
     const SegmentCategory category = p.category(at);
     if (category <= SegmentCategory::kQuote) {
@@ -150,10 +222,16 @@ void find_sentence_ends(SegmentedParagraph& p, Span<const int> punctuation) {
       if (opens && (depth == 0 || at - opened >= kMaxQuotationSegments)) depth = 0, opened = at;
       depth = std::max(
           depth + opens - (category == SegmentCategory::kClosingBracket || p.text(at) == "”"), 0);
+      if (closes(p, at) && p.text(at - 1) == "…") end_at_detached_quote(p, at);
+    } else if (is_dash(p, at)) {
+      if (p.gap(at - 1) >= Gap::kLine || (p.spaced(at - 1) && p.ends_sentences(at - 1)))
+        speech = at;
+      if (!p.is_word(at - 1)) dialogue_dash(p, at);
     } else if (at > done && category == SegmentCategory::kUnambiguousTerminator) {
-      done = handle_unambiguous_terminator(p, at, depth > 0 && at - opened < kMaxQuotationSegments);
+      done = handle_unambiguous_terminator(
+          p, at, depth > 0 && at - opened < kMaxQuotationSegments ? opened : -1);
     } else if (at > done && p.ends_sentences(at)) {
-      done = handle_terminator(p, at);
+      done = handle_terminator(p, at, at - speech < kMaxSpeechSegments);
     }
   }
 }

@@ -1,6 +1,7 @@
 // Hashtags, file names, amounts, dashes and the like.
 #include <algorithm>
 
+#include "text/unicode.h"
 #include "tokenize/conventions.h"
 
 namespace pydfs {
@@ -68,14 +69,14 @@ bool is_extension(const SegmentedParagraph& p, int first, int last) {
   if (!p.is_cased(first) || text.size() > kMaxExtensionLength) return false;
   const bool lower = p.category(first) == SegmentCategory::kLower;
   if (!lower && !p.type(first).all_capitals) return false;
-  if (kExtensions.find(" " + to_lower(text) + " ") != text.npos) return true;
+  if (is_listed_extension(text)) return true;
   const bool ascii = std::all_of(text.begin(), text.end(), [](char c) { return !(c & 0x80); });
   return lower && ascii && text.size() > 1 &&
          (last > first || p.fact(first, WordFacts::kFrequency) < WordFacts::kCommon);
 }
 
 void file_name(SegmentedParagraph& p, int stop) {
-  if (!p.touches(stop) || p.byte(stop - 1) == '.') return;
+  if (!p.touches(stop) || p.byte(stop - 1) == '.' || p.allowed(stop) == kTokenBreak) return;
   const int last = identifier_end(p, stop);
   const bool hidden_file = !p.touches(stop - 1) || p.byte(stop - 1) == '/' ||
                            p.category(stop - 1) == SegmentCategory::kOpeningBracket;
@@ -120,7 +121,40 @@ void stacked_clitic(SegmentedParagraph& p, int at) {
     p.join(kStackedClitics, at - 3, at + 1);
 }
 
+// "Asseyez-vous" is two tokens, and "Enviar-lhe-ei" is one token of two words.
+void hyphenated_clitics(SegmentedParagraph& p, int hyphen) {
+  const auto links = [&](int at) {
+    return p.category(at) == SegmentCategory::kHyphen && p.touches(at - 1) && p.touches(at) &&
+           p.is_cased(at - 1) && p.is_cased(at + 1);
+  };
+  if (!links(hyphen) || links(hyphen - 2)) return;
+  const int first = hyphen - 1;
+  int last = hyphen + 1;
+  while (last < first + kMaxIdentifierSegments && links(last + 1)) last += 2;
+  // The last pronoun may be elided, as in "va-t'en".
+  last += p.touches(last) && p.category(last + 1) == SegmentCategory::kApostrophe &&
+          p.touches(last + 1) && p.is_cased(last + 2);
+  std::string scratch, verb;
+  const CliticRule* rule = p.model().multiwords.clitics().split(
+      p.model().normalizer.apply(p.text(first, last), scratch), verb);
+  if (!rule) return;
+  if (!rule->makes_tokens()) return keep_whole(p, kClitics, first, last);
+  const std::vector<std::string_view> pronouns = split(rule->pronouns, " ");
+  for (size_t number = pronouns.size(); number-- > 0;) {
+    int start = last;
+    while (start > hyphen && count_chars(p.text(start, last)) < count_chars(pronouns[number]))
+      --start;
+    keep_whole(p, kClitics, start, last);
+    p.allow(kClitics, last = start - 1, kTokenBreak);
+    if (last < hyphen) break;
+  }
+}
+
 }  // namespace
+
+bool is_listed_extension(std::string_view text) {
+  return kExtensions.find(" " + to_lower(text) + " ") != text.npos;
+}
 
 void find_special_tokens(SegmentedParagraph& p, Span<const int> punctuation) {
   for (const int at : punctuation) {
@@ -149,6 +183,7 @@ void find_special_tokens(SegmentedParagraph& p, Span<const int> punctuation) {
       case SegmentCategory::kHyphen:
       case SegmentCategory::kDash:
         dash(p, at);
+        if (p.model().multiwords.clitics().rules().has_hyphens()) hyphenated_clitics(p, at);
         break;
       case SegmentCategory::kApostrophe:
         stacked_clitic(p, at);

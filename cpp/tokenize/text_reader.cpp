@@ -15,10 +15,23 @@ std::string_view form_of(std::string_view source, const Token& token) {
   return {source.data() + token.start, token.end - token.start};
 }
 
+// A word that a line break divides, without that break and the spaces around it.
+std::string without_line_breaks(std::string_view word) {
+  std::string joined;
+  for (const std::string_view line : split(word, "\r\n")) joined += trim(line);
+  return joined;
+}
+
 // Nothing or one space lies between it and the next token.
 bool has_plain_gap(std::string_view source, const Token& token) {
   return ((&token)[1].start - token.end == token.space_after) &
          (!token.space_after | (source[token.end] == ' '));
+}
+
+bool has_plain_gaps(std::string_view source, Span<const Token> tokens) {
+  bool plain = true;
+  for (size_t at = 0; at + 1 < tokens.size(); ++at) plain &= has_plain_gap(source, tokens[at]);
+  return plain;
 }
 
 // How much of a gap is the next paragraph's indent, which may lie in another chunk.
@@ -57,7 +70,12 @@ void TextReader::add_sentence(const Chunk& chunk, Span<const Token> tokens, Docu
   sentence.first_word = document.words(), sentence.first_non_word = document.non_words.size();
   sentence.has_own_comments = false;
   sentence.record = chunk.record;
-  sentence.text = text_of(source, tokens, document);
+  const std::string_view written =
+      source.substr(tokens[0].start, tokens.end()[-1].end - tokens[0].start);
+  const bool is_wrapped = chunk.format == Format::kText && tokenizer_.joins_lines() &&
+                          written.find('\n') != written.npos;
+  sentence.text =
+      is_wrapped || !has_plain_gaps(source, tokens) ? text_of(source, tokens, document) : written;
 
   const size_t bytes = tokens.end()[-1].end - counted_bytes_;
   const bool ascii = count_chars(source.substr(counted_bytes_, bytes)) == bytes;
@@ -68,11 +86,17 @@ void TextReader::add_sentence(const Chunk& chunk, Span<const Token> tokens, Docu
   };
   for (const Token& token : tokens) tokenizer_.prefetch(form_of(source, token));
   for (const Token& token : tokens) {
-    const std::string_view form = form_of(source, token);
+    std::string_view form = form_of(source, token);
     std::string_view misc(kNoSpaceAfter.data(), kNoSpaceAfter.size() * !token.space_after);
     const bool is_inner = &token != tokens.begin() && &token + 1 != tokens.end();
     if (chunk.format == Format::kText && !(is_inner && has_plain_gap(source, token)))
       misc = describe_spaces(chunk, token, document);
+    if (is_wrapped && form.find('\n') != form.npos) {
+      scratch_.assign(misc).append(misc.empty() ? "" : "|").append("SpacesInToken=");
+      append_misc_value(form, scratch_);
+      misc = document.store.keep(scratch_);
+      form = document.store.keep(without_line_breaks(form));
+    }
     const CharSpan span{char_at(token.start), char_at(token.end)};
     size_t word = document.words();
     if (chunk.format == Format::kText && !token.one_word && tokenizer_.expand(form, words_)) {
@@ -132,12 +156,10 @@ void TextReader::add_multiword(std::string_view form, std::string_view misc, Doc
 // The sentence's text, with one space for each gap.
 std::string_view TextReader::text_of(std::string_view source, Span<const Token> tokens,
                                      Document& document) {
-  bool plain = true;
-  for (size_t at = 0; at + 1 < tokens.size(); ++at) plain &= has_plain_gap(source, tokens[at]);
-  if (plain) return source.substr(tokens[0].start, tokens.end()[-1].end - tokens[0].start);
   scratch_.clear();
   for (const Token& token : tokens) {
-    scratch_ += form_of(source, token);
+    const std::string_view form = form_of(source, token);
+    scratch_ += form.find('\n') == form.npos ? form : std::string_view(without_line_breaks(form));
     if (token.space_after && &token + 1 != tokens.end()) scratch_ += ' ';
   }
   return document.store.keep(scratch_);

@@ -37,11 +37,15 @@ void Tokenizer::apply_conventions(SegmentedParagraph& paragraph, const TextOptio
     for (int at = 0; at < last && options.lines() == LineMode::kSentence; ++at)
       paragraph.allow(kAlways, at, kSameSentence);
   }
+  find_spaced_tokens(paragraph);
+  find_paired_marks(paragraph, {punctuation, punctuation_count});
+  find_multipart_abbreviations(paragraph, {punctuation, punctuation_count}, options);
   find_special_tokens(paragraph, {punctuation, punctuation_count});
   find_abbreviations(paragraph, {punctuation, punctuation_count}, options);
   find_sentence_ends(paragraph, {punctuation, punctuation_count});
   if (lines == 1) return;
   if (options.lines() == LineMode::kAuto) classify_line_breaks(paragraph, {line_ends, lines});
+  if (options.lines() < LineMode::kEnd) join_wrapped_lines(paragraph, {line_ends, lines});
   for (size_t line = 0; line < lines && options.lines() == LineMode::kEnd; ++line) {
     for (int at = list_marker_end(paragraph, line_ends[line] + 1); at > line_ends[line]; --at)
       paragraph.allow(kAlways, at, kSameSentence);
@@ -139,8 +143,12 @@ void Tokenizer::add_tokens(const SegmentedParagraph& paragraph, size_t longest, 
     if (has_ambiguous_tokens && first == at &&
         model_.multiwords.is_ambiguous(paragraph.text(at, at)))
       candidates_.push_back({at, 0}), ambiguous_tokens_.push_back(tokens.size());
-    tokens.push_back({paragraph_[first].start, paragraph_[at].end,
-                      continues ? Break::kToken : Break::kSentence, paragraph_[at].spaced()});
+    const Segment& last = paragraph_[at];
+    // A line break that was read as no gap is still white space.
+    const bool space_after =
+        last.gap == Gap::kNone ? paragraph_[at + 1].start != last.end : last.spaced();
+    tokens.push_back({paragraph_[first].start, last.end,
+                      continues ? Break::kToken : Break::kSentence, space_after});
     first = at + 1;
   }
   tokens.back().after = Break::kParagraph;
@@ -151,7 +159,7 @@ void Tokenizer::add_tokens(const SegmentedParagraph& paragraph, size_t longest, 
 
 void Tokenizer::tokenize(std::string_view text, std::vector<Token>& tokens,
                          const TextOptions& options, int32_t margin) {
-  find_segments(text, model_.splits, segments_);
+  find_segments(text, model_.splits, segments_, !model_.follows(kSplitInitials));
   tokens.clear();
   for (size_t first = 0, last = 0; last < segments_.size(); ++last) {
     if (segments_[last].gap != Gap::kParagraph) continue;

@@ -27,6 +27,8 @@ class Tokenizer {
   // `text` must be valid UTF-8.
   void tokenize(std::string_view text, std::vector<Token>& tokens, const TextOptions& options = {},
                 int32_t margin = kMargin);
+  // Whether a token can have a line break inside.
+  bool joins_lines() const { return model_.splits != LetterSplits::kNoLetters; }
   // Sets `words` to those of a multiword token, with tabs between them; false for other tokens.
   bool expand(std::string_view token, std::string& words);
   // Calling this before `expand` lets the cache misses of many tokens overlap.
@@ -59,7 +61,7 @@ class Tokenizer {
   std::vector<RuleDecision>* decisions_ = nullptr;
 
   // State for one paragraph.
-  Span<const Segment> paragraph_;
+  Span<Segment> paragraph_;
   std::vector<Breaks> allowed_;
   std::vector<int> punctuation_, line_ends_;
   WordMatches matches_;

@@ -6,13 +6,25 @@
 #include "tokenize/segment_category.h"
 
 namespace pydfs {
+namespace {
+
+uint32_t read_ignored_conventions(const Archive& archive) {
+  const uint32_t adopted =
+      archive.has("tokenizer.adopted") ? archive.get<uint32_t>("tokenizer.adopted", 1)[0] : 0;
+  const uint32_t contradicted = archive.get<uint32_t>("tokenizer.ignored", 1)[0];
+  return (contradicted | (kOptionalConventions & ~adopted)) & ~(1u << kAlways);
+}
+
+}  // namespace
 
 TokenizerModel::TokenizerModel(const Archive& archive)
-    : words(archive),
+    : normalizer(archive),
+      words(archive),
       splits(static_cast<LetterSplits>(archive.get<uint8_t>("tokenizer.style", 2)[0])),
       spaces_in_tokens(archive.get<uint8_t>("tokenizer.style", 2)[1]),
-      ignored(archive.get<int32_t>("tokenizer.ignored", 1)[0] & ~(1 << kAlways)),
+      ignored(read_ignored_conventions(archive)),
       abbreviations(archive, "tokenizer.abbreviations", kAbbreviationUses),
+      phrases(archive.has("tokenizer.phrases") ? archive.text("tokenizer.phrases") : ""),
       multiwords(archive),
       groups(load_groups(archive, kBoundaryGroup, kClassesPerVector)) {
   const auto stored = archive.get<uint8_t>("tokenizer.plain", kPlainPlaces);
@@ -31,6 +43,8 @@ TokenizerModel::TokenizerModel(const Archive& archive)
 SegmentTypes::Type SegmentTypes::describe(std::string_view text) const {
   Type type{};
   uint32_t* atoms = type.atoms.data();
+  std::string scratch;
+  text = model_.normalizer.apply(text, scratch);
   // Treebanks have few of these symbols, and what they teach of one holds for the others.
   if (is_doubled_quote(text)) text = "\"";
   size_t second = 0;
@@ -44,6 +58,7 @@ SegmentTypes::Type SegmentTypes::describe(std::string_view text) const {
 
   const WordFacts facts = type.facts = model_.words[atoms[kAtomForm]];
   type.letters = static_cast<uint8_t>(std::min<size_t>(count_chars(text), UINT8_MAX));
+  type.letter = second == text.size() ? first.lower : 0;
   type.all_capitals = category == SegmentCategory::kCapital && second < text.size() &&
                       next_char(text, second).kind == CharClass::kUpper;
   if (category <= SegmentCategory::kCaseless) {

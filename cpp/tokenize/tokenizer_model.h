@@ -37,9 +37,26 @@ enum Convention : uint8_t {
   kClosingPunctuation,
   kSpeechTag,
   kCitation,
+  kPairedMarks,
+  kDialogue,
+  kLikelyAbbreviation,
+  kMultipartAbbreviation,
+  kMultipartBeforeName,
+  kMultipartEndsSentence,
+  kJoinedParts,
+  kDate,
+  kStopBetweenWords,
+  kClitics,
+  // Treebanks differ on the rest, so a model follows them only if its own does.
+  kJoinedInitials,
+  kSplitInitials,
+  kDigitGroups,
+  kOrdinal,
+  kOrdinalKeepsStop,
   kConventions,
   kAlways = kConventions
 };
+constexpr uint32_t kOptionalConventions = (1u << kConventions) - (1u << kJoinedInitials);
 
 // When a full stop after a word makes an abbreviation of it.
 enum AbbreviationUse : uint8_t {
@@ -53,6 +70,7 @@ enum AbbreviationUse : uint8_t {
 struct TokenizerModel {
   // Throws ModelError.
   explicit TokenizerModel(const Archive& archive);
+  // For a single word. One in several parts has the `form_atom` of its letters and full stops.
   static uint32_t abbreviation_key(const uint32_t* atoms) {
     return atoms[kAtomForm] + atoms[kAtomShape];
   }
@@ -64,13 +82,15 @@ struct TokenizerModel {
 
   bool follows(Convention convention) const { return !(ignored >> convention & 1); }
 
+  Normalizer normalizer;
   Vocabulary words;
   LetterSplits splits;
-  bool spaces_in_tokens;  // whether the treebank has more than the odd one
+  bool spaces_in_tokens;  // whether the treebank has enough for the classifier to learn
   uint32_t ignored;       // a bit for each convention
   // The one break that the treebank has between two categories of segment, or else any.
   std::array<Breaks, kPlainPlaces> plain;
   HashTable abbreviations;  // to their uses; without their full stops
+  WordList phrases;         // the tokens with spaces, if the treebank has few
   MultiwordModel multiwords;
   std::vector<Group> groups;
   int reach_back = 0, reach_ahead = 0;  // of the templates
@@ -83,6 +103,7 @@ class SegmentTypes {
   struct Type {
     std::array<uint32_t, kAtomHabits + 1> atoms;
     WordFacts facts;
+    uint32_t letter;       // the only one of its normal form, in lower case; 0 if it has more
     uint8_t abbreviation;  // its uses
     uint8_t letters;
     bool all_capitals;

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <limits>
 
-#include "text/unicode.h"
-
 namespace pydfs {
 namespace {
 
 // In letters. Words in an alphabet or a syllabary are longer than those in ideographs.
 constexpr int kMaxIdeographicLength = 4, kMaxAlphabeticLength = 10, kMaxEncodedLength = 5;
+
+constexpr uint32_t kSeveralLetters = UINT32_MAX;
 
 bool is_known(WordFacts facts) {
   return facts[WordFacts::kInTreebank] || facts[WordFacts::kListed];
@@ -33,9 +33,11 @@ void WordMatches::find(const SegmentedParagraph& p) {
   const int size = p.size();
   places_.assign(size + 1, {0, 0, 0, 0, 0, 0, 1, std::numeric_limits<int32_t>::max(), 0});
   for (int at = 0; at < size; ++at) {
-    size_t second = 0;
-    if (p.is_word(at)) places_[at].letter = next_char(p.text(at), second).lower;
+    if (!p.is_word(at)) continue;
+    const uint32_t letter = p.type(at).letter;
+    places_[at].letter = letter != 0 ? letter : kSeveralLetters;
   }
+  std::string scratch;
   const Vocabulary& words = p.model().words;
   for (int first = 0; first < size; ++first) {
     Place& start = places_[first];
@@ -43,9 +45,11 @@ void WordMatches::find(const SegmentedParagraph& p) {
     FormHash hash;
     for (int last = first, length = 1;; ++last, ++length) {
       Place& end = places_[last];
-      const std::string_view text = p.text(last, last);
-      // Most segments here are one letter, of up to three bytes.
-      text.size() == 3 && end.letter >= 0x800 ? hash.add(end.letter) : hash.add(text);
+      if (end.letter == kSeveralLetters) {
+        hash.add(p.model().normalizer.apply(p.text(last, last), scratch));
+      } else {
+        hash.add(end.letter);
+      }
       const WordFacts facts = end.letter ? words[hash.atom()] : WordFacts{};
       if (length == 2) start.pair = 1 + summary(facts);
       if (length == 3) start.triple = 1 + summary(facts);

@@ -57,11 +57,19 @@ def entity_ranges(tags: Sequence[str | None]) -> Iterator[tuple[int, int, str]]:
         start, open_label = at, label
 
 
+def _unescape(value: str) -> str:
+    return _ESCAPE.sub(lambda found: _ESCAPED.get(found[1]) or chr(int(found[1][1:], 16)), value)
+
+
+def _as_written(word: Word) -> str:
+    """A word of Chinese or Japanese may have had a line break inside."""
+    written = misc_value(word.misc, "SpacesInToken")
+    return word.form if written is None else _unescape(written)
+
+
 def _gap_after(misc: str | None) -> str:
     if (spaces := misc_value(misc, "SpacesAfter")) is not None:
-        return _ESCAPE.sub(
-            lambda found: _ESCAPED.get(found[1]) or chr(int(found[1][1:], 16)), spaces
-        )
+        return _unescape(spaces)
     return "" if misc_value(misc, "SpaceAfter") == "No" else " "
 
 
@@ -70,7 +78,7 @@ class Spelling:
 
     def __init__(self, words: Sequence[Word], multiwords: Sequence[Multiword]) -> None:
         self._words = words
-        self._letters = [word.form for word in words]
+        self._letters = list(map(_as_written, words))
         self._gaps = [_gap_after(word.misc) for word in words]
         self._starts = [word.start_char for word in words]
         self._token_starts = list(range(len(words)))

@@ -10,6 +10,7 @@ from typing import Any
 
 from pydfs._base.errors import InputError
 from pydfs._models.card import Credit
+from pydfs._models.tokenizer_rules import TokenizerRules
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -86,6 +87,7 @@ class Language:
     sample: str = ""  # One ordinary sentence, from which the language must be recognized.
     data: DataRecipe
     lexicon: LexiconRecipe = LexiconRecipe()
+    tokenizer: TokenizerRules = dataclasses.field(default_factory=TokenizerRules)
     teacher: TeacherRecipe = TeacherRecipe()
     student: StudentRecipe = StudentRecipe()
     # The lowest scores that the model may get on its test file, by the names in `pydfs.Scores`.

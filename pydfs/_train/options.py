@@ -8,6 +8,7 @@ from typing import Any
 
 from pydfs._io.input import StrPath, source_name
 from pydfs._models.registry import check_code
+from pydfs._models.tokenizer_rules import TokenizerRules
 
 Files = StrPath | Iterable[StrPath]
 
@@ -35,6 +36,8 @@ class TrainOptions:
     raw_text: tuple[StrPath, ...] = ()
     model_labelled: tuple[StrPath, ...] = ()
     lexicon: tuple[StrPath, ...] = ()
+    segmented_text: tuple[StrPath, ...] = ()
+    tokenizer_rules: TokenizerRules = dataclasses.field(default_factory=TokenizerRules)
     entities: tuple[StrPath, ...] = ()
     init: StrPath | None = None
     scorer: str | None = None

@@ -138,7 +138,7 @@ def training_options(options: argparse.Namespace, default_scorer: str) -> TrainO
     """Convert the flags, and settle the kind of model. Conflicting flags are a usage error."""
     values: dict[str, Any] = {}
     for field in dataclasses.fields(TrainOptions):
-        if (value := getattr(options, field.name)) is not None:
+        if (value := getattr(options, field.name, None)) is not None:
             values[field.name] = tuple(value) if isinstance(value, list) else value
     try:
         training = TrainOptions(**values)

@@ -36,6 +36,7 @@ class Build:
             dev=work / "dev.conllu",
             raw_text=(work / "raw.txt",),
             lexicon=(*lexicons, *write_lexicon(language, data, work)),
+            tokenizer_rules=language.tokenizer,
             entities=files.entity_files(data, language, "train"),
             language=language.code,
             device=device,

@@ -1,18 +1,21 @@
 #include "train/text/paragraphs.h"
 
+#include <map>
+
+#include "morphology/edit_rules.h"
 #include "text/unicode.h"
+#include "tokenize/segment_category.h"
 
 namespace pydfs {
 namespace {
 
-constexpr size_t kSentencesInParagraph = 12;           // where the treebank marks none
-constexpr double kCommon = 0.02, kOccasional = 0.001;  // shares of the tokens
+constexpr size_t kSentencesInParagraph = 12;  // where the treebank marks none
+constexpr size_t kMaxPhraseTokens = 4;
+constexpr double kCommon = 0.02, kLearnable = 0.01, kOccasional = 0.001;  // shares of the tokens
 
 bool in_unspaced_script(std::string_view token) {
   size_t at = 0;
-  const uint32_t code = next_char(token, at).lower;
-  const bool thai_to_khmer = (code >= 0xE00 && code < 0x10A0) || (code >= 0x1780 && code < 0x1800);
-  return thai_to_khmer || (code >= 0x2E80 && code < 0xA000) || (code >= 0xFF00 && code < 0xFFA0);
+  return is_in_unspaced_script(next_char(token, at).lower);
 }
 
 // For a treebank that records no spacing: whether writers would put a space here.
@@ -22,6 +25,51 @@ bool usually_spaced(std::string_view token, std::string_view next) {
   };
   return !is_one_of(token, "([") && !is_one_of(next, ".,;:!?)]%") && !in_unspaced_script(token) &&
          !in_unspaced_script(next);
+}
+
+bool splits_initials(const std::vector<Paragraph>& paragraphs) {
+  int lead = 0;
+  std::vector<Segment> segments;
+  for (const Paragraph& paragraph : paragraphs) {
+    find_segments(paragraph.text, LetterSplits::kNoLetters, segments);
+    for (const Segment& segment : segments) {
+      if (segment.kind != Segment::kInitials) continue;
+      const size_t stop = paragraph.text.find('.', segment.start);
+      lead += paragraph.breaks[stop] == Break::kNone ? -1 : 1;
+    }
+  }
+  return lead > 2;
+}
+
+// The tokens with spaces that the treebank keeps whole at least half the time.
+std::string list_phrases(const std::vector<Paragraph>& paragraphs) {
+  std::map<std::string, int> leads;
+  const auto text_of = [](const Paragraph& paragraph, size_t first, size_t last) {
+    const uint32_t start = paragraph.tokens[first].start;
+    return std::string_view(paragraph.text).substr(start, paragraph.tokens[last].end - start);
+  };
+  for (const Paragraph& paragraph : paragraphs) {
+    for (size_t at = 0; at < paragraph.tokens.size(); ++at) {
+      const std::string_view form = text_of(paragraph, at, at);
+      size_t second = 0;
+      if (form.find(' ') != form.npos &&
+          category_of(next_char(form, second)) < SegmentCategory::kDigits)
+        ++leads[to_lower(form)];
+    }
+  }
+  if (leads.empty()) return {};
+  for (const Paragraph& paragraph : paragraphs) {
+    for (size_t first = 0; first < paragraph.tokens.size(); ++first) {
+      for (size_t last = first + 1;
+           last < std::min(first + kMaxPhraseTokens, paragraph.tokens.size()); ++last) {
+        const auto found = leads.find(to_lower(text_of(paragraph, first, last)));
+        if (found != leads.end()) --found->second;
+      }
+    }
+  }
+  std::string lines;
+  for (const auto& [phrase, lead] : leads) lines += lead >= 0 ? phrase + '\n' : "";
+  return lines;
 }
 
 }  // namespace
@@ -69,9 +117,35 @@ std::vector<Paragraph> write_paragraphs(const Sample& sample) {
   return paragraphs;
 }
 
+Paragraph read_segmented_line(std::string_view line) {
+  Paragraph paragraph;
+  paragraph.teaches = Paragraph::kBreaksBetweenLetters;
+  std::string_view previous;
+  for (const std::string_view word : split(line, " \t\r")) {
+    if (!previous.empty()) {
+      const bool is_wide_gap = word.data() > previous.data() + previous.size() + 1;
+      if (is_wide_gap || usually_spaced(previous, word)) {
+        paragraph.text += ' ';
+        paragraph.tokens.back().space_after = true;
+      }
+    }
+    paragraph.text += previous = word;
+    const auto end = static_cast<uint32_t>(paragraph.text.size());
+    size_t second = 0;
+    const bool is_last =
+        category_of(next_char(word, second)) == SegmentCategory::kUnambiguousTerminator;
+    paragraph.breaks.resize(end, Break::kNone);
+    paragraph.breaks.back() = is_last ? Break::kSentence : Break::kToken;
+    paragraph.tokens.push_back(
+        {static_cast<uint32_t>(end - word.size()), end, paragraph.breaks.back(), false, true});
+  }
+  paragraph.words = paragraph.tokens.size();
+  return paragraph;
+}
+
 WritingStyle find_style(const std::vector<Paragraph>& paragraphs) {
   double tokens = 0, between_letters = 0, between_caseless = 0, with_spaces = 0;
-  for (const auto& [text, all_tokens, breaks, words] : paragraphs) {
+  for (const auto& [text, all_tokens, breaks, words, teaches] : paragraphs) {
     CharClass before = CharClass::kSpace;
     for (size_t at = 0, next = 0; at < text.size(); at = next) {
       const CharClass kind = next_char(text, next).kind;
@@ -87,7 +161,9 @@ WritingStyle find_style(const std::vector<Paragraph>& paragraphs) {
                               : between_caseless > kOccasional * tokens
                                   ? LetterSplits::kCaselessLetters
                                   : LetterSplits::kNoLetters;
-  return {splits, with_spaces > kOccasional * tokens};
+  const bool spaces_in_tokens = with_spaces > kLearnable * tokens;
+  return {splits, spaces_in_tokens, splits_initials(paragraphs),
+          spaces_in_tokens ? "" : list_phrases(paragraphs)};
 }
 
 }  // namespace pydfs

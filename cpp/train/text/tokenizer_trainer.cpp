@@ -2,7 +2,7 @@
 #include "tokenize/tokenizer.h"
 #include "train/common/classifier_trainer.h"
 #include "train/common/tables.h"
-#include "train/text/rule_learner.h"
+#include "train/text/multiword_trainer.h"
 #include "train/text/text_trainers.h"
 
 namespace pydfs {
@@ -10,8 +10,9 @@ namespace {
 
 // The classifier finds hardly any of the exceptions that are rarer than this.
 constexpr double kRareException = 0.003;
-constexpr size_t kGoldCopies = 2;                              // among model-labelled text
-constexpr size_t kUsesOfEachReading = 5, kRarestReading = 25;  // one in so many
+constexpr size_t kGoldCopies = 2;                     // among model-labelled text
+constexpr double kMaxLabelledPerGold = 6;             // in the words of one epoch
+constexpr uint64_t kScatteringPrime = 2'654'435'761;  // Its multiples visit every paragraph.
 
 Breaks break_after(const Paragraph& paragraph, uint32_t end) {
   const Break found = paragraph.breaks[end - 1];
@@ -19,11 +20,11 @@ Breaks break_after(const Paragraph& paragraph, uint32_t end) {
 }
 
 std::vector<uint8_t> find_plain_breaks(const std::vector<Paragraph>& paragraphs,
-                                       LetterSplits splits) {
+                                       const WritingStyle& style) {
   std::vector<std::array<double, 3>> counts(TokenizerModel::kPlainPlaces);
   std::vector<Segment> segments;
   for (const Paragraph& paragraph : paragraphs) {
-    find_segments(paragraph.text, splits, segments);
+    find_segments(paragraph.text, style.splits, segments, !style.splits_initials);
     for (size_t at = 0; at + 1 < segments.size(); ++at) {
       if (segments[at].gap > Gap::kOneSpace) continue;
       ++counts[TokenizerModel::plain_place(segments[at], segments[at + 1].category)]
@@ -40,64 +41,75 @@ std::vector<uint8_t> find_plain_breaks(const std::vector<Paragraph>& paragraphs,
   return plain;
 }
 
-// Returns a bit for each convention that the treebank breaks more often than it keeps.
-int32_t find_ignored_conventions(const Archive& archive, const std::vector<Paragraph>& paragraphs) {
-  const TokenizerModel model(archive);
-  Tokenizer tokenizer(model);
-  std::vector<RuleDecision> decisions;
-  tokenizer.record_decisions(&decisions);
-  std::vector<Token> tokens;
+// A model ignores a convention that its treebank breaks more often than it keeps, and adopts an
+// optional one that the treebank mostly keeps.
+void choose_conventions(const std::vector<Paragraph>& paragraphs, bool splits_initials,
+                        Archive& archive) {
+  const uint32_t split = uint32_t{splits_initials} << kSplitInitials;
+  const auto store = [&](uint32_t ignored, uint32_t adopted) {
+    archive.put("tokenizer.ignored", std::vector<int32_t>{static_cast<int32_t>(ignored)});
+    archive.put("tokenizer.adopted", std::vector<int32_t>{static_cast<int32_t>(adopted | split)});
+  };
+  store(0, kOptionalConventions & ~(1u << kSplitInitials));
   std::array<int, kAlways + 1> kept{}, broken{};
-  for (const Paragraph& paragraph : paragraphs) {
-    decisions.clear();
-    tokenizer.tokenize(paragraph.text, tokens, {}, 0);
-    for (const auto& [convention, end, allowed] : decisions) {
-      ++(allowed & break_after(paragraph, end) ? kept : broken)[convention];
-    }
-  }
-  int32_t ignored = 0;
-  for (int convention = 0; convention < kConventions; ++convention)
-    ignored |= (broken[convention] > kept[convention] + 2) << convention;
-  return ignored;
-}
-
-void learn_multiwords(const Sample& sample, Archive& archive) {
-  const Corpus& corpus = sample.corpus();
-  std::map<std::string, std::map<std::string, size_t>> readings;
-  for (const int32_t sentence : sample.sentences()) {
-    for (const Corpus::Surface::Token& token : corpus.surface(sentence).tokens) {
-      std::string words;
-      for (const Corpus::Ids& word : corpus.ids(sentence).slice(token.first_word, token.words)) {
-        words.append(words.empty() ? "" : "\t").append(corpus.forms()[word.form]);
+  {
+    const TokenizerModel model(archive);
+    Tokenizer tokenizer(model);
+    std::vector<RuleDecision> decisions;
+    tokenizer.record_decisions(&decisions);
+    std::vector<Token> tokens;
+    for (const Paragraph& paragraph : paragraphs) {
+      decisions.clear();
+      tokenizer.tokenize(paragraph.text, tokens, {}, 0);
+      for (const auto& [convention, end, allowed] : decisions) {
+        ++(allowed & break_after(paragraph, end) ? kept : broken)[convention];
       }
-      ++readings[to_lower(corpus.forms()[token.form])][to_lower(words)];
     }
   }
-  RuleLearner rules;
-  std::string ambiguous;
-  for (auto& [form, counts] : readings) {
-    size_t all = 0;
-    for (const auto& reading : counts) all += reading.second;
-    const size_t whole = counts.count(form) ? counts[form] : 0,
-                 rarer = std::min(whole, all - whole);
-    if (rarer >= kUsesOfEachReading && rarer * kRarestReading >= all) {
-      ambiguous += form + '\n';
-      counts.erase(form);
-    }
-    WordCode code;
-    encode_form(form, code.atoms);
-    for (const auto& [words, count] : counts) rules.add(multiword_keys(code), form, words, count);
+  uint32_t ignored = 0, adopted = 0;
+  for (int convention = 0; convention < kConventions; ++convention) {
+    ignored |= uint32_t{broken[convention] > kept[convention] + 2} << convention;
+    adopted |= uint32_t{kept[convention] > 2 * broken[convention] + 1} << convention;
   }
-  rules.store("multiwords", archive);
-  archive.put("multiwords.doubtful", std::move(ambiguous));
+  store(ignored, adopted & kOptionalConventions);
 }
 
+size_t labelled_paragraphs_in_epoch(const std::vector<Paragraph>& gold,
+                                    const std::vector<Paragraph>& labelled) {
+  const auto count_words = [](const std::vector<Paragraph>& paragraphs) {
+    double words = 1;
+    for (const Paragraph& paragraph : paragraphs) words += paragraph.words;
+    return words;
+  };
+  const double share = kMaxLabelledPerGold * count_words(gold) / count_words(labelled);
+  return static_cast<size_t>(labelled.size() * std::min(share, 1.0));
+}
+
+// kMaxClasses if the paragraph has nothing to teach about this decision.
 size_t right_class(const Paragraph& paragraph, const Segment& segment, Breaks allowed) {
+  const auto class_of = [](const Token& token) -> size_t {
+    return token.one_word ? Tokenizer::kOneWord : Tokenizer::kSeveralWords;
+  };
+  if (paragraph.teaches == Paragraph::kOneContraction) {
+    const Token& token = paragraph.tokens[0];
+    return allowed == 0 && segment.end == token.end ? class_of(token) : kMaxClasses;
+  }
+  if (paragraph.teaches == Paragraph::kBreaksBetweenLetters) {
+    // A break is never in question after a paragraph's last segment.
+    const auto is_letter = [](const Segment& one) {
+      return one.category >= SegmentCategory::kIdeograph &&
+             one.category <= SegmentCategory::kCaseless;
+    };
+    if (allowed == 0 || segment.spaced() || !is_letter(segment) || !is_letter((&segment)[1]))
+      return kMaxClasses;
+  }
+  if (allowed == 0) {
+    return class_of(*std::partition_point(paragraph.tokens.begin(), paragraph.tokens.end(),
+                                          [&](const Token& one) { return one.end < segment.end; }));
+  }
   const Breaks right = break_after(paragraph, segment.end);
-  if (allowed != 0) return right & allowed ? right / 2 : kMaxClasses;
-  const auto token = std::partition_point(paragraph.tokens.begin(), paragraph.tokens.end(),
-                                          [&](const Token& one) { return one.end < segment.end; });
-  return token->one_word ? Tokenizer::kOneWord : Tokenizer::kSeveralWords;
+  const bool is_taught = right != kSentenceBreak || paragraph.teaches == Paragraph::kEverything;
+  return right & allowed && is_taught ? right / 2 : kMaxClasses;
 }
 
 }  // namespace
@@ -105,48 +117,53 @@ size_t right_class(const Paragraph& paragraph, const Segment& segment, Breaks al
 Archive train_tokenizer(const WordCounts& counts, const Sample& sample, std::string_view templates,
                         const Schedule& schedule) {
   const std::vector<Paragraph>& paragraphs = counts.paragraphs();
-  const WritingStyle style = counts.style();
-  Archive archive;
+  const WritingStyle& style = counts.style();
+  Archive archive = counts.rules().arrays;
   archive.put(Vocabulary::kArray, counts.vocabulary(true));
   archive.put("tokenizer.style",
               std::vector<uint8_t>{static_cast<uint8_t>(style.splits), style.spaces_in_tokens});
   archive.put("tokenizer.abbreviations", counts.abbreviations());
-  archive.put("tokenizer.plain", find_plain_breaks(paragraphs, style.splits));
-  archive.put("tokenizer.ignored", std::vector<int32_t>{0});
-  learn_multiwords(sample, archive);
+  archive.put("tokenizer.plain", find_plain_breaks(paragraphs, style));
+  archive.put("tokenizer.phrases", style.phrases);
+  learn_multiwords(counts, sample, archive);
   add_tables(templates, kBoundaryGroup, kClassesPerVector, archive, [&](auto& counters) {
     // Segments are not words, but have about as many features.
     Archive none;
     none.put("classes", HashTable::build({}));
     show_words(sample, WordClasses(none), counters);
   });
-  archive.put("tokenizer.ignored",
-              std::vector<int32_t>{find_ignored_conventions(archive, paragraphs)});
+  choose_conventions(paragraphs, style.splits_initials, archive);
 
   TokenizerModel model(archive);
   Learners learners(model.groups, kBoundaryGroup, ClassifierTrainer::kRate);
   Tokenizer tokenizer(model);
+  // Each epoch has all the gold paragraphs and contractions, and the next part of the labelled
+  // text.
+  const std::vector<Paragraph> contractions = counts.contraction_examples();
   const std::vector<Paragraph>& labelled = counts.labelled_paragraphs();
   const size_t gold = paragraphs.size() * (labelled.empty() ? 1 : kGoldCopies);
-  const auto example = [&](size_t number) -> const Paragraph& {
-    return number < gold ? paragraphs[number % paragraphs.size()] : labelled[number - gold];
-  };
-  size_t current = 0;
+  const size_t part = labelled_paragraphs_in_epoch(paragraphs, labelled);
+  const Paragraph* current = nullptr;
   ClassifierTrainer trainer(learners, [&](int word) {
     const Tokenizer::Candidate& candidate = tokenizer.candidate(word);
-    const size_t right =
-        right_class(example(current), tokenizer.segment(candidate), candidate.allowed);
-    // A teacher knows better only where words end.
-    return current >= gold && right == kSentenceBreak / 2 ? kMaxClasses : right;
+    return right_class(*current, tokenizer.segment(candidate), candidate.allowed);
   });
   tokenizer.classifier().set_observer(&trainer);
   std::vector<Token> tokens;
+  size_t labelled_seen = 0;
   const auto learn = [&](size_t number, Random&) {
-    tokenizer.tokenize(example(current = number).text, tokens, {}, ClassifierTrainer::kMargin);
+    if (number < gold) {
+      current = &paragraphs[number % paragraphs.size()];
+    } else if (number < gold + contractions.size()) {
+      current = &contractions[number - gold];
+    } else {
+      current = &labelled[labelled_seen++ * kScatteringPrime % labelled.size()];
+    }
+    tokenizer.tokenize(current->text, tokens, {}, ClassifierTrainer::kMargin);
     return number < paragraphs.size() ? paragraphs[number].words : 0;
   };
-  archive.update(
-      learners.run(gold + labelled.size(), schedule, ClassifierTrainer::kDropout, learn));
+  archive.update(learners.run(gold + contractions.size() + part, schedule,
+                              ClassifierTrainer::kDropout, learn));
   archive.put(Vocabulary::kArray, counts.vocabulary(false));
   return archive;
 }

@@ -10,8 +10,8 @@
 namespace pydfs {
 namespace {
 
-constexpr size_t kMaxAbbreviationLength = 7;  // letters
-constexpr size_t kMaxNeighbours = 8'000'000;  // on each side
+constexpr size_t kMaxAbbreviationLength = 7, kMaxLowerTitleLength = 4;  // letters
+constexpr size_t kMaxNeighbours = 8'000'000;                            // on each side
 // These keep the table under 0.7 MB, or under 1 MB for a large lexicon in a spaced script.
 constexpr size_t kMaxVocabulary = 120'000, kMaxUnspacedWords = 130'000, kMaxListedWords = 100'000;
 
@@ -46,10 +46,15 @@ std::unordered_map<uint32_t, uint32_t> count_varieties(std::vector<uint64_t> pai
 
 }  // namespace
 
-WordCounts::WordCounts(const Sample& treebank, Lexicon lexicon)
+WordCounts::WordCounts(const Sample& treebank, Lexicon lexicon, TokenizerRules rules)
     : paragraphs_(write_paragraphs(treebank)),
       style_(find_style(paragraphs_)),
-      lexicon_(std::move(lexicon)) {
+      lexicon_(std::move(lexicon)),
+      rules_(std::move(rules)),
+      normalizer_(rules_.arrays),
+      contractions_(rules_) {
+  for (auto& [form, lemma, upos] : lexicon_)
+    form = normalizer_.normalized(form), lemma = normalizer_.normalized(lemma);
   uint32_t number = 0;
   for (const Paragraph& paragraph : paragraphs_) {
     if (paragraph.words == 0) continue;
@@ -70,32 +75,56 @@ WordCounts::WordCounts(const Sample& treebank, Lexicon lexicon)
       const TagCode tag = encode_tags(word);
       ++tag_counts[tag.upos];
       auto& [own, all] = own_lemmas_[LemmaGuesser::full_tag_key(tag)];
-      own += form_atom(word.form) == form_atom(word.lemma), ++all;
+      own += key_of(word.form) == key_of(word.lemma), ++all;
       for (std::string_view rest = word.lemma; !rest.empty();)
-        words_[form_atom(take_morpheme(rest))].lemma_of |= WordFacts::lemma_bit(tag.upos);
+        words_[key_of(take_morpheme(rest))].lemma_of |= WordFacts::lemma_bit(tag.upos);
     }
   }
   tags_ = most_frequent_first(tag_counts);
   tags_.resize(std::min(tags_.size(), kTags));
   count_tags(treebank, false);
   for (const auto& [form, lemma, upos] : lexicon_) {
-    words_[form_atom(form)].listed = true;
+    words_[key_of(form)].listed = true;
     for (std::string_view rest = lemma; !rest.empty();)
-      words_[form_atom(take_morpheme(rest))].lemma_of |= WordFacts::lemma_bit(hash_text(upos));
+      words_[key_of(take_morpheme(rest))].lemma_of |= WordFacts::lemma_bit(hash_text(upos));
   }
+}
+
+uint32_t WordCounts::key_of(std::string_view word) const {
+  std::string scratch;
+  return form_atom(normalizer_.apply(word, scratch));
+}
+
+size_t WordCounts::uses(std::string_view word) const {
+  const auto found = words_.find(key_of(word));
+  return found == words_.end() ? 0 : found->second.uses;
 }
 
 void WordCounts::add_model_labelled(const Sample& sample) {
   count_tags(sample, true);
-  if (style_.splits == LetterSplits::kNoLetters || sample.sentences().empty()) return;
-  // Its words are better cut than those of the raw text, so their counts take over.
-  labelled_paragraphs_ = write_paragraphs(sample);
-  tokens_ = sentences_ = 0;
-  for (auto& entry : words_) entry.second.uses = entry.second.last = 0;
-  auto number = static_cast<uint32_t>(paragraphs_.size());
-  for (const Paragraph& paragraph : labelled_paragraphs_) {
-    if (paragraph.words > 0) count_tokens(paragraph.text, paragraph.tokens, kLabelled, ++number);
+  if (style_.splits == LetterSplits::kNoLetters) return;
+  for (Paragraph& paragraph : write_paragraphs(sample)) {
+    paragraph.teaches = Paragraph::kWordEnds;
+    add_labelled(std::move(paragraph));
   }
+}
+
+void WordCounts::add_segmented_text(std::string_view text) {
+  for (const std::string_view line : split(text, "\n")) {
+    if (Paragraph paragraph = read_segmented_line(line); paragraph.words > 0)
+      add_labelled(std::move(paragraph));
+  }
+}
+
+void WordCounts::add_labelled(Paragraph paragraph) {
+  // Its words are better cut than those of the raw text, so their counts take over.
+  if (labelled_paragraphs_.empty()) {
+    tokens_ = sentences_ = 0;
+    for (auto& entry : words_) entry.second.uses = entry.second.last = 0;
+  }
+  const auto number = static_cast<uint32_t>(paragraphs_.size() + labelled_paragraphs_.size() + 1);
+  if (paragraph.words > 0) count_tokens(paragraph.text, paragraph.tokens, kLabelled, number);
+  labelled_paragraphs_.push_back(std::move(paragraph));
 }
 
 void WordCounts::count_tags(const Sample& sample, bool labelled) {
@@ -113,7 +142,7 @@ void WordCounts::count_tags(const Sample& sample, bool labelled) {
   for (const int32_t sentence : sample.sentences()) {
     for (const Corpus::Ids& ids : corpus.ids(sentence)) {
       Word*& word = by_form[ids.form];
-      if (!word) word = &words_[form_atom(corpus.forms()[ids.form])];
+      if (!word) word = &words_[key_of(corpus.forms()[ids.form])];
       const auto [rank, lemma_bit] = tags[ids.tag];
       if (word->tag_lead == 0) word->tag = rank;
       word->tag_lead += word->tag == rank ? 1 : -1;
@@ -126,6 +155,7 @@ void WordCounts::count_tags(const Sample& sample, bool labelled) {
 void WordCounts::add_raw_text(std::string_view text, Span<const Token> tokens) {
   count_tokens(text, tokens, kRaw, 0);
   count_stops(text);
+  contractions_.add_raw_text(text, tokens);
   if (style_.splits != LetterSplits::kNoLetters && neighbours_[0].size() < kMaxNeighbours)
     collect_neighbours(text);
 }
@@ -140,7 +170,7 @@ void WordCounts::count_tokens(std::string_view text, Span<const Token> tokens, S
     const std::string_view form = text_of(text, token);
     const SegmentCategory category = first_sort(form);
     if (category <= SegmentCategory::kCaseless) {
-      Word& word = *(previous = &words_[form_atom(form)]);
+      Word& word = *(previous = &words_[key_of(form)]);
       word.uses += counts_uses, tokens_ += counts_uses;
       word.lower += category == SegmentCategory::kLower;
       if (category == SegmentCategory::kCapital)
@@ -192,7 +222,7 @@ void WordCounts::count_speech(std::string_view text, Span<const Token> tokens) {
         continue;
     }
     if (category(verb) == SegmentCategory::kLower)
-      ++words_[form_atom(text_of(text, tokens[verb]))].after_speech;
+      ++words_[key_of(text_of(text, tokens[verb]))].after_speech;
   }
 }
 
@@ -200,6 +230,8 @@ WordCounts::AbbreviationCounts* WordCounts::abbreviation_counts_of(std::string_v
   if (word.empty() || first_sort(word) > SegmentCategory::kCaseless ||
       count_chars(word) > kMaxAbbreviationLength)
     return nullptr;
+  std::string scratch;
+  word = normalizer_.apply(word, scratch);
   WordCode code;
   encode_form(word, code.atoms);
   AbbreviationCounts& stats = abbreviation_counts_[TokenizerModel::abbreviation_key(code.atoms)];
@@ -208,6 +240,7 @@ WordCounts::AbbreviationCounts* WordCounts::abbreviation_counts_of(std::string_v
   stats.capital = first_sort(word) == SegmentCategory::kCapital && !has_only_capitals(word);
   stats.cased = first_sort(word) <= SegmentCategory::kCapital;
   stats.single = count_chars(word) == 1;
+  stats.is_short = count_chars(word) <= kMaxLowerTitleLength;
   encode_form(to_upper_case(word), code.atoms);
   stats.to_upper_case = TokenizerModel::abbreviation_key(code.atoms);
   return &stats;
@@ -238,16 +271,18 @@ void WordCounts::count_stops(std::string_view text) {
     stats->before_lower +=
         next->category == SegmentCategory::kLower || next->category == SegmentCategory::kComma;
     if (next->category == SegmentCategory::kCapital)
-      stats->next_capitals.push_back(form_atom(word(*next)));
+      stats->next_capitals.push_back(key_of(word(*next)));
   }
 }
 
 // Accessor variety (Feng and others, 2004): a word is seen between many different letters.
 void WordCounts::collect_neighbours(std::string_view text) {
   find_segments(text, style_.splits, segments_);
-  const auto word = [&](size_t at) {
-    return text.substr(segments_[at].start, segments_[at].end - segments_[at].start);
-  };
+  std::vector<std::string> normal_forms;
+  for (const Segment& segment : segments_)
+    normal_forms.push_back(
+        normalizer_.normalized(text.substr(segment.start, segment.end - segment.start)));
+  const auto word = [&](size_t at) -> std::string_view { return normal_forms[at]; };
   const auto is_letter = [&](size_t at) {
     return at < segments_.size() && segments_[at].category <= SegmentCategory::kCaseless;
   };
@@ -344,7 +379,8 @@ std::vector<int32_t> WordCounts::abbreviations() const {
     };
     const bool continues = often(stats.before_number + stats.before_lower);
     // Titles need a stop only half the time, since British spelling leaves it out.
-    const bool title = stats.capital && !stats.single && names >= (mostly ? 2u : 4u) &&
+    const bool may_be_title = stats.capital || (mostly && stats.is_short && names >= 3);
+    const bool title = may_be_title && !stats.single && names >= (mostly ? 2u : 4u) &&
                        names >= 0.7 * stats.stops && 5 * stats.stops >= stats.uses;
     int32_t uses = title * kBeforeName;
     // Where sentences start in lower case, every word seems to go on.
@@ -365,7 +401,36 @@ std::vector<int32_t> WordCounts::abbreviations() const {
     if (own == abbreviation_counts_.end() || 2 * own->second.stops >= own->second.uses)
       found[key] |= uses;
   }
+  add_listed_abbreviations(found);
   return HashTable::build(found);
+}
+
+void WordCounts::add_listed_abbreviations(std::map<uint32_t, int32_t>& found) const {
+  const auto add = [&](const std::string& listed, int32_t uses) {
+    const std::string normal = normalizer_.normalized(listed);
+    if (normal.find('.') != normal.npos) {
+      found[form_atom(normal + '.')] |= uses;
+      return;
+    }
+    const bool is_single = count_chars(normal) == 1;
+    for (const std::string& spelling : {normal, capitalised(normal), to_upper_case(normal)}) {
+      if (is_single && spelling != normal) continue;
+      WordCode code;
+      encode_form(spelling, code.atoms);
+      const uint32_t key = TokenizerModel::abbreviation_key(code.atoms);
+      // One that is also a word, and so may end a sentence, keeps its stop only in its own context.
+      const auto seen = abbreviation_counts_.find(key);
+      const bool is_word = is_single || (seen != abbreviation_counts_.end() &&
+                                         2 * seen->second.stops + 2 < seen->second.uses);
+      if (is_word && spelling != normal && spelling == to_upper_case(normal)) continue;
+      found[key] |= uses | (is_word || uses == kBeforeNumber ? 0 : kAnywhere);
+    }
+  };
+  for (const std::string& listed : rules_.before_numbers) add(listed, kBeforeNumber);
+  for (const std::string& listed : rules_.abbreviations)
+    add(listed, kBeforeNumber | kBeforeLowerCase);
+  for (const std::string& listed : rules_.titles)
+    add(listed, kBeforeNumber | kBeforeLowerCase | kBeforeName);
 }
 
 }  // namespace pydfs

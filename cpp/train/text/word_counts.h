@@ -2,31 +2,37 @@
 #pragma once
 
 #include <string>
-#include <tuple>
 #include <unordered_map>
 #include <vector>
 
 #include "tokenize/tokenizer_model.h"
+#include "train/text/contraction_examples.h"
 #include "train/text/paragraphs.h"
+#include "train/text/tokenizer_rules.h"
 
 namespace pydfs {
 
-// Forms, each with its lemma and UPOS.
-using Lexicon = std::vector<std::tuple<std::string, std::string, std::string>>;
-
 class WordCounts {
  public:
-  WordCounts(const Sample& treebank, Lexicon lexicon);
+  WordCounts(const Sample& treebank, Lexicon lexicon, TokenizerRules rules);
 
   void add_raw_text(std::string_view text, Span<const Token> tokens);
-  // Once, after any raw text.
+  // These two come after any raw text. The first takes whole lines, as `read_segmented_line` does.
+  void add_segmented_text(std::string_view text);
   void add_model_labelled(const Sample& sample);
 
   const std::vector<Paragraph>& paragraphs() const { return paragraphs_; }
   // Only in a script without spaces; elsewhere a teacher finds no better tokens than a student.
   const std::vector<Paragraph>& labelled_paragraphs() const { return labelled_paragraphs_; }
+  std::vector<Paragraph> contraction_examples() const {
+    return contractions_.paragraphs(paragraphs_);
+  }
+  // Its forms and lemmas are normalized.
   const Lexicon& lexicon() const { return lexicon_; }
-  WritingStyle style() const { return style_; }
+  const TokenizerRules& rules() const { return rules_; }
+  const Normalizer& normalizer() const { return normalizer_; }
+  const WritingStyle& style() const { return style_; }
+  size_t uses(std::string_view word) const;
 
   // The array "words". For training, a word of just one paragraph counts as new to the treebank,
   // as some will be in use.
@@ -50,10 +56,13 @@ class WordCounts {
   struct AbbreviationCounts {
     uint32_t form = 0, to_upper_case = 0, uses = 0, stops = 0, before_number = 0, before_lower = 0;
     int32_t treebank_lead = 0;  // of its tokens with a stop over those without
-    bool capital = false, cased = false, single = false;
+    bool capital = false, cased = false, single = false, is_short = false;
     std::vector<uint32_t> next_capitals;
   };
 
+  uint32_t key_of(std::string_view word) const;
+  void add_labelled(Paragraph paragraph);
+  void add_listed_abbreviations(std::map<uint32_t, int32_t>& found) const;
   void count_tokens(std::string_view text, Span<const Token> tokens, Source source,
                     uint32_t paragraph);
   void count_stops(std::string_view text);
@@ -67,6 +76,9 @@ class WordCounts {
   std::vector<Paragraph> paragraphs_, labelled_paragraphs_;
   WritingStyle style_;
   Lexicon lexicon_;
+  TokenizerRules rules_;
+  Normalizer normalizer_;
+  ContractionExamples contractions_;
   std::vector<uint32_t> tags_;                                          // the commonest coarse ones
   std::unordered_map<uint32_t, std::pair<size_t, size_t>> own_lemmas_;  // by tag, and all its words
   std::unordered_map<uint32_t, Word> words_;

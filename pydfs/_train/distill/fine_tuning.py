@@ -96,6 +96,8 @@ def make_text_model(options: TrainOptions) -> _core.Archive:
         raw_text=options.raw_text,
         lexicon=options.lexicon,
         model_labelled=options.model_labelled,
+        segmented_text=options.segmented_text,
+        rules=options.tokenizer_rules,
         templates=options.templates,
         seed=options.seed,
         encoding=options.encoding,

@@ -80,7 +80,14 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
     raw = read_raw_sentences(text_model, options) if encoder else []
     raw_counts = collections.Counter(form for sentence in raw for form in sentence.forms)
     student = train_student(
-        dataset, gold_ids, silver_ids, raw_counts, options, student_config, config.checkpoints
+        dataset,
+        gold_ids,
+        silver_ids,
+        raw_counts,
+        options,
+        student_config,
+        config.checkpoints,
+        _core.Normalizer(text_model),
     )
     model = text_model | export(student, single_root, encoder)
     model, figures = _calibrate(model, dev, silver_dev, options)

@@ -9,6 +9,7 @@ import numpy as np
 
 from pydfs import _core
 from pydfs._io.input import StrPath
+from pydfs._models.tokenizer_rules import TokenizerRules
 from pydfs._train.job import Job
 from pydfs._train.raw_text import read_raw_text
 from pydfs._train.sparse.crf import Crf, add_crf_labelled, coarse_tags
@@ -46,14 +47,18 @@ def train_front_end(
     lexicon: Sequence[StrPath],
     encoding: str | None,
     crf: bool = True,
+    rules: TokenizerRules | None = None,
+    segmented_text: Sequence[StrPath] = (),
 ) -> FrontEnd:
     treebank = job.treebank
-    text = TextModel(job, templates, raw_text, lexicon, encoding)
-    classes, crf_labelled, raw = no_classes(), np.zeros(0, np.int32), None
+    text = TextModel(job, templates, raw_text, lexicon, encoding, rules, segmented_text)
+    classes, crf_labelled, raw = no_classes(text.normalization), np.zeros(0, np.int32), None
     if raw_text:
         raw = read_raw_text(text.tokenizer, raw_text, encoding)
         classes = learn_classes(
-            [(treebank.corpus, treebank.train), (raw, np.arange(len(raw)))], job.seed
+            [(treebank.corpus, treebank.train), (raw, np.arange(len(raw)))],
+            job.seed,
+            text.normalization,
         )
         tags = set(coarse_tags(treebank.corpus, treebank.train)) - {""}
         # Text that a neural teacher has labelled teaches more than the CRF could.
@@ -61,7 +66,7 @@ def train_front_end(
             crf_labelled = _helpful_crf_labels(job, templates, text, classes, raw)
     elif len(treebank.model_labelled):
         everything = np.concatenate([treebank.train, treebank.model_labelled])
-        classes = learn_classes([(treebank.corpus, everything)], job.seed)
+        classes = learn_classes([(treebank.corpus, everything)], job.seed, text.normalization)
     return FrontEnd(_jackknife(job, templates, text, classes, crf_labelled), raw)
 
 

@@ -44,7 +44,13 @@ def train_sparse(options: TrainOptions, learner: ArcLearner = SOFTMAX) -> Parser
         treebank.add_model_labelled(path, encoding)
     job = Job(treebank, options.seed, Progress(thread_count(options.threads)))
     front_end = train_front_end(
-        job, format_groups(groups), options.raw_text, options.lexicon, encoding
+        job,
+        format_groups(groups),
+        options.raw_text,
+        options.lexicon,
+        encoding,
+        rules=options.tokenizer_rules,
+        segmented_text=options.segmented_text,
     )
 
     splits = treebank.splits()

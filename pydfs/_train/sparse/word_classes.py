@@ -25,19 +25,22 @@ _ABBREVIATION = 8
 Numbers = NDArray[Any]
 
 
-def no_classes() -> _core.Archive:
-    return _core.Archive({"classes": _core.hash_table({})})
+def no_classes(normalization: _core.Archive) -> _core.Archive:
+    return normalization | _core.Archive({"classes": _core.hash_table({})})
 
 
-def learn_classes(texts: Sequence[tuple[_core.Corpus, Numbers]], seed: int) -> _core.Archive:
+def learn_classes(
+    texts: Sequence[tuple[_core.Corpus, Numbers]], seed: int, normalization: _core.Archive
+) -> _core.Archive:
     """Cluster the words of the given sentences. Each text is a corpus and sentence numbers."""
+    normalize = _core.Normalizer(normalization)
     keys, capitals, first, short, stems, dotted = map(
-        np.concatenate, zip(*(_read(*t) for t in texts), strict=True)
+        np.concatenate, zip(*(_read(*t, normalize) for t in texts), strict=True)
     )
     vocabulary, counts, words = by_frequency(keys)
     size = min(int((counts >= _MIN_COUNT).sum()), _MAX_WORDS)
     if size == 0:
-        return no_classes()
+        return no_classes(normalization)
 
     vectors = context_vectors(words, first, size)
     rng = np.random.default_rng(seed % 2**64)
@@ -64,7 +67,7 @@ def learn_classes(texts: Sequence[tuple[_core.Corpus, Numbers]], seed: int) -> _
         (stops >= 0.8 * (uses + 1)) | (titled & (stops >= 0.5 * uses + 5))
     ].tolist():
         table[key] = table.get(key, 0) | _ABBREVIATION << capitalization_shift
-    return _core.Archive({"classes": _core.hash_table(table)})
+    return normalization | _core.Archive({"classes": _core.hash_table(table)})
 
 
 def by_frequency(keys: Numbers) -> tuple[Numbers, Numbers, Numbers]:
@@ -74,11 +77,13 @@ def by_frequency(keys: Numbers) -> tuple[Numbers, Numbers, Numbers]:
     return distinct[order], counts[order], np.argsort(order)[places]
 
 
-def _read(corpus: _core.Corpus, sentences: Numbers) -> tuple[Numbers, ...]:
+def _read(
+    corpus: _core.Corpus, sentences: Numbers, normalize: _core.Normalizer
+) -> tuple[Numbers, ...]:
     """For each word: its key, whether it has a capital, starts a sentence and is short. For each
     short word: its key without a full stop, and whether one follows it.
     """
-    forms = corpus.forms()
+    forms = list(map(normalize, corpus.forms()))
     ids = _core.Sample(corpus, sentences.tolist(), False).form_ids()
     lengths = corpus.counts()[sentences, 0]
     first = np.zeros(len(ids), bool)

@@ -1,7 +1,7 @@
 """Decide which words, affixes, shapes and tags get an embedding, and find their first values."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import torch
@@ -32,7 +32,12 @@ class EmbeddingIndex:
 
 
 def build_index(
-    dataset: Dataset, size: int, raw_counts: Mapping[str, int], encoder: str | None, kept: Array
+    dataset: Dataset,
+    size: int,
+    raw_counts: Mapping[str, int],
+    encoder: str | None,
+    kept: Array,
+    normalize: Callable[[str], str] = str,
 ) -> EmbeddingIndex:
     """With an ``encoder``, words that only the raw text has can get useful embeddings too.
 
@@ -42,6 +47,9 @@ def build_index(
     form_counts = np.bincount(dataset.table()[:, Row._fields.index("form")], minlength=len(forms))
     tag_counts = np.bincount(dataset.table()[:, Row._fields.index("tag")])
     in_raw_text = np.array([raw_counts.get(form, 0) for form in forms])
+    # As in the parser, a word that has an embedding as it is written keeps it.
+    is_kept = np.isin(_spelling_keys(forms)[:, FORM], kept)
+    forms = [form if stays else normalize(form) for form, stays in zip(forms, is_kept, strict=True)]
     form_keys = _spelling_keys(forms)
     recased = [_spelling_keys(map(case, forms)) for case in (str.upper, str.lower, str.title)]
     shape_keys = np.stack([one[:, SHAPE] for one in (form_keys, *recased)], 1)

@@ -3,7 +3,7 @@
 import dataclasses
 import logging
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +52,7 @@ def train_student(
     options: TrainOptions,
     config: StudentConfig,
     checkpoints: Path | None = None,
+    normalize: Callable[[str], str] = str,
 ) -> Student:
     """``gold`` and ``labelled`` are sentences of the dataset, which also gets augmented copies."""
     device = choose_device(options.device)
@@ -70,7 +71,7 @@ def train_student(
     kept = np.zeros(0, np.uint32)
     if parent and config.fine_tunes:
         kept = parent.array("dense.keys").view(np.uint32)
-    index = build_index(dataset, config.embeddings, raw_counts, config.encoder, kept)
+    index = build_index(dataset, config.embeddings, raw_counts, config.encoder, kept, normalize)
     _log.info("the student has %d embeddings, and sees %d words an epoch", len(index.keys), words)
     torch.manual_seed(options.seed % 2**63)
     # Dropout rises by 0.1 for each tenfold fall in the amount of text below ten million words.

@@ -16,11 +16,14 @@ from pydfs._models.templates import (
     of_kind,
     parse_groups,
 )
+from pydfs._models.tokenizer_rules import TokenizerRules
 from pydfs._train.job import Job
 from pydfs._train.progress import Progress
+from pydfs._train.text.rules import core_rules, normalization
 from pydfs._train.treebank import Ids, read_treebank
 
 _UNSPACED_TEMPLATES = TEMPLATE_FOLDER / "unspaced.txt"
+_CONTRACTION_TEMPLATES = TEMPLATE_FOLDER / "contractions.txt"
 
 
 class TextModel:
@@ -33,17 +36,26 @@ class TextModel:
         raw_text: Sequence[StrPath] = (),
         lexicon: Sequence[StrPath] = (),
         encoding: str | None = None,
+        rules: TokenizerRules | None = None,
+        segmented_text: Sequence[StrPath] = (),
     ) -> None:
+        rules = rules or TokenizerRules()
+        self.normalization = normalization(rules)
         self._job = job
         treebank = job.treebank
         self._counts = _core.WordCounts(
-            treebank.sample(treebank.train), read_lexicon(lexicon, encoding)
+            treebank.sample(treebank.train), read_lexicon(lexicon, encoding), core_rules(rules)
         )
         own = of_kind(parse_groups(templates.encode(), "templates"), "boundaries")
-        if self._counts.unspaced and own == of_kind(load_groups("default", 1), "boundaries"):
-            templates = _UNSPACED_TEMPLATES.read_text("utf-8")
+        if own == of_kind(load_groups("default", 1), "boundaries"):
+            if self._counts.unspaced:
+                templates = _UNSPACED_TEMPLATES.read_text("utf-8")
+            if rules.ambiguous:
+                templates += "\n" + _CONTRACTION_TEMPLATES.read_text("utf-8")
         if raw_text:
             self._count(self._train_tokenizer(templates), raw_text, encoding)
+        for path in segmented_text:
+            self._add_segmented_text(path, encoding)
         self._counts.add_model_labelled(treebank.sample(treebank.model_labelled))
         self.tokenizer = self._train_tokenizer(templates)
 
@@ -58,6 +70,24 @@ class TextModel:
             return _core.train_tokenizer(
                 self._counts, job.treebank.sample(ids), templates, job.schedule("tokenizer", ids)
             )
+
+    def _add_segmented_text(self, path: StrPath, encoding: str | None) -> None:
+        name = source_name(path)
+        if not self._counts.unspaced:
+            raise InputError(
+                f"{name}: segmented text is only for a treebank that has no spaces between words"
+            )
+        with open_input(path, encoding) as read:
+            require_prose(path, read)
+            content = b"".join(iter(read, b""))
+        try:
+            text = content.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise InputError(f"{name}:{line}: not UTF-8; give its encoding") from None
+        if not text.strip():
+            raise InputError(f"{name}:1: the segmented text has no words")
+        self._counts.add_segmented_text(text)
 
     def _count(
         self, tokenizer: _core.Archive, raw_text: Sequence[StrPath], encoding: str | None
@@ -77,6 +107,8 @@ def train_text_model(
     raw_text: Sequence[StrPath] = (),
     lexicon: Sequence[StrPath] = (),
     model_labelled: Sequence[StrPath] = (),
+    segmented_text: Sequence[StrPath] = (),
+    rules: TokenizerRules | None = None,
     templates: StrPath = "default",
     seed: int = 0,
     encoding: str | None = None,
@@ -89,5 +121,6 @@ def train_text_model(
                 treebank.model_labelled, treebank.add(read, source_name(path))
             )
     job = Job(treebank, seed, Progress(1))
-    model = TextModel(job, format_groups(load_groups(templates, 1)), raw_text, lexicon, encoding)
+    groups = format_groups(load_groups(templates, 1))
+    model = TextModel(job, groups, raw_text, lexicon, encoding, rules, segmented_text)
     return model.with_lemmas(treebank.train)
