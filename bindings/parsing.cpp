@@ -5,6 +5,7 @@
 #include "pipeline/engine.h"
 #include "pipeline/process_request.h"
 #include "pipeline/trace.h"
+#include "teacher.h"
 
 namespace pydfs::bindings {
 namespace {
@@ -79,10 +80,13 @@ void register_parsing(py::module_& module) {
       .def(py::init([](const Archive& archive, const std::string& selection, double max_loss,
                        bool confidence, bool keep_heads, bool retag, bool entities,
                        const std::string& lines, const std::vector<std::string>& abbreviations,
-                       const decltype(Settings::lexicon)& lexicon, bool enhanced) {
+                       const decltype(Settings::lexicon)& lexicon, bool enhanced,
+                       const py::object& refiner) {
         return std::make_unique<Engine>(
-            archive, Settings{selection, max_loss, confidence, keep_heads, retag, entities, lines,
-                              abbreviations, lexicon, enhanced});
+            archive,
+            Settings{selection, max_loss, confidence, keep_heads, retag, entities, lines,
+                     abbreviations, lexicon, enhanced},
+            refiner.is_none() ? nullptr : std::make_shared<PythonTeacher>(refiner));
       }))
       .def_property_readonly(
           "model", [](const Engine& engine) -> const Model& { return engine.model().parser; })

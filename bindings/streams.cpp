@@ -78,8 +78,8 @@ py::dict run(const Engine& engine, const Source& source, const std::string& name
         parse_stream(engine.model(), options, threads, first_id, source, {write, input_is_ready});
   }
   return py::dict("sentences"_a = stats.sentences, "words"_a = stats.words,
-                  "read_seconds"_a = stats.read_seconds, "tag_seconds"_a = stats.tag_seconds,
-                  "parse_seconds"_a = stats.parse_seconds,
+                  "refined_words"_a = stats.refined_words, "read_seconds"_a = stats.read_seconds,
+                  "tag_seconds"_a = stats.tag_seconds, "parse_seconds"_a = stats.parse_seconds,
                   "templates_evaluated"_a = stats.cost.spent,
                   "templates_unpruned"_a = stats.cost.unpruned);
 }

@@ -110,6 +110,7 @@ class Engine:
         abbreviations: Sequence[str],
         lexicon: Sequence[tuple[str, str, str]],
         enhanced: bool,
+        refiner: object | None,
         /,
     ) -> None: ...
     def parse_texts(

@@ -32,13 +32,15 @@ def parse(
     entities: bool = False,
     enhanced: bool = False,
     lexicon: Lexicon | None = None,
+    refine: str | None = None,
 ) -> DataFrame:
     """The same rows with two more columns: ``output``, and ``output`` + ``"_error"``.
 
     A null text gives a null in both. A text that cannot be read gives a null and the cause.
     ``model`` is a language's code or a file on the driver, and is sent to the executors.
     So is ``lexicon``, which is as in `pydfs.load`. ``entities`` gives each word a field ``entity``,
-    and ``enhanced`` a field ``deps``.
+    and ``enhanced`` a field ``deps``. ``refine`` is as in `pydfs.load`; each executor then needs
+    the ``neural`` extra and the teacher's encoder.
     """
     found = _columns_named(df, column)
     if len(found) > 1:
@@ -58,6 +60,7 @@ def parse(
         entities=entities,
         enhanced=enhanced,
         lexicon=lexicon,
+        refine=refine,
     )
     # The task itself carries the parser, since Spark Connect has no broadcasts.
     pickled = pickle.dumps(parser)

@@ -72,3 +72,24 @@ def tiny_encoder(folder):
     ).save_pretrained(path)
     (path / "vocab.txt").write_text("\n".join(pieces))
     return path
+
+
+@pytest.fixture(scope="session")
+def teacher_build(folder, tiny_encoder):
+    """A folder with the data, the work and the result of tools/build_teacher.py."""
+    import build_teacher
+    from tiny_teacher import write_data
+
+    build = folder / "teacher-build"
+    flags = ["--recipe", write_data(build / "data", tiny_encoder), "--data", build / "data"]
+    flags += ["--work", build / "work", "-o", build / "teacher", "--device", "cpu", "--threads", 1]
+    assert build_teacher.main(list(map(str, flags))) == 0
+    return build
+
+
+@pytest.fixture
+def shipped_teacher(teacher_build, tiny_encoder, monkeypatch):
+    """The tiny teacher and encoder take the place of the real ones."""
+    monkeypatch.setenv("PYDFS_TEACHER", str(teacher_build / "teacher"))
+    monkeypatch.setenv("PYDFS_ENCODER", str(tiny_encoder))
+    return teacher_build / "teacher"

@@ -1,10 +1,9 @@
-"""Build a language's model: train a teacher, label raw text, and distil a dense model from it.
+"""Build a language's model: adapt the teacher, label raw text, and distil a dense model.
 
 Run the same command again to resume a stopped build. docs/languages.md describes the data folder.
 """
 
 import argparse
-import dataclasses
 import logging
 import sys
 from collections.abc import Sequence
@@ -18,8 +17,8 @@ from language_build.graft import graft
 
 import pydfs
 from pydfs._models.languages import language_codes, load_language
+from pydfs._teacher import shipped
 from pydfs._teacher.devices import choose_device
-from pydfs._train.distill.labelling import label_raw_text
 
 
 def _command_line() -> argparse.ArgumentParser:
@@ -33,8 +32,7 @@ def _command_line() -> argparse.ArgumentParser:
     add("--release", default=fetch.RELEASE, help="UD release of --treebank (default: %(default)s).")
     add("--fetch", action="store_true", help="Download the treebanks that DATA lacks.")
     add("--source", default=fetch.SOURCE, metavar="URL", help="Mirror for --fetch to use.")
-    add("--encoder", help="Hugging Face name or folder of another pretrained encoder.")
-    add("--passes", type=int, help="Number of epochs for the teacher.")
+    add("--words", type=int, help="Number of words for the teacher to label (default: a million).")
     add("--device", help="PyTorch device, such as cpu or cuda:1 (default: a GPU if there is one).")
     add("--threads", type=int, help="Number of CPU threads (default: all cores).")
     add = cli.add_mutually_exclusive_group().add_argument
@@ -51,31 +49,26 @@ def _build(options: argparse.Namespace) -> None:
         language = language_of_treebank(code, options.treebank, options.release)
     else:
         language = load_language(code)
-    teacher = dataclasses.replace(
-        language.teacher,
-        encoder=options.encoder or language.teacher.encoder,
-        epochs=options.passes or language.teacher.epochs,
-    )
-    language = dataclasses.replace(language, teacher=teacher)
     if options.fetch:
-        for part in (language.data.treebank, *language.data.extra, *language.data.related):
+        for part in (language.data.treebank, *language.data.extra):
             fetch.fetch(data, part.partition("/")[0], language.treebank(part), options.source)
 
+    skips_teacher = options.no_teacher or options.model_labelled or options.graft
+    teacher = None if skips_teacher else shipped.credit()
     build = Build(language, data, options.work / code, choose_device(options.device))
     output = options.output or options.work / f"{code}.pydfs"
     if not output.parent.is_dir():
         raise pydfs.InputError(f"{output.parent}: no such folder")
-    skips_teacher = options.no_teacher or options.model_labelled or options.graft
-    labelling = None if skips_teacher else build.train_teachers()
+    labelling = None if skips_teacher else build.labelling(options.words)
     if labelling and options.labels_only:
-        output = label_raw_text(build.options, labelling).model_labelled[-1]
+        output = build.label(labelling)
     else:
         if options.graft:
             model = graft(options.graft, language, build.options)
         else:
             model = build.train_model(labelling, options.model_labelled or ())
         test = gold_file(data, language, f"{language.data.treebank}/test")
-        cards.complete_card(model, language, test, not options.no_teacher).save(output)
+        cards.complete_card(model, language, test, teacher).save(output)
     print(f"wrote {output}", file=sys.stderr)
 
 
@@ -84,8 +77,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = cli.parse_args(arguments)
     if not options.treebank and options.code not in language_codes():
         cli.error(f"there is no languages/{options.code}.toml; write one, or give --treebank")
-    if any(number is not None and number < 1 for number in (options.passes, options.threads)):
-        cli.error("--passes and --threads must be at least 1")
+    if any(number is not None and number < 1 for number in (options.words, options.threads)):
+        cli.error("--words and --threads must be at least 1")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("pydfs").setLevel(logging.INFO)
     torch.set_num_threads(options.threads or torch.get_num_threads())

@@ -19,13 +19,14 @@ class DenseLabeller {
   // `analyses` and `tags` go by position. A root has no analysis, and a tag may be -1.
   void label(Batch& batch, const WordVectors& vectors, Span<const uint16_t> words,
              Span<const Analysis* const> analyses, const int* tags);
+  // Scores every label of each word's arc, and chooses none.
+  void score(Span<const int> heads, const WordVectors& vectors,
+             Span<const Analysis* const> analyses);
   const int16_t* scores(int word) const {
     return &scores_[size_t(word) * model_.network.labels.outputs()];
   }
 
  private:
-  void score(Span<const int> heads, const WordVectors& vectors,
-             Span<const Analysis* const> analyses);
   void repair(Batch& batch, Extent sentence, Span<const Analysis* const> analyses);
 
   const DenseModel& model_;

@@ -27,8 +27,7 @@ Span<const uint8_t> EntityDecoder::decode(const int16_t* scores, size_t stride, 
   return path_;
 }
 
-void EntityRecognizer::find(const Batch& batch, WordVectors& vectors, const WordLists& all,
-                            Document& document) {
+void EntityRecognizer::score(WordVectors& vectors, const WordLists& all) {
   vectors.run_lstm(network_.entity_layer, all);
   const Matrix matrix = network_.entities.matrix();
   const size_t words = all.positions.size(), stride = matrix.outputs;
@@ -36,12 +35,17 @@ void EntityRecognizer::find(const Batch& batch, WordVectors& vectors, const Word
   for (size_t at = 0; at < words; ++at) states[at] = vectors.states(at);
   int16_t* scores = room_for(scores_, words * stride);
   kernels_.multiply(matrix, {states, matrix.inputs}, {}, static_cast<int>(words), scores);
+}
 
+void EntityRecognizer::find(const Batch& batch, WordVectors& vectors, const WordLists& all,
+                            Document& document) {
+  score(vectors, all);
+  const size_t stride = network_.entities.outputs();
   const Span<std::string_view> column = document.entities.fill(document.words());
   const int tags = static_cast<int>(network_.entity_tags.size());
   for (int sentence = 0; sentence < all.sentences(); ++sentence) {
     const Request& request = batch.requests[sentence];
-    const int16_t* own = scores + (all.starts[sentence] + request.own_start()) * stride;
+    const int16_t* own = scores(all.starts[sentence] + request.own_start());
     size_t word = request.first_word;
     for (const int tag : decoder_.decode(own, stride, request.words - request.own_start(), tags))
       column[word++] = tag == 0 ? std::string_view() : network_.entity_tags[tag];

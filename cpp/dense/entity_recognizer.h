@@ -23,6 +23,11 @@ class EntityRecognizer {
   explicit EntityRecognizer(const Network& network) : network_(network) {}
 
   void find(const Batch& batch, WordVectors& vectors, const WordLists& all, Document& document);
+  // Scores every entity tag of each word; `scores(i)` then has those of `all.positions[i]`.
+  void score(WordVectors& vectors, const WordLists& all);
+  const int16_t* scores(size_t index) const {
+    return &scores_[index * network_.entities.outputs()];
+  }
 
  private:
   const Network& network_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/refiner.h"
 #include "platform/clock.h"
 #include "ud/enhanced_graph.h"
 
@@ -27,6 +28,11 @@ int16_t thousandths(const ScoreTable& scores, size_t word) {
 
 }  // namespace
 
+Annotator::Annotator(const Pipeline& model)
+    : model_(model.parser), scorer_(model_.make_scorer()), parser_(model_, *scorer_) {}
+
+Annotator::~Annotator() = default;
+
 // Each step runs over the whole document, so that its tables stay in the cache.
 void Annotator::annotate(Document& document, const Options& options, Stats& stats) {
   const double start = thread_seconds();
@@ -35,18 +41,31 @@ void Annotator::annotate(Document& document, const Options& options, Stats& stat
   if (with_confidences) forget_confidences(document);
   if (options.entities) forget_entities(document);
   if (options.lexicon) find_lemma_slots(document, options.retag);
-  scorer_->read(document, {options.retag, options.entities, with_confidences});
+  scorer_->read(document, {options.retag, options.entities, with_confidences || options.teacher});
+  if (options.teacher) start_refining(document);
   stopwatch().lap(kTagging);
   const double tagged = thread_seconds();
   const FeatureCost before = scorer_->cost();
   find_trees(document, options);
+  double refining = 0;  // The teacher's time is not the parser's.
+  if (options.teacher) {
+    const double parsed = thread_seconds();
+    stats.refined_words += refiner_->refine(document, options);
+    refining = thread_seconds() - parsed;
+  }
   if (options.lexicon) apply_lexicon(document, *options.lexicon);
   old_trees_.clear_contradicted_deps(document);
   if (options.enhanced) add_enhanced_dependencies(document);
   stats.tag_seconds += tagged - start;
-  stats.parse_seconds += thread_seconds() - tagged;
+  stats.parse_seconds += thread_seconds() - tagged - refining;
   stats.cost.spent += scorer_->cost().spent - before.spent;
   stats.cost.unpruned += scorer_->cost().unpruned - before.unpruned;
+}
+
+void Annotator::start_refining(const Document& document) {
+  if (!refiner_)
+    refiner_ = std::make_unique<Refiner>(dynamic_cast<const DenseModel&>(model_), *scorer_);
+  refiner_->start(document);
 }
 
 // A lemma that the input has is kept, unless the input is to be retagged.
@@ -113,6 +132,7 @@ void Annotator::parse_later_windows(Document& document, const Request& first,
 // A kept head keeps its label too, and is beyond doubt.
 void Annotator::attach(Document& document, const Request& request, const Attachment* tree,
                        const Options& options) {
+  if (options.teacher) refiner_->add(request, tree, options);
   const size_t sentence_start = document.sentences[request.sentence].first_word;
   const int borrowed = request.own_start(),
             shift = int(request.first_word - sentence_start) - borrowed;

@@ -9,20 +9,23 @@
 
 namespace pydfs {
 
+class Refiner;
+
 // One thread's workspace.
 class Annotator {
  public:
   // Longer sentences are parsed in windows, so that time and memory grow linearly.
   static constexpr size_t kWindowWords = 300;
 
-  explicit Annotator(const Pipeline& model)
-      : model_(model.parser), scorer_(model_.make_scorer()), parser_(model_, *scorer_) {}
+  explicit Annotator(const Pipeline& model);
+  ~Annotator();
 
   // Heads to keep must have no errors. New strings last until the next call. Adds to `stats`.
   void annotate(Document& document, const Options& options, Stats& stats);
   Stopwatch& stopwatch() { return scorer_->stopwatch(); }
 
  private:
+  void start_refining(const Document& document);
   void find_lemma_slots(const Document& document, bool retag);
   void apply_lexicon(Document& document, const UserLexicon& lexicon);
   void find_trees(Document& document, const Options& options);
@@ -35,6 +38,7 @@ class Annotator {
   OldTrees old_trees_;
   std::unique_ptr<Scorer> scorer_;
   Parser parser_;
+  std::unique_ptr<Refiner> refiner_;  // made at the first need
   std::vector<Request> round_;
   std::vector<int> given_;
   std::vector<size_t> lemma_slots_;  // The words whose lemmas a user's lexicon may set.

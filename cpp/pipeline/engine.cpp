@@ -6,7 +6,8 @@
 namespace pydfs {
 namespace {
 
-Options options_for(const Pipeline& model, const Settings& settings) {
+Options options_for(const Pipeline& model, const Settings& settings,
+                    std::shared_ptr<const Teacher> teacher) {
   Options options{model.parser.thresholds(settings.selection, settings.max_loss)};
   if (settings.confidence) {
     options.confidence_knots = model.parser.confidence_knots(settings.selection);
@@ -20,13 +21,20 @@ Options options_for(const Pipeline& model, const Settings& settings) {
   options.entities = settings.entities;
   options.text = TextOptions(settings.lines, settings.abbreviations);
   if (!settings.lexicon.empty()) options.lexicon = std::make_shared<UserLexicon>(settings.lexicon);
+  if (teacher) {
+    if (!model.parser.archive().has_section("dense"))
+      throw ModelError("only a dense model can be refined");
+    options.teacher = std::move(teacher);
+    options.doubt_knots = model.parser.confidence_knots(settings.selection);
+  }
   return options;
 }
 
 }  // namespace
 
-Engine::Engine(const Archive& archive, const Settings& settings)
-    : model_(archive), options_(options_for(model_, settings)) {}
+Engine::Engine(const Archive& archive, const Settings& settings,
+               std::shared_ptr<const Teacher> teacher)
+    : model_(archive), options_(options_for(model_, settings, std::move(teacher))) {}
 
 Engine::~Engine() {
   for (const auto& slot : idle_) delete slot.load();

@@ -19,7 +19,8 @@ class Engine {
   using Loan = std::unique_ptr<ChunkParser, std::function<void(ChunkParser*)>>;
 
   // Throws ModelError, or std::invalid_argument for bad settings.
-  Engine(const Archive& archive, const Settings& settings);
+  Engine(const Archive& archive, const Settings& settings,
+         std::shared_ptr<const Teacher> teacher = {});
   ~Engine();
 
   const Pipeline& model() const { return model_; }

@@ -8,19 +8,20 @@
 #include "cascade/parser.h"
 #include "formats/writers.h"
 #include "morphology/user_lexicon.h"
+#include "pipeline/teacher.h"
 #include "text/document.h"
 #include "tokenize/text_options.h"
 
 namespace pydfs {
 
 struct Stats {
-  uint64_t sentences = 0, words = 0;
+  uint64_t sentences = 0, words = 0, refined_words = 0;
   // CPU time to read or tokenize, to encode and tag words, and from there to labelled trees.
   double read_seconds = 0, tag_seconds = 0, parse_seconds = 0;
   FeatureCost cost;
 
   void add(const Stats& other) {
-    sentences += other.sentences, words += other.words;
+    sentences += other.sentences, words += other.words, refined_words += other.refined_words;
     read_seconds += other.read_seconds, tag_seconds += other.tag_seconds;
     parse_seconds += other.parse_seconds;
     cost.spent += other.cost.spent, cost.unpruned += other.cost.unpruned;
@@ -39,6 +40,8 @@ struct Options {
   bool spare_given_trees = false;  // A sentence with a whole tree is left as it is.
   std::shared_ptr<const UserLexicon> lexicon = {};
   bool enhanced = false;
+  std::shared_ptr<const Teacher> teacher = {};  // null for no refining; it needs a dense model
+  Span<const int16_t> doubt_knots = {};         // the confidence knots, if there is a teacher
 };
 
 }  // namespace pydfs

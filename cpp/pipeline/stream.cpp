@@ -128,6 +128,13 @@ class Workers {
   bool closed_ = false;
 };
 
+// Large chunks are a little quicker, but each thread holds a few of them, and their output.
+size_t portion_for(const Options& options, int threads) {
+  constexpr size_t kTeachersPortion = 8 << 10;  // a few seconds of work for one thread
+  if (options.teacher) return std::min(threads * kTeachersPortion, Chunker::kParagraphBytes);
+  return threads > 1 ? Chunker::kSmallPortion : Chunker::kParagraphBytes;
+}
+
 }  // namespace
 
 Source Source::of(Chunker& chunks) {
@@ -146,13 +153,12 @@ Stats parse_stream(const Pipeline& model, const Options& options, int threads, u
     sink.write(parsed);
   };
   std::vector<Chunk> chunks;
-  // Large chunks are a little quicker, but each thread holds a few of them, and their output.
-  const size_t portion = threads > 1 ? Chunker::kSmallPortion : Chunker::kParagraphBytes;
+  const size_t portion = portion_for(options, threads);
   const auto take = [&] {
     return source.take(chunks, false, portion) ||
            (!sink.input_is_ready() && source.take(chunks, true, portion));
   };
-  if (threads <= 1) {
+  if (threads <= 1 || options.teacher) {
     ChunkParser parser(model);
     const auto numbering = [&](size_t count) {
       return std::exchange(first_id, (restart_numbers(chunks) ? 1 : first_id) + count);

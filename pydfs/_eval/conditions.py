@@ -16,7 +16,7 @@ def evaluate_model(parser: Parser, gold: Sequence[Sentence], **how: Any) -> dict
     parses: dict[str, Iterable[Sentence]] = {
         "gold_tags": parser.parse_all(gold),
         "gold_tokens": parser._with(retag=True).parse_all(gold),
-        "raw_text": parser(raw_text_of(gold)),
+        "raw_text": next(parser.pipe([raw_text_of(gold)])),
     }
     return {name: evaluate(gold, parse, **how) for name, parse in parses.items()}
 

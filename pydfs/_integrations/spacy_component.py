@@ -38,6 +38,7 @@ _NO_LANGUAGE = (None, "xx", "mul")
         "entities": False,
         "lexicon": None,
         "enhanced": False,
+        "refine": None,
     },
     assigns=[
         f"token.{name}" for name in ("lemma", "pos", "tag", "morph", "head", "dep", "is_sent_start")
@@ -59,10 +60,13 @@ class Component:
         entities: bool,
         lexicon: str | list[str] | None,
         enhanced: bool,
+        refine: str | None,
     ) -> None:
         self._model, self._lexicon = model, lexicon
         self._language = "en" if nlp.lang in _NO_LANGUAGE else nlp.lang
-        self._settings = Settings(selection, max_loss, entities=entities, enhanced=enhanced)
+        self._settings = Settings(
+            selection, max_loss, entities=entities, enhanced=enhanced, refine=refine
+        )
         self._loaded: Parser | None = None
         supply_noun_chunks(nlp.vocab)
 

@@ -6,7 +6,7 @@ import sys
 import types
 import typing
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydfs._base.errors import InputError
 from pydfs._models.card import Credit
@@ -17,6 +17,7 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
+Recipe = TypeVar("Recipe")
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the files beside the models, and a clone has them at its root.
 _INSTALLED = _PACKAGE / "models" / "languages"
@@ -33,6 +34,9 @@ class Treebank:
     licence: str
     folder: str = "ud"  # Its parent folder within the data folder.
 
+    def credit(self, role: str) -> Credit:
+        return Credit(role, f"UD {self.name} {self.release}", self.licence, self.makers or None)
+
 
 @dataclasses.dataclass(frozen=True)
 class DataRecipe:
@@ -41,7 +45,6 @@ class DataRecipe:
     treebank: str  # Its dev file is held out, and its test file gives the card's accuracy.
     raw_text: str  # A glob pattern within the data folder, without a compression suffix.
     extra: tuple[str, ...] = ()  # More gold files in the same language.
-    related: tuple[str, ...] = ()  # Files whose trees and UPOS only the teacher learns from.
     hold_out: int = 0  # If not 0, train on `divided` too, and hold out one part in this many.
     divided: str = "dev"
     xpos: bool = True  # False where the gold files use different XPOS tag sets.
@@ -54,13 +57,6 @@ class DataRecipe:
 class LexiconRecipe:
     sources: tuple[str, ...] = ()  # Dictionaries and analysers, each written KIND or KIND:NAME.
     strip: str = ""  # A regular expression for what the treebank writes as a separate word.
-
-
-@dataclasses.dataclass(frozen=True)
-class TeacherRecipe:
-    encoder: str = "FacebookAI/xlm-roberta-base"
-    epochs: int = 14
-    segmenter_epochs: int = 0  # If not 0, a second teacher segments the raw text into words.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -88,7 +84,6 @@ class Language:
     data: DataRecipe
     lexicon: LexiconRecipe = LexiconRecipe()
     tokenizer: TokenizerRules = dataclasses.field(default_factory=TokenizerRules)
-    teacher: TeacherRecipe = TeacherRecipe()
     student: StudentRecipe = StudentRecipe()
     # The lowest scores that the model may get on its test file, by the names in `pydfs.Scores`.
     floors: dict[str, float] = dataclasses.field(default_factory=dict)
@@ -118,12 +113,16 @@ def load_language(code: str) -> Language:
 
 def read_language(path: Path) -> Language:
     """The name of the file gives the language's code."""
+    return read_recipe(path, Language, code=path.stem)
+
+
+def read_recipe(path: Path, kind: type[Recipe], **given: object) -> Recipe:
+    """Read a TOML file into a dataclass, whose annotations say what each key must hold."""
     try:
-        table = tomllib.loads(path.read_text("utf-8"))
-        language: Language = _convert(table | {"code": path.stem}, Language, "")
+        recipe: Recipe = _convert(tomllib.loads(path.read_text("utf-8")) | given, kind, "")
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
-    return language
+    return recipe
 
 
 def _convert(value: Any, wanted: Any, key: str) -> Any:

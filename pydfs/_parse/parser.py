@@ -25,9 +25,12 @@ from pydfs._parse.tagsets import read_tagsets
 
 SELECTIONS = ("dynamic", "winners", "vine", "none")
 LINES = ("auto", "wrap", "end", "sentence")
+REFINEMENTS = ("doubtful", "all")
 DEFAULT_MAX_LOSS = 0.2
+_TEACHERS_BATCH_DIVISOR = 12  # A batch is then a few seconds of work for each of its threads.
 
 Context = TypeVar("Context")
+Item = TypeVar("Item")
 
 
 class Settings(NamedTuple):
@@ -43,6 +46,7 @@ class Settings(NamedTuple):
     abbreviations: tuple[str, ...] = ()
     lexicon: tuple[Entry, ...] = ()
     enhanced: bool = False
+    refine: str | None = None
 
 
 class Parser:
@@ -53,17 +57,52 @@ class Parser:
 
     __module__ = "pydfs"
 
-    def __init__(self, _archive: _core.Archive, *_settings: Any, _is_default: bool = False) -> None:
+    def __init__(
+        self,
+        _archive: _core.Archive,
+        *_settings: Any,
+        _is_default: bool = False,
+        _teacher_threads: int = 1,
+    ) -> None:
         self._archive = _archive
         self._is_default = _is_default  # It came from `load` with no model named.
         self._settings = Settings(*_settings)
-        self._engine = _core.Engine(_archive, *self._settings)
+        self._teacher_threads = _teacher_threads
+        self._refiner = _make_refiner(_archive, self._settings.refine, _teacher_threads)
+        self._engine = _core.Engine(_archive, *self._settings._replace(refine=self._refiner))
         self._language_check = LanguageCheck(_archive.language.decode(errors="replace"))
 
     def _with(self, **changes: Any) -> "Parser":
         """Return a parser with the same model and other settings."""
         settings = self._settings._replace(**changes)
-        return Parser(self._archive, *settings, _is_default=self._is_default)
+        return Parser(
+            self._archive,
+            *settings,
+            _is_default=self._is_default,
+            _teacher_threads=self._teacher_threads,
+        )
+
+    def _with_teacher_threads(self, threads: int) -> "Parser":
+        """Return a parser whose teacher, if it has one, uses that many threads for each call."""
+        if self._refiner is None or threads == self._teacher_threads:
+            return self
+        parser = Parser(self._archive, *self._settings, _teacher_threads=threads)
+        parser._is_default, parser._language_check = self._is_default, self._language_check
+        return parser
+
+    def _map_batches(
+        self,
+        work: Callable[["Parser", list[Item]], Iterable[Any]],
+        items: Iterable[Item],
+        size: Callable[[Item], int],
+        threads: int,
+    ) -> Iterator[Any]:
+        """A teacher gets all the threads, since it takes nearly all the time."""
+        work_on_batch = functools.partial(work, self._with_teacher_threads(threads))
+        if self._refiner is None:
+            return map_batches(work_on_batch, items, size, threads)
+        scale = max(_TEACHERS_BATCH_DIVISOR // threads, 1)
+        return map_batches(work_on_batch, items, lambda item: scale * size(item), 1)
 
     def _with_lexicon(self, lexicon: Lexicon | None, encoding: str | None = None) -> "Parser":
         """Return a parser that uses these lemmas, or this parser if there are none."""
@@ -138,15 +177,15 @@ class Parser:
             if abandoned.is_set():
                 raise GeneratorExit
 
-        def work(batch: list[Any]) -> Iterable[Any]:
+        def work(parser: Parser, batch: list[Any]) -> Iterable[Any]:
             if not as_tuples:
-                return self._parse_texts(batch, pause)
-            documents = self._parse_texts([text for text, _ in batch], pause)
+                return parser._parse_texts(batch, pause)
+            documents = parser._parse_texts([text for text, _ in batch], pause)
             return zip(documents, (context for _, context in batch), strict=True)
 
         size: Callable[[Any], int] = _pair_size if as_tuples else _text_size
         try:
-            yield from map_batches(work, items, size, threads)
+            yield from self._map_batches(work, items, size, threads)
         finally:
             abandoned.set()
 
@@ -185,7 +224,9 @@ class Parser:
         self, sentences: Iterable[Sentence], *, threads: int | None = None
     ) -> Iterator[Sentence]:
         """Parse lazily and in order, on all cores unless ``threads`` says otherwise."""
-        return map_batches(self._parse_batch, sentences, _sentence_size, thread_count(threads))
+        return self._map_batches(
+            Parser._parse_batch, sentences, _sentence_size, thread_count(threads)
+        )
 
     def _parse_batch(self, batch: list[Sentence]) -> Iterable[Sentence]:
         try:
@@ -237,6 +278,16 @@ class Parser:
         return "<Parser selection={!r} max_loss={}>".format(*self._settings)
 
 
+def _make_refiner(model: _core.Archive, refine: str | None, threads: int) -> Any:
+    if refine is None:
+        return None
+    if refine not in REFINEMENTS:
+        raise ValueError(f"refine is {refine!r}; choose 'doubtful', 'all' or None")
+    from pydfs._parse.refining import Refiner  # It imports NumPy, which parsing does not need.
+
+    return Refiner(model, refine == "doubtful", threads)
+
+
 def warn(message: str) -> None:
     import logging  # It is slow to import, and seldom needed.
 
@@ -283,6 +334,7 @@ def load(
     abbreviations: StrPath | Iterable[str] | None = None,
     lexicon: Lexicon | None = None,
     enhanced: bool = False,
+    refine: str | None = None,
 ) -> Parser:
     """Open a model file, or a shipped model by its code, such as "sv". The default is English.
 
@@ -299,6 +351,8 @@ def load(
         lexicon: your own lemmas, which replace the model's. It is a file whose lines have a form,
             its lemma and its UPOS separated by tabs, or a list of such files or triples.
         enhanced: fill `Word.deps` with the enhanced dependency graph.
+        refine: let the teacher, a far slower transformer, take part in analysing the sentences in
+            doubt ("doubtful") or every sentence ("all"). It needs the ``neural`` extra.
     """
     file = find_model(path)
     listed = read_abbreviations(abbreviations)
@@ -312,6 +366,7 @@ def load(
         lines,
         listed,
         enhanced=enhanced,
+        refine=refine,
     )
     try:
         parser = Parser(_core.Archive.load(os.fsencode(file)), *settings, _is_default=path is None)

@@ -13,11 +13,13 @@ from pydfs._parse.parser import Parser, load
 
 
 class Model:
-    def __init__(self, given: str, lexicon: Sequence[Entry] = ()) -> None:
+    def __init__(
+        self, given: str, lexicon: Sequence[Entry] = (), refine: str | None = None
+    ) -> None:
         """``given`` is a language's code or a file, whose stem becomes the model's name."""
         path = Path(find_model(given))
         is_shipped = path == shipped_path(given)
-        self.parser = load(path, lexicon=lexicon or None)
+        self.parser = load(path, lexicon=lexicon or None, refine=refine)
         self.name = given if is_shipped else source_name(path.stem)
         self.title = language_name(given) if is_shipped else self.name
         self.alias = self.title.split()[0].lower() if is_shipped else self.name
@@ -38,12 +40,14 @@ class Model:
 
 
 class Models:
-    def __init__(self, given: Sequence[str], lexicon_files: Sequence[str] = ()) -> None:
+    def __init__(
+        self, given: Sequence[str], lexicon_files: Sequence[str] = (), refine: str | None = None
+    ) -> None:
         """The first is the default. With none given, all that are shipped, English first."""
         lexicon = read_lexicon(lexicon_files, None)
         self.by_name: dict[str, Model] = {}
         for one in dict.fromkeys(given or ["en", *shipped_codes()]):
-            model = Model(one, lexicon)
+            model = Model(one, lexicon, refine)
             if self.by_name.setdefault(model.name, model) is not model:
                 raise ModelError(
                     f"{source_name(one)}: another model is called {model.name} too; rename the file"

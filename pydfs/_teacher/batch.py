@@ -20,16 +20,15 @@ class Batch:
     sentences: Sequence[Words]
     vocabulary: Vocabulary
     device: torch.device
+    # Each sentence's treebank, by number, when a batch mixes several.
+    treebanks: Sequence[int] = ()
 
     @property
     def lengths(self) -> list[int]:
         return [len(sentence) for sentence in self.sentences]
 
     def pad(self, rows: Sequence[Sequence[int]], padding: int = 0) -> torch.Tensor:
-        padded = np.full((len(rows), max(map(len, rows))), padding, np.int64)
-        for target, row in zip(padded, rows, strict=True):
-            target[: len(row)] = row
-        return torch.from_numpy(padded).to(self.device, non_blocking=self.device.type == "cuda")
+        return pad(rows, self.device, padding)
 
     def length_column(self) -> torch.Tensor:
         return self.pad([self.lengths]).T
@@ -37,6 +36,13 @@ class Batch:
     def field(self, name: str) -> torch.Tensor:
         ids, read = self.vocabulary.input_ids[name], FIELDS[name]
         return self.pad([[ids.get(read(word), UNKNOWN) for word in s] for s in self.sentences])
+
+
+def pad(rows: Sequence[Sequence[int]], device: torch.device, padding: int = 0) -> torch.Tensor:
+    padded = np.full((len(rows), max(map(len, rows))), padding, np.int64)
+    for target, row in zip(padded, rows, strict=True):
+        target[: len(row)] = row
+    return torch.from_numpy(padded).to(device, non_blocking=device.type == "cuda")
 
 
 def group_by_length(

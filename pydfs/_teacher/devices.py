@@ -1,5 +1,8 @@
 """Choose the hardware that PyTorch runs on."""
 
+import contextlib
+from collections.abc import Iterator
+
 import torch
 
 from pydfs._base.errors import InputError
@@ -17,8 +20,24 @@ def choose_device(name: str | torch.device | None) -> torch.device:
     return device
 
 
+@contextlib.contextmanager
+def single_threaded() -> Iterator[int]:
+    """Hold each PyTorch operation to one thread, and yield the number that it had."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield threads
+    finally:
+        torch.set_num_threads(threads)
+
+
 def has_bfloat16(device: torch.device) -> bool:
     """Only hardware support counts, because emulated bfloat16 is slower than float32."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
+
+
+def has_int8(device: torch.device) -> bool:
+    """On x86, int8 products are never slower than float32 ones, and much faster with VNNI."""
+    return device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")

@@ -35,8 +35,6 @@ class Embeddings(nn.Module):
 
 
 class BiLstm(nn.Module):
-    """Each direction is its own LSTM over padded rows, which on a CPU is faster than packing."""
-
     def __init__(self, words: nn.Module, inputs: int, hidden: int, dropout: float) -> None:
         super().__init__()
         self.words = words
@@ -51,23 +49,25 @@ class BiLstm(nn.Module):
     def forward(self, batch: Batch) -> torch.Tensor:
         words = self.words(batch)
         vectors = torch.cat([self.root.expand(len(words), 1, -1), words], 1)
-        mirror = _mirror(batch)
+        lengths = batch.length_column() + 1
         for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
-            vectors = self.dropout(vectors)
-            # cuDNN's mixed precision is float16, whose small gradients would vanish.
-            with torch.autocast("cuda", enabled=False):
-                vectors = vectors.float() if vectors.is_cuda else vectors
-                mirrored = backwards(gather_positions(vectors, mirror))[0]
-                vectors = torch.cat([forwards(vectors)[0], gather_positions(mirrored, mirror)], -1)
+            vectors = run_both_ways(forwards, backwards, self.dropout(vectors), lengths)
         result: torch.Tensor = self.dropout(vectors)
         return result
 
 
-def _mirror(batch: Batch) -> torch.Tensor:
-    """Return positions that reverse each sentence and leave its padding at the end."""
-    positions = torch.arange(max(batch.lengths) + 1, device=batch.device)
-    mirrored = batch.length_column() - positions
-    return torch.where(mirrored >= 0, mirrored, positions)
+def run_both_ways(
+    forwards: nn.Module, backwards: nn.Module, vectors: torch.Tensor, lengths: torch.Tensor
+) -> torch.Tensor:
+    """Each direction is its own LSTM over padded rows, which on a CPU is faster than packing."""
+    positions = torch.arange(vectors.shape[1], device=vectors.device)
+    # These positions reverse each row and leave its padding at the end.
+    mirror = torch.where(positions < lengths, lengths - 1 - positions, positions)
+    # cuDNN's mixed precision is float16, whose small gradients would vanish.
+    with torch.autocast("cuda", enabled=False):
+        vectors = vectors.float() if vectors.is_cuda else vectors
+        mirrored = backwards(gather_positions(vectors, mirror))[0]
+        return torch.cat([forwards(vectors)[0], gather_positions(mirrored, mirror)], -1)
 
 
 def gather_positions(vectors: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:

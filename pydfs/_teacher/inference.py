@@ -9,8 +9,10 @@ import torch
 from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._base.sentence import Sentence, with_words
+from pydfs._base.threads import map_in_order
 from pydfs._base.word import Word
-from pydfs._teacher.batch import Batch, group_by_length
+from pydfs._teacher.batch import Array, Batch, group_by_length
+from pydfs._teacher.devices import single_threaded
 from pydfs._teacher.network import Network, Prediction
 from pydfs._teacher.vocabulary import OUTSIDE, Words
 
@@ -21,14 +23,21 @@ _SENTENCES_SORTED_TOGETHER = 8000
 def predict(network: Network, sentences: Sequence[Words]) -> list[Prediction]:
     if (longest := max(map(len, sentences), default=0)) > _core.MAX_WHOLE_WORDS:
         raise InputError(f"a sentence has {longest} words; the limit is {_core.MAX_WHOLE_WORDS}")
-    network.eval()
-    size = _BATCH_SIZE if network.device.type == "cpu" else _GPU_BATCH_SIZE
+    if network.training:
+        network.eval()
+    is_on_cpu = network.device.type == "cpu"
     lengths = np.array([network.input_length(sentence) for sentence in sentences])
-    predictions: dict[int, Prediction] = {}
-    with torch.no_grad(), network.mixed_precision():
-        for numbers in group_by_length(lengths, size):
-            batch = Batch([sentences[at] for at in numbers], network.vocabulary, network.device)
-            predictions.update(zip(numbers, network.predict(batch), strict=True))
+    batches = group_by_length(lengths, _BATCH_SIZE if is_on_cpu else _GPU_BATCH_SIZE)
+
+    def run(numbers: Array) -> list[Prediction]:
+        batch = Batch([sentences[at] for at in numbers], network.vocabulary, network.device)
+        with torch.no_grad(), network.mixed_precision():
+            return network.predict(batch)
+
+    # A batch for each core scales better than all cores in each product, and fixes the last bits.
+    with single_threaded() as threads:
+        found = itertools.chain(*map_in_order(run, batches, threads if is_on_cpu else 1))
+    predictions = dict(zip(itertools.chain(*batches), found, strict=True))
     return [predictions[number] for number in range(len(sentences))]
 
 

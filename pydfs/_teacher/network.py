@@ -10,7 +10,7 @@ from torch import nn
 
 from pydfs._teacher.batch import Batch
 from pydfs._teacher.devices import has_bfloat16
-from pydfs._teacher.pretrained import PretrainedEncoder
+from pydfs._teacher.subwords import Subwords
 from pydfs._teacher.vocabulary import Tag, Vocabulary, Words
 
 IMPOSSIBLE = -1e4  # The score of a choice that is ruled out.
@@ -32,22 +32,28 @@ class Network(nn.Module, abc.ABC):
     reads_tags: ClassVar[bool] = False
     uses_bfloat16: ClassVar[bool] = False  # This applies only where the hardware has it.
 
-    def __init__(self, vocabulary: Vocabulary, pretrained: PretrainedEncoder | None) -> None:
+    def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__()
         self.vocabulary = vocabulary
-        self._count_subwords = pretrained.count_subwords if pretrained else None
-        # Row 0 has the labels of arcs from a word, and row 1 those of arcs from the root.
-        sides = (vocabulary.other_labels, vocabulary.root_labels)
-        allowed = [[label in side for label in vocabulary.labels] for side in sides]
-        self.allowed_labels = nn.Buffer(torch.tensor(allowed), persistent=False)
+        self.subwords: Subwords | None = None  # A network with a pretrained encoder sets this.
 
     @property
     def device(self) -> torch.device:
-        return self.allowed_labels.device
+        return next(self.parameters()).device
 
     def input_length(self, sentence: Words) -> int:
         """Count words or an encoder's subwords, plus three for the root and special tokens."""
-        return 3 + (self._count_subwords(sentence) if self._count_subwords else len(sentence))
+        forms = [word.form for word in sentence]
+        return 3 + (self.subwords.count(forms) if self.subwords else len(forms))
+
+    def weights(self) -> dict[str, torch.Tensor]:
+        """Return what a folder stores."""
+        return self.state_dict()
+
+    def load_weights(self, weights: dict[str, torch.Tensor]) -> None:
+        if weights.keys() != self.weights().keys():
+            raise KeyError
+        self.load_state_dict(weights, strict=False)
 
     def mixed_precision(self) -> contextlib.AbstractContextManager[Any]:
         if self.uses_bfloat16 and has_bfloat16(self.device):
@@ -58,7 +64,8 @@ class Network(nn.Module, abc.ABC):
     def predict(self, batch: Batch) -> list[Prediction]: ...
 
     def mask_labels(self, scores: torch.Tensor, heads: torch.Tensor) -> torch.Tensor:
-        return scores.masked_fill(~self.allowed_labels[(heads == 0).long()], IMPOSSIBLE)
+        allowed = torch.tensor(self.vocabulary.allowed_labels, device=scores.device)
+        return scores.masked_fill(~allowed[(heads == 0).long()], IMPOSSIBLE)
 
     def label_names(self, labels: Sequence[int]) -> list[str]:
         return [self.vocabulary.labels[label] for label in labels]

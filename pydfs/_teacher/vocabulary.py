@@ -54,14 +54,22 @@ class Vocabulary:
         self.tags = [_split_tag(text) for text in self.counts["tag"]]
         self.coarse_tags = list(dict.fromkeys(map(coarse_tag, self.tags)))
         self.coarse_of_tag = [self.coarse_tags.index(coarse_tag(tag)) for tag in self.tags]
+        upos_ids = self.input_ids.get("upos", {})
+        self.upos_of_tag = [upos_ids.get(upos or "_", UNKNOWN) for upos, _, _ in self.tags]
         self.labels = sorted({*self.root_labels, *self.other_labels})
+        # Row 0 has the labels of arcs from a word, and row 1 those of arcs from the root.
+        sides = (self.other_labels, self.root_labels)
+        self.allowed_labels = [[label in side for label in self.labels] for side in sides]
 
     @classmethod
-    def of(cls, treebank: Iterable[Words], entity_tags: Iterable[str] = ()) -> "Vocabulary":
+    def of(
+        cls,
+        treebank: Iterable[Words],
+        entity_tags: Iterable[str] = (),
+        fields: Iterable[str] = tuple(FIELDS),
+    ) -> "Vocabulary":
         words = [word for sentence in treebank for word in sentence]
-        counts = {
-            name: dict(collections.Counter(map(read, words))) for name, read in FIELDS.items()
-        }
+        counts = {name: dict(collections.Counter(map(FIELDS[name], words))) for name in fields}
         # If some words have a UPOS, or else an XPOS, then the words without one are unannotated.
         tagged = [w for w in words if w.upos] or [w for w in words if w.xpos] or words
         counts["tag"] = collections.Counter(map(FIELDS["tag"], tagged))

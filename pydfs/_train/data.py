@@ -10,6 +10,7 @@ import torch
 
 from pydfs._base.word import Word, misc_value
 from pydfs._teacher.batch import Array
+from pydfs._teacher.tagging import pool_scores
 from pydfs._teacher.vocabulary import Tag, Vocabulary, coarse_tag, numbered, tag_of
 from pydfs._train.examples import Example
 
@@ -71,21 +72,33 @@ def soft_cross_entropy(scores: torch.Tensor, target: Target) -> torch.Tensor:
     return -(best * (1 - target.second_share) + second * target.second_share) * target.mask
 
 
+def tag_loss(scores: torch.Tensor, targets: Targets, vocabulary: Vocabulary) -> torch.Tensor:
+    """A word whose full tag is unknown still teaches its coarse tag."""
+    coarse_of_tag = torch.tensor(vocabulary.coarse_of_tag, device=scores.device)
+    coarse_scores = pool_scores(scores, coarse_of_tag, len(vocabulary.coarse_tags))
+    coarse = soft_cross_entropy(coarse_scores, targets.coarse_tag) * ~targets.full_tag.mask
+    return soft_cross_entropy(scores, targets.full_tag) + coarse
+
+
 class Dataset:
     """Sentences end to end, as integers. Input forms and tags are numbered as they appear."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
+        self.use(vocabulary)
         self.forms: list[str] = []
         self.tags: list[Tag] = []
         self._form_ids: dict[str, int] = {}
         self._tag_ids: dict[Tag, int] = {}
+        self._cells = array.array("i")
+        self._starts = array.array("q", [0])
+
+    def use(self, vocabulary: Vocabulary) -> None:
+        """Number the targets of later sentences by this vocabulary."""
+        self.vocabulary = vocabulary
         self._labels = numbered(vocabulary.labels)
         self._coarse_tags = numbered(vocabulary.coarse_tags)
         self._full_tags = {tag: number for number, tag in enumerate(vocabulary.tags)}
         self._entities = numbered(vocabulary.entities)
-        self._cells = array.array("i")
-        self._starts = array.array("q", [0])
 
     def __len__(self) -> int:
         return len(self._starts) - 1

@@ -1,21 +1,32 @@
 """Pair sentences with their named entities, and record which sentences have none annotated."""
 
 import collections
+import math
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence, Sized
+from typing import NamedTuple, TypeVar
 
 from pydfs._base.sentence import Sentence
 from pydfs._base.word import Word, misc_value
 from pydfs._io.input import StrPath
 from pydfs._io.iob2 import read_iob2
-from pydfs._teacher.vocabulary import OUTSIDE, Vocabulary, Words
+from pydfs._teacher.vocabulary import FIELDS, OUTSIDE, Vocabulary, Words
 
 
 class Example(NamedTuple):
     words: Words
     # An IOB2 tag for each word. None means "not annotated", which is not "has no entities".
     entities: Sequence[str] | None = None
+
+
+Item = TypeVar("Item", bound=Example | Sized)
+
+
+def spread_words(sentences: Sequence[Item], words: int) -> list[Item]:
+    """Return up to about that many words, in sentences from all over the list."""
+    total = sum(len(one.words if isinstance(one, Example) else one) for one in sentences)
+    step = max(total / words, 1)
+    return [sentences[int(at * step)] for at in range(math.ceil(len(sentences) / step))]
 
 
 def read_entities(paths: Sequence[StrPath], encoding: str | None) -> list[Example]:
@@ -54,6 +65,8 @@ def entity_tags(words: Iterable[Word]) -> list[str]:
     return [misc_value(word.misc, "NE") or OUTSIDE for word in words]
 
 
-def vocabulary_of(examples: Sequence[Example]) -> Vocabulary:
+def vocabulary_of(examples: Sequence[Example], with_inputs: bool = True) -> Vocabulary:
+    """A network with a pretrained encoder needs no counts of the words."""
     tags = {tag for example in examples for tag in example.entities or ()}
-    return Vocabulary.of((example.words for example in examples), tags)
+    fields = FIELDS if with_inputs else ["upos"]
+    return Vocabulary.of((example.words for example in examples), tags, fields)

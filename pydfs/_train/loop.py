@@ -38,7 +38,7 @@ class Task(abc.ABC):
     dataset: Dataset
     sentences: Array  # The numbers of the dataset's sentences that make up an epoch.
 
-    def draw_epoch(self, rng: np.random.Generator) -> tuple[Array, Array]:
+    def draw_epoch(self, epoch: int, rng: np.random.Generator) -> tuple[Array, Array]:
         """Return the sentences of an epoch, and their lengths in the unit of the batch size."""
         return self.sentences, self.dataset.lengths(self.sentences)
 
@@ -67,7 +67,7 @@ def fit(task: Task, checkpoint: Path | None = None) -> None:
     progress, saved = Progress(1), time.monotonic()
     while state.epoch < config.epochs:
         rng = np.random.default_rng([config.seed % 2**64, state.epoch])
-        sentences, lengths = task.draw_epoch(rng)
+        sentences, lengths = task.draw_epoch(state.epoch, rng)
         batches = [sentences[at] for at in group_by_length(lengths, config.batch_size, rng)]
         seeds = rng.integers(2**63, size=len(batches))
         network.train()
@@ -89,6 +89,18 @@ def fit(task: Task, checkpoint: Path | None = None) -> None:
             _save(checkpoint, task, state)
     network.load_state_dict(state.best_weights, strict=False)
     network.eval()
+
+
+def seconds_per_word(task: Task) -> float:
+    """Time one step, after another to warm up. The task's learning rates should be zero."""
+    rng = np.random.default_rng(0)
+    sentences, lengths = task.draw_epoch(0, rng)
+    batch = sentences[max(group_by_length(lengths, task.config.batch_size, rng)[:3], key=len)]
+    task.network.train()
+    for _ in range(2):
+        start = time.perf_counter()
+        _step(task, task.loss(batch, 0))
+    return (time.perf_counter() - start) / int(task.dataset.lengths(batch).sum())
 
 
 def _step(task: Task, loss: torch.Tensor) -> None:

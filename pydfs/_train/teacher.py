@@ -3,7 +3,7 @@
 import abc
 import dataclasses
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
@@ -14,20 +14,19 @@ from pydfs._base.errors import InputError
 from pydfs._io.iob2 import entity_f1
 from pydfs._teacher import folder as storage
 from pydfs._teacher import layout
+from pydfs._teacher.adapted import AdaptedParser, Outputs
+from pydfs._teacher.adapted_encoder import AdaptedEncoder
 from pydfs._teacher.batch import Array, Batch
-from pydfs._teacher.biaffine import BiaffineParser, pool_scores
+from pydfs._teacher.biaffine import BiaffineParser
 from pydfs._teacher.inference import predict
 from pydfs._teacher.network import Network
-from pydfs._teacher.pretrained import PretrainedEncoder
-from pydfs._train.data import Dataset, Targets, soft_cross_entropy
+from pydfs._train import adapters
+from pydfs._train.data import Dataset, Targets, soft_cross_entropy, tag_loss
 from pydfs._train.examples import Example, merge_entities, read_entities, vocabulary_of
 from pydfs._train.loop import Task, TrainConfig, fit
 from pydfs._train.options import TrainOptions
 from pydfs._train.treebank import read_sentences
 
-_GPU_BATCH_SIZE = 3000
-# A pretrained encoder up to this width learns at this rate, and a wider one proportionally slower.
-_ENCODER_WIDTH, _ENCODER_RATE = 384, 2e-4
 # In an epoch, related languages give at most this many words, and this many for each treebank word.
 _MAX_RELATED_WORDS, _MAX_RELATED_RATIO = 30_000, 3
 _log = logging.getLogger("pydfs")
@@ -45,18 +44,14 @@ class TrainableBiaffine(BiaffineParser, TrainableNetwork):
     learning_rate = 2e-3
 
     def loss(self, batch: Batch, targets: Targets, epoch: int) -> torch.Tensor:
-        vocabulary, vectors = self.vocabulary, self.encoder(batch)
-        tag_scores = self.tag_scores(vectors)
-        coarse_of_tag = torch.tensor(vocabulary.coarse_of_tag, device=batch.device)
-        coarse_scores = pool_scores(tag_scores, coarse_of_tag, len(vocabulary.coarse_tags))
+        vectors = self.encode(batch)
         loss = (
             soft_cross_entropy(self.arc_scores(vectors, batch), targets.head)
             + soft_cross_entropy(self.label_scores(vectors, targets.head.best), targets.label)
-            + soft_cross_entropy(tag_scores, targets.full_tag)
-            + soft_cross_entropy(coarse_scores, targets.coarse_tag) * ~targets.full_tag.mask
+            + tag_loss(self.tag_scores(vectors), targets, self.vocabulary)
         )
-        if vocabulary.entities:
-            loss += soft_cross_entropy(self.entity_tagger(vectors[:, 1:]).float(), targets.entity)
+        if self.vocabulary.entities:
+            loss += soft_cross_entropy(self.entity_scores(vectors), targets.entity)
         return loss.sum()
 
 
@@ -91,83 +86,97 @@ def train_teacher(
     data: TeacherData, config: TeacherConfig, folder: Path, device: torch.device
 ) -> None:
     """Train into ``folder``, and resume from its checkpoint if it has one."""
-    vocabulary = vocabulary_of(data.train)
-    # A segmenter never sees the tag O, and an output that is never right slows learning down.
-    vocabulary.entities = sorted({tag for one in data.train for tag in one.entities or ()})
+    is_pretrained = config.encoder != storage.NO_ENCODER
+    vocabulary = vocabulary_of(data.train, not is_pretrained)
     dataset = Dataset(vocabulary)
     own, related = dataset.add(data.train), dataset.add(data.related, related=True)
-    is_pretrained = config.encoder != storage.NO_ENCODER
     epochs = config.epochs or (8 if is_pretrained else 20)
     digest = dataset.digest(len(own), data.dev)
-    recipe = storage.Recipe(config.architecture.kind, config.encoder, epochs, config.seed, digest)
-    if (folder / layout.DESCRIPTION).exists():
-        begun = storage.read_description(folder)[0]
-        if begun != recipe:
-            raise InputError(f"{folder}: holds a model with other data or settings; choose another")
-        if (folder / layout.WEIGHTS).exists():
-            _log.info("%s is fully trained already", folder)
-            return
-        recipe = begun
-    elif is_pretrained and device.type != "cpu":
-        recipe = dataclasses.replace(recipe, batch_size=_GPU_BATCH_SIZE)
+    wanted = storage.Recipe(config.architecture.kind, config.encoder, epochs, config.seed, digest)
+    if is_pretrained:
+        wanted = dataclasses.replace(wanted, batch_size=adapters.batch_size(device))
+    if not (recipe := unfinished_run(folder, wanted)):
+        return
 
     torch.manual_seed(config.seed % 2**63)
-    encoder = PretrainedEncoder(config.encoder, vocabulary, True, device) if is_pretrained else None
-    network = config.architecture(vocabulary, encoder).to(device)
-    folder.mkdir(parents=True, exist_ok=True)
-    if encoder:
-        encoder.save_description(folder / layout.ENCODER)
-    storage.write_description(folder, recipe, vocabulary)
+    network: AdaptedParser | TrainableNetwork
+    if is_pretrained:
+        encoder = AdaptedEncoder(config.encoder, device)
+        if not (folder / layout.DESCRIPTION).exists():
+            encoder.save_pretrained(folder / layout.ENCODER)
+        network = AdaptedParser(Outputs.of({adapters.OWN: vocabulary}), encoder).to(device)
+        adapters.calibrate(network, dataset, own, config.seed)
+        optimizers = adapters.optimizers(network)
+    else:
+        network = config.architecture(vocabulary).to(device)
+        rate, fused = network.learning_rate, device.type in ("cpu", "cuda")
+        optimizers = [torch.optim.AdamW(network.parameters(), rate, (0.9, 0.98), fused=fused)]
     schedule = TrainConfig(epochs, recipe.batch_size, config.seed)
-    optimizers = [_optimizer(network, encoder)]
-    task = _TeacherTask(schedule, network, optimizers, dataset, own, related, data.dev)
+    task = TeacherTask(schedule, network, optimizers, dataset, own, related, data.dev)
+    fit_into(folder, recipe, task, network)
+
+
+def unfinished_run(folder: Path, recipe: storage.Recipe) -> storage.Recipe | None:
+    """Return the recipe to train by, or None if the folder has the finished model."""
+    if not (folder / layout.DESCRIPTION).exists():
+        return recipe
+    begun = storage.read_description(folder).recipe
+    if begun != recipe:
+        raise InputError(f"{folder}: holds a model with other data or settings; choose another")
+    if (folder / layout.WEIGHTS).exists():
+        _log.info("%s is fully trained already", folder)
+        return None
+    return begun
+
+
+def fit_into(folder: Path, recipe: storage.Recipe, task: Task, network: Network) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    storage.write_description(folder, recipe, network)
     fit(task, folder / layout.CHECKPOINT)
-    storage.write_tensors(folder / layout.WEIGHTS, network.state_dict())
+    storage.write_tensors(folder / layout.WEIGHTS, network.weights())
     (folder / layout.CHECKPOINT).unlink()
 
 
-def _optimizer(network: TrainableNetwork, encoder: PretrainedEncoder | None) -> torch.optim.AdamW:
-    pretrained = set(encoder.model.parameters()) if encoder else set()
-    width = max(encoder.width // 2 if encoder else 0, _ENCODER_WIDTH)
-    trained = [p for p in network.parameters() if p.requires_grad]
-    encoder_rate = _ENCODER_RATE * _ENCODER_WIDTH / width
-    groups = [
-        {"params": [p for p in trained if p not in pretrained], "lr": network.learning_rate},
-        {"params": [p for p in trained if p in pretrained], "lr": encoder_rate},
-    ]
-    fused = network.device.type in ("cpu", "cuda")
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=fused)
+def input_lengths(network: Network, dataset: Dataset, sentences: Iterable[int]) -> Array:
+    return np.array([network.input_length(dataset.words(at)) for at in sentences])
+
+
+def score_on(network: Network, dev: Sequence[Example]) -> dict[str, float]:
+    right, entities = [], []
+    predictions = predict(network, [example.words for example in dev])
+    for example, found in zip(dev, predictions, strict=True):
+        for word, head, label in zip(example.words, found.heads, found.labels, strict=True):
+            if word.head is not None:
+                right.append(word.head == head and word.deprel in (None, label))
+        if example.entities and found.entities:
+            entities.append((example.entities, found.entities))
+    scores = {"LAS with subtypes": 100 * sum(right) / len(right)} if right else {}
+    if entities:
+        scores["span F1"] = entity_f1(entities)
+    return scores
 
 
 @dataclasses.dataclass
-class _TeacherTask(Task):
-    network: TrainableNetwork
+class TeacherTask(Task):
+    network: AdaptedParser | TrainableNetwork
     related: Array
     dev: Sequence[Example]
 
-    def draw_epoch(self, rng: np.random.Generator) -> tuple[Array, Array]:
+    def draw_epoch(self, epoch: int, rng: np.random.Generator) -> tuple[Array, Array]:
         dataset, own = self.dataset, self.sentences
         words = min(_MAX_RELATED_WORDS, _MAX_RELATED_RATIO * dataset.lengths(own).sum())
         related = rng.permutation(self.related)
         drawn = np.concatenate([own, related[dataset.lengths(related).cumsum() <= words]])
-        return drawn, np.array([self.network.input_length(dataset.words(at)) for at in drawn])
+        return drawn, input_lengths(self.network, dataset, drawn)
 
     def loss(self, sentences: Array, epoch: int) -> torch.Tensor:
         network, dataset = self.network, self.dataset
         batch = Batch([dataset.words(at) for at in sentences], network.vocabulary, network.device)
+        targets = dataset.batch(sentences, network.device).targets
         with network.mixed_precision():
-            return network.loss(batch, dataset.batch(sentences, network.device).targets, epoch)
+            if isinstance(network, AdaptedParser):
+                return adapters.loss(network, batch, targets)
+            return network.loss(batch, targets, epoch)
 
     def dev_scores(self) -> dict[str, float]:
-        right, entities = [], []
-        predictions = predict(self.network, [example.words for example in self.dev])
-        for example, found in zip(self.dev, predictions, strict=True):
-            for word, head, label in zip(example.words, found.heads, found.labels, strict=True):
-                if word.head is not None:
-                    right.append(word.head == head and word.deprel in (None, label))
-            if example.entities and found.entities:
-                entities.append((example.entities, found.entities))
-        scores = {"LAS with subtypes": 100 * sum(right) / len(right)} if right else {}
-        if entities:
-            scores["span F1"] = entity_f1(entities)
-        return scores
+        return score_on(self.network, self.dev)

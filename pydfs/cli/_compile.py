@@ -11,17 +11,17 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
     _train.add_arguments(cli, needs_raw_text=True)
     cli.add_argument(
         "--teacher",
-        required=True,
         type=Path,
         metavar="DIR",
-        help="Folder of the neural parser that labels the raw text, from `pydfs neural train`.",
+        help="Folder of the neural parser that labels the raw text, from `pydfs neural train` "
+        "(default: the teacher of many languages, adapted to your treebank).",
     )
     cli.add_argument(
         "--words",
         type=_options.positive,
-        default=10_000_000,
         metavar="N",
-        help="Number of words of raw text for the teacher to label (default: %(default)s).",
+        help="Number of words of raw text for the teacher to label (default: a million, or ten "
+        "million with --teacher).",
     )
     cli.add_argument(
         "--cache",
@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> None:
 
     cache = options.cache or Path(f"{options.output}.labels")
     architectures = tuple(_neural.architectures().values())
-    labelling = LabelConfig(options.teacher, cache, options.words, architectures=architectures)
+    labelling = LabelConfig(options.teacher, cache, options.words, architectures)
 
     def train() -> pydfs.Parser:
         if training.scorer == "dense":

@@ -45,17 +45,20 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
         choices=("relation", "length"),
         help="Also show LAS for each relation, or for each length of arc.",
     )
+    _options.add_refine(cli)
     _options.add_encoding(cli)
 
 
 def run(options: argparse.Namespace) -> None:
     if (options.system is None) == (options.model is None):
         options.refuse("give either SYSTEM or -m MODEL")
+    if options.refine and options.model is None:
+        options.refuse("--refine needs -m MODEL; a SYSTEM file is scored as it is")
     how: dict[str, Any] = {"punct": not options.no_punct, "by": options.by}
     if options.model is None:
         found = {"": pydfs.evaluate(options.gold, options.system, encoding=options.encoding, **how)}
     else:
-        parser = pydfs.load(options.model)
+        parser = pydfs.load(options.model, refine=options.refine)
         gold = list(pydfs.read_conllu(options.gold, encoding=options.encoding))
         found = evaluate_model(parser, gold, **how)
     if options.json:

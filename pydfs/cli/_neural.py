@@ -48,7 +48,7 @@ def _add_train_arguments(cli: argparse.ArgumentParser) -> None:
         default="bilstm",
         metavar="bilstm|NAME|DIR",
         help="Hugging Face name or folder of a pretrained encoder for a biaffine parser to "
-        "fine-tune (default: bilstm, which uses none).",
+        "adapt (default: bilstm, which uses none).",
     )
     cli.add_argument(
         "--passes",

@@ -11,7 +11,7 @@ from pydfs._base.threads import thread_count
 from pydfs._io.formats import FORMATS, format_by_suffix
 from pydfs._io.input import check_encoding, source_name
 from pydfs._models.registry import check_code
-from pydfs._parse.parser import DEFAULT_MAX_LOSS, LINES, SELECTIONS
+from pydfs._parse.parser import DEFAULT_MAX_LOSS, LINES, REFINEMENTS, SELECTIONS
 
 
 def positive(text: str) -> int:
@@ -104,6 +104,15 @@ def add_lexicon(cli: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="Files of your own lemmas, which replace the model's. Each line has a form, its "
         "lemma and its UPOS, separated by tabs.",
+    )
+
+
+def add_refine(cli: argparse.ArgumentParser) -> None:
+    cli.add_argument(
+        "--refine",
+        choices=REFINEMENTS,
+        help="Analyse the sentences in doubt again, or all of them, with the teacher: a far slower "
+        "and more accurate transformer. It needs the neural extra, and downloads its encoder once.",
     )
 
 
@@ -207,6 +216,7 @@ def _add_analysis_arguments(cli: argparse.ArgumentParser) -> None:
         help="Add to MISC the probabilities that each head, label and tag is right.",
     )
     add_selection(cli)
+    add_refine(cli)
 
 
 def _add_output_arguments(cli: argparse.ArgumentParser) -> None:

@@ -45,6 +45,8 @@ class Resumer:
         }
         model = parser._archive.checksum()
         settings = [pydfs.__version__, model, parser._settings, reading.outputs_apart, given]
+        if parser._refiner is not None:
+            settings.append(parser._refiner.teacher.id)
         self._settings = json_digest(settings)
 
     def source_of(self, task: Task) -> str:

@@ -85,6 +85,7 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
         "all (default: %(default)s).",
     )
     _options.add_lexicon(cli)
+    _options.add_refine(cli)
     _options.add_threads(cli)
 
 
@@ -92,7 +93,7 @@ def run(options: argparse.Namespace) -> None:
     require_extra("serve", "the server")
     from pydfs._serve.app import build_app, listen, serve
 
-    models = Models(options.model or (), options.lexicon or ())
+    models = Models(options.model or (), options.lexicon or (), options.refine)
     hosts = [options.host, *options.allow_host]
     app = build_app(models, thread_count(options.threads), options.allow_origin, hosts)
     with listen(options.host, options.port) as listener:

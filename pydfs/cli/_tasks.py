@@ -31,6 +31,7 @@ from pydfs.cli._runs import ChooseParser, Meter, Output, remove_old_skipped
 _TOTALS = (
     "sentences",
     "words",
+    "refined_words",
     "skipped",
     "up_to_date",
     "read_seconds",
@@ -106,9 +107,11 @@ def load_parser(options: argparse.Namespace) -> pydfs.Parser:
         retag=options.retag,
         entities=options.entities,
         enhanced=options.enhanced,
+        refine=options.refine,
         lines=options.lines,
         abbreviations=read_abbreviations(options.abbreviations, options.encoding),
     )
+    parser = parser._with_teacher_threads(thread_count(options.threads))
     return parser._with_lexicon(options.lexicon, options.encoding)
 
 

@@ -87,7 +87,7 @@ def test_a_pretrained_encoder_learns_beyond_its_window(
 
 
 def test_windows_give_every_subword_one_place():
-    from pydfs._teacher.pretrained import windows
+    from pydfs._teacher.subwords import windows
 
     for subwords, size in itertools.product(range(1, 60), (4, 7, 12)):
         starts, owners = windows(subwords, size, range(subwords))

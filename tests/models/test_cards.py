@@ -37,8 +37,8 @@ def test_each_shipped_model_has_a_language_file():
 def test_a_language_file_uses_only_free_data_and_no_test_file(code):
     language = load_language(code)
     data = language.data
-    assert not any(part.endswith("/test") for part in (*data.extra, *data.related))
-    licences = " ".join(credit.licence for credit in cards.credits_of(language, True))
+    assert not any(part.endswith("/test") for part in data.extra)
+    licences = " ".join(credit.licence for credit in cards.credits_of(language))
     assert not re.search(r"-NC|\bGPL", licences)
     assert ("LGPL" in licences) == ("LGPL" in language.licence)
     assert ("LGPL" in licences) == ("LGPL" in language.card.licence_note)
@@ -50,7 +50,7 @@ def test_a_shipped_card_agrees_with_its_language_file(code):
     assert (card.licence, card.published_las) == (language.licence, language.card.published_las)
     assert 0 <= card.test_las - language.floors["las"] < 0.5
     stored = {(credit.source, credit.makers) for credit in card.credits}
-    for credit in cards.credits_of(language, True):
+    for credit in cards.credits_of(language):
         assert (credit.source, credit.makers) in stored
         assert (credit.note or "") in " ".join(card.all_licence_notes())
 
@@ -59,10 +59,10 @@ def test_a_shipped_card_agrees_with_its_language_file(code):
     ("old", "new", "cause"),
     [
         ("hold_out", "holdout", "unknown key data.holdout; the keys are treebank, "),
-        ("epochs = 24", 'epochs = "24"', "teacher.epochs must be of type int, but is '24'"),
-        ("epochs = 24", "epochs = true", "teacher.epochs must be of type int"),
+        ("epochs = 9", 'epochs = "9"', "student.epochs must be of type int, but is '9'"),
+        ("epochs = 9", "epochs = true", "student.epochs must be of type int"),
         ('release = "2.16"', "release = 2.16", "treebanks.de_gsd.release must be of type str"),
-        ('"da_ddt/dev"', "7", "data.related must be of type str"),
+        ("hold_out =", "extra = [7]\nhold_out =", "data.extra must be of type str"),
         ('name = "German"', "", "the key name is missing"),
         ("[floors]", "[floors", r".*line \d+"),
     ],

@@ -61,6 +61,7 @@ def test_commands_that_need_no_extra_run(tmp_path, arguments):
     [
         ("train", ("train", EXAMPLE, "-o", "out")),
         ("neural", ("train", EXAMPLE, "--scorer", "dense", "-o", "out")),
+        ("neural", ("parse", EXAMPLE, "--refine", "all")),
         ("neural", ("compile", EXAMPLE, "--teacher", "t", "--raw-text", EXAMPLE_TEXT, "-o", "out")),
         ("neural", ("neural", "train", EXAMPLE, "-o", "out")),
         ("arrow", ("parse", EXAMPLE_TEXT, "-o", "out.parquet")),

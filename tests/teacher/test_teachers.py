@@ -87,33 +87,17 @@ def test_spans_are_scored_whole():
     assert entity_f1([(["B-A", "I-A", "O", "B-B"], ["B-A", "O", "O", "B-B"])]) == 50
 
 
-def test_the_segmenter_cuts_words_anew_and_keeps_the_spaces(tmp_path):
-    import torch
-
-    from pydfs._base.sentence import sentence_from_columns
-    from pydfs._teacher import folder
-    from pydfs._train import teacher
-    from pydfs._train.distill import segmenter
-    from pydfs._train.distill.selection import RawSentence
-    from pydfs._train.examples import Example
-
-    rng, cpu = random.Random(0), torch.device("cpu")
-    words = ["北京", "我", "大学生", "喜欢", "的"]
-    gold = [Example(sentence_from_columns(rng.choices(words, k=6)).words) for _ in range(300)]
-    data = segmenter.segmenter_data(teacher.TeacherData(gold, gold[:50]))
-    teacher.train_teacher(data, teacher.TeacherConfig(epochs=5), tmp_path, cpu)
-    miscut = RawSentence(("我喜", "欢北京大", "学生"), bytes([0, 1, 1]))
-    (cut,) = segmenter.resegment(folder.load(tmp_path, cpu), [miscut])
-    assert cut == ["我", "喜欢", "北京", "大", "学生"]
-
-
-@pytest.mark.parametrize("name", ["biaffine", "pretrained", "graph", "transition"])
-def test_a_model_that_release_0_1_saved_gives_the_same_output(tmp_path, monkeypatch, name):
+@pytest.mark.parametrize(
+    ("version", "name"),
+    [(1, "biaffine"), (1, "pretrained"), (1, "graph"), (1, "transition"), (2, "adapters")],
+)
+def test_a_stored_model_of_each_format_gives_the_same_output(tmp_path, monkeypatch, version, name):
     """The stored weights repeat a short random pattern, which keeps the archive tiny."""
-    from pydfs._teacher import network
+    from pydfs._teacher import adapted_encoder, network
 
     monkeypatch.setattr(network, "has_bfloat16", lambda device: False)
-    with tarfile.open(DATA / "teachers-format-1.tar.xz") as archive:
+    monkeypatch.setattr(adapted_encoder, "has_int8", lambda device: False)
+    with tarfile.open(DATA / f"teachers-format-{version}.tar.xz") as archive:
         for member in filter(tarfile.TarInfo.isfile, archive):
             (tmp_path / member.name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / member.name).write_bytes(archive.extractfile(member).read())

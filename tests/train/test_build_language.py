@@ -8,18 +8,18 @@ import pydfs
 
 
 @pytest.fixture
-def command(tmp_path, server, tiny_encoder):
+def command(tmp_path, server, shipped_teacher):
     raw = pydfs.read_conllu(invent_treebank(tmp_path / "raw", 200, 3))
     (tmp_path / "data/raw-text/languages").mkdir(parents=True)
     text = "\n".join(" ".join(tokens_of(sentence)) for sentence in raw)
     (tmp_path / "data/raw-text/languages/xx.txt").write_text(text)
     command = ["xx", "--treebank", "Invented-Small", "--fetch", "--source", server.url]
-    command += ["--data", tmp_path / "data", "--work", tmp_path, "--encoder", tiny_encoder]
-    return [*map(str, command), "--device", "cpu", "--threads", "1", "--passes", "2"]
+    command += ["--data", tmp_path / "data", "--work", tmp_path]
+    return [*map(str, command), "--device", "cpu", "--threads", "1"]
 
 
 @pytest.mark.neural
-def test_one_command_builds_a_language_and_resumes(tmp_path, command, monkeypatch, capsys):
+def test_one_command_builds_a_language_and_resumes(tmp_path, command, monkeypatch):
     import build_language
 
     from pydfs._teacher import inference
@@ -39,8 +39,7 @@ def test_one_command_builds_a_language_and_resumes(tmp_path, command, monkeypatc
     model, gold = pydfs.load(tmp_path / "xx.pydfs"), tmp_path / "data/ud/xx_small/test.conllu"
     assert pydfs.evaluate(gold, model.parse_all(pydfs.read_conllu(gold))).uas > 60
     assert model.info()["language"] == "xx" and model.info()["model_labelled_words"] > 1000
-    assert build_language.main([*command, "--passes", "3"]) == 1
-    assert "other data or settings" in capsys.readouterr().err
+    assert "Model-labelled text: the teacher of pydfs" in model.info()["credit"]
 
 
 def test_nothing_from_the_test_file_or_the_held_out_part_is_learned(tmp_path):

@@ -1,4 +1,4 @@
-"""Turn a language file into the settings of teacher training and distillation, and run both."""
+"""Turn a language file into the settings of `pydfs compile`, and run its steps."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -9,14 +9,17 @@ import torch
 import pydfs
 from language_build import data as files
 from language_build.lexicon import write_lexicon
+from pydfs._io.input import StrPath
 from pydfs._models.languages import Language
 from pydfs._models.registry import shipped_path
-from pydfs._train.distill.labelling import LabelConfig
+from pydfs._teacher.pretrained import ENCODER
+from pydfs._train.distill.adaptation import teachers_encoder
+from pydfs._train.distill.labelling import LabelConfig, label_raw_text
 from pydfs._train.distill.pipeline import DistillConfig, distill
-from pydfs._train.distill.segmenter import segmenter_data
+from pydfs._train.examples import merge_entities, read_entities
 from pydfs._train.options import TrainOptions
 from pydfs._train.student.training import StudentConfig
-from pydfs._train.teacher import TeacherConfig, read_teacher_data, train_teacher
+from pydfs._train.treebank import read_sentences
 
 
 class Build:
@@ -42,29 +45,22 @@ class Build:
             device=device,
         )
 
-    def train_teachers(self) -> LabelConfig:
-        language, recipe, device = self._language, self._language.teacher, self.options.device
-        data = read_teacher_data(
-            dataclasses.replace(self.options, files=self.options.files + self._trees_only),
-            related=[files.gold_file(self._data, language, part) for part in language.data.related],
-            dev_entities=files.entity_files(self._data, language, "dev"),
-        )
-        config = TeacherConfig(encoder=recipe.encoder, epochs=recipe.epochs)
-        train_teacher(data, config, self._work / "teacher", device)
-        segmenter = None
-        if recipe.segmenter_epochs:
-            segmenter = self._work / "segmenter"
-            config = dataclasses.replace(config, epochs=recipe.segmenter_epochs)
-            treebank = read_teacher_data(dataclasses.replace(self.options, entities=()))
-            train_teacher(segmenter_data(treebank), config, segmenter, device)
-        return LabelConfig(self._work / "teacher", self._work / "labels", segmenter=segmenter)
+    def labelling(self, words: int | None) -> LabelConfig:
+        return LabelConfig(None, self._work / "labels", words)
+
+    def label(self, config: LabelConfig) -> StrPath:
+        """Do only the teacher's part of `train_model`, and return the file of its labels."""
+        paths, options = (*self.options.files, *self._trees_only), self.options
+        train, _ = read_sentences(paths, options.dev, None)
+        gold = merge_entities(train, read_entities(options.entities, None))
+        return label_raw_text(options, config, gold).model_labelled[-1]
 
     def train_model(self, labelling: LabelConfig | None, labelled: Sequence[Path]) -> pydfs.Parser:
         recipe, start = self._language.student, None
         if recipe.start:  # A model that was built beside this one comes before the shipped one.
             built = self._work.with_name(f"{recipe.start}.pydfs")
             start = built if built.exists() else shipped_path(recipe.start)
-        encoder = self._language.teacher.encoder
+        encoder = teachers_encoder() if labelling else ENCODER
         student = StudentConfig(embeddings=recipe.embeddings, encoder=encoder, start=start)
         epochs = recipe.epochs if labelling or labelled else recipe.gold_epochs
         return distill(

@@ -12,11 +12,11 @@ from pydfs._models.languages import Language, load_language
 
 
 def complete_card(
-    model: pydfs.Parser, language: Language, test: Path | None, used_related: bool
+    model: pydfs.Parser, language: Language, test: Path | None, teacher: Credit | None
 ) -> pydfs.Parser:
     """Add the licence, credits and weak spots, and the model's LAS on the ``test`` file.
 
-    ``used_related`` says whether a teacher learned from the related languages' treebanks.
+    ``teacher`` is the credit of the teacher, if it labelled text for the model.
     """
     las = None
     if test is not None:
@@ -27,7 +27,7 @@ def complete_card(
         credit=None,
         notes=None,
         licence=language.licence,
-        credits=credits_of(language, used_related),
+        credits=[*credits_of(language), *filter(None, [teacher])],
         licence_notes=language.card.licence_note or None,
         weak_spots=language.card.weak_spots or None,
         test_las=las,
@@ -36,11 +36,9 @@ def complete_card(
     return pydfs.Parser(with_card(model._archive, card))
 
 
-def credits_of(language: Language, used_related: bool) -> list[Credit]:
+def credits_of(language: Language) -> list[Credit]:
     data = language.data
     credits = list(_treebank_credits("Treebanks", language, (data.treebank, *data.extra)))
-    if used_related:
-        credits += _treebank_credits("For the teacher alone", language, data.related)
     ancestor = language
     while ancestor.student.start:
         ancestor = load_language(ancestor.student.start)
@@ -51,6 +49,4 @@ def credits_of(language: Language, used_related: bool) -> list[Credit]:
 
 
 def _treebank_credits(role: str, language: Language, parts: Iterable[str]) -> Iterator[Credit]:
-    for treebank in dict.fromkeys(map(language.treebank, parts)):
-        source = f"UD {treebank.name} {treebank.release}"
-        yield Credit(role, source, treebank.licence, treebank.makers or None)
+    return (treebank.credit(role) for treebank in dict.fromkeys(map(language.treebank, parts)))

@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from pydfs import InputError, Sentence, read_conllu
 from pydfs._base.sentence import with_words
@@ -57,9 +58,18 @@ def write_sentences(path: Path, sentences: Iterable[Sentence]) -> None:
         file.writelines(sentence.to_conllu().encode() for sentence in sentences)
 
 
-def write_gold(data: Path, language: Language, work: Path) -> None:
-    """Write train.conllu, dev.conllu, and run-on.conllu for what the tokenizer must not see."""
+class Gold(NamedTuple):
+    train: list[Sentence]
+    dev: list[Sentence]
+    run_on: list[Sentence]  # These train the parser, but the tokenizer must not see them.
 
+
+def write_gold(data: Path, language: Language, work: Path) -> None:
+    for name, sentences in zip(("train", "dev", "run-on"), split_gold(data, language), strict=True):
+        write_sentences(work / f"{name}.conllu", (_tidy(s, language.data) for s in sentences))
+
+
+def split_gold(data: Path, language: Language) -> Gold:
     def read(part: str) -> list[Sentence]:
         return list(read_conllu(gold_file(data, language, part)))
 
@@ -68,27 +78,32 @@ def write_gold(data: Path, language: Language, work: Path) -> None:
     if not any(folder.glob("dev.conllu*")) and not recipe.hold_out:
         recipe = dataclasses.replace(recipe, hold_out=_HOLD_OUT, divided="train")
     treebanks = {recipe.treebank, *(part.partition("/")[0] for part in recipe.extra)}
-    tested = {_key(sentence) for name in treebanks for sentence in read(f"{name}/test")}
-    dev = [s for s in read(f"{recipe.treebank}/{recipe.divided}") if _key(s) not in tested]
+    tested = {key_of(sentence) for name in treebanks for sentence in read(f"{name}/test")}
+    dev = [s for s in read(f"{recipe.treebank}/{recipe.divided}") if key_of(s) not in tested]
     extra = [sentence for part in recipe.extra for sentence in read(part)]
     train = []
     if not recipe.hold_out or (recipe.divided != "train" and any(folder.glob("train.conllu*"))):
         train = read(f"{recipe.treebank}/train")
     if recipe.hold_out:
-        extra += [s for at, s in enumerate(dev) if at // _RUN % recipe.hold_out]
-        dev = [s for at, s in enumerate(dev) if not at // _RUN % recipe.hold_out]
-    held_out = tested | set(map(_key, dev))
+        rest, dev = hold_out(dev, recipe.hold_out)
+        extra += rest
+    held_out = tested | set(map(key_of, dev))
     run_on_ones: list[Sentence] = []
     for sentence in extra:
-        if _key(sentence) not in held_out:
+        if key_of(sentence) not in held_out:
             # A tweet of several sentences would teach the tokenizer to run them together.
             run_on = recipe.extra and any(word.form in (".", "!", "?") for word in sentence[:-2])
             (run_on_ones if run_on else train).append(sentence)
-    for name, sentences in (("train", train), ("dev", dev), ("run-on", run_on_ones)):
-        write_sentences(work / f"{name}.conllu", (_tidy(s, recipe) for s in sentences))
+    return Gold(train, dev, run_on_ones)
 
 
-def _key(sentence: Sentence) -> str:
+def hold_out(sentences: list[Sentence], parts: int) -> tuple[list[Sentence], list[Sentence]]:
+    """Return the sentences to learn from, and the one part that is held out."""
+    rest = [sentence for at, sentence in enumerate(sentences) if at // _RUN % parts]
+    return rest, [sentence for at, sentence in enumerate(sentences) if not at // _RUN % parts]
+
+
+def key_of(sentence: Sentence) -> str:
     return re.sub(r"\W", "", "".join(word.form for word in sentence).casefold())
 
 

@@ -23,8 +23,8 @@ class GraphParser(TrainableNetwork):
     reads_tags = True
     learning_rate = 5e-3
 
-    def __init__(self, vocabulary: Vocabulary, pretrained: None) -> None:
-        super().__init__(vocabulary, pretrained)
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        super().__init__(vocabulary)
         self.encoder = tagged_bilstm(vocabulary)
         self.as_head = nn.Linear(self.encoder.width, _HIDDEN)
         self.as_modifier = nn.Linear(self.encoder.width, _HIDDEN, bias=False)

@@ -24,8 +24,8 @@ class TransitionParser(TrainableNetwork):
     reads_tags = True
     learning_rate = 5e-3
 
-    def __init__(self, vocabulary: Vocabulary, pretrained: None) -> None:
-        super().__init__(vocabulary, pretrained)
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        super().__init__(vocabulary)
         labels = len(vocabulary.labels)
         self.encoder = tagged_bilstm(vocabulary)
         self.nothing = nn.Parameter(torch.zeros(self.encoder.width))
@@ -34,7 +34,7 @@ class TransitionParser(TrainableNetwork):
         self.action_output = nn.Linear(_HIDDEN, 1 + 2 * labels)
         self._moves = np.array([SHIFT, *[LEFT] * labels, *[RIGHT] * labels])
         self._labels = np.array([0, *range(labels), *range(labels)])
-        self._allowed = self.allowed_labels.numpy()[:, self._labels]
+        self._allowed = np.array(vocabulary.allowed_labels)[:, self._labels]
 
     def _project(self, batch: Batch) -> torch.Tensor:
         """Precompute each word's input to the hidden layers in each of its four roles."""

@@ -1,51 +1,79 @@
 """Have a teacher label raw text. Its labels are cached in parts, so a stopped run loses little."""
 
 import dataclasses
+import functools
 import hashlib
+import logging
 import lzma
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+
+import torch
 
 from pydfs._base.errors import InputError
 from pydfs._base.sentence import Sentence, sentence_from_columns
 from pydfs._io.input import source_name
 from pydfs._io.output import open_atomically
-from pydfs._teacher import folder, inference, layout
+from pydfs._teacher import folder, inference, layout, shipped
 from pydfs._teacher.biaffine import BiaffineParser
 from pydfs._teacher.devices import choose_device
 from pydfs._teacher.network import Network
+from pydfs._train.distill.adaptation import adapt_teacher, find_segmenter
 from pydfs._train.distill.fine_tuning import make_text_model
-from pydfs._train.distill.segmenter import resegment
-from pydfs._train.distill.selection import MAX_LENGTH, read_raw_sentences, select_sentences
+from pydfs._train.distill.selection import (
+    MAX_LENGTH,
+    RawSentence,
+    read_raw_sentences,
+    select_sentences,
+)
+from pydfs._train.examples import Example
 from pydfs._train.options import TrainOptions
 from pydfs._train.progress import Progress
 from pydfs._train.sparse.pipeline import train_sparse
 from pydfs._train.treebank import read_sentences
 
-_SENTENCES_IN_PART = 8000
+_WORDS, _SHIPPED_TEACHERS_WORDS = 10_000_000, 1_000_000
+_SENTENCES_IN_PART = 2000
+_TIMED_SENTENCES = 50  # for each thread
+_log = logging.getLogger("pydfs")
 
 
 @dataclasses.dataclass(frozen=True)
 class LabelConfig:
-    teacher: Path
+    teacher: Path | None  # None adapts the shipped teacher to the treebank.
     cache: Path
-    words: int = 10_000_000
-    segmenter: Path | None = None  # A second teacher, which first segments the text into words.
+    words: int | None = None
     architectures: Sequence[type[Network]] = (BiaffineParser,)  # The teacher is one of these.
 
 
-def label_raw_text(options: TrainOptions, config: LabelConfig) -> TrainOptions:
-    """Select and label raw sentences. Return the options with their file in ``model_labelled``."""
+def label_raw_text(
+    options: TrainOptions,
+    config: LabelConfig,
+    gold: Sequence[Example] = (),
+    student_seconds: Callable[[int], float] | None = None,
+) -> TrainOptions:
+    """Select and label raw sentences. Return the options with their file in ``model_labelled``.
+
+    ``gold`` stands in for the options' files. ``student_seconds`` estimates the time of the
+    training that follows, from the number of labelled words.
+    """
     device = choose_device(options.device)
-    teacher = folder.load(config.teacher, device, config.architectures)
-    segmenter = config.segmenter and folder.load(config.segmenter, device)
-    gold, _ = read_sentences(options.files, None, options.encoding, not options.multiple_roots)
-    tokenizer = make_text_model(dataclasses.replace(options, model_labelled=()))
-    raw = read_raw_sentences(tokenizer, options)
-    selected = select_sentences(raw, gold, config.words, options.seed)
-    if not selected:
-        source = source_name(options.raw_text[0])
-        raise InputError(f"{source}:1: every sentence has over {MAX_LENGTH} words")
+    if not gold:
+        trees, _ = read_sentences(options.files, None, options.encoding, not options.multiple_roots)
+        gold = [Example(sentence.words) for sentence in trees]
+    if config.teacher:
+        source, resegment = config.teacher, None
+        teacher = folder.load(source, device, config.architectures)
+        selected = _select(options, gold, config.words or _WORDS)
+    else:
+        credit = " ".join(filter(None, [options.credit, f"Labels: {shipped.credit()}."]))
+        options = dataclasses.replace(options, credit=credit)
+        selected = _select(options, gold, config.words or _SHIPPED_TEACHERS_WORDS)
+        announce = functools.partial(_announce, selected, student_seconds)
+        source = adapt_teacher(gold, options, config.cache, device, announce)
+        teacher = folder.load(source, device)
+        resegment = find_segmenter(gold, options.language, device)
     tagger = None
     if teacher.reads_tags:
         gold_only = dataclasses.replace(options, raw_text=(), model_labelled=(), learner="softmax")
@@ -53,22 +81,58 @@ def label_raw_text(options: TrainOptions, config: LabelConfig) -> TrainOptions:
 
     config.cache.mkdir(parents=True, exist_ok=True)
     output, progress = config.cache / "model-labelled.conllu.xz", Progress(1)
-    weights = hashlib.sha256((config.teacher / layout.WEIGHTS).read_bytes()).digest()
+    weights = hashlib.sha256((source / layout.WEIGHTS).read_bytes()).digest()
     with open_atomically(output) as file, progress.phase("Labelling", len(selected), "sentences"):
         for start in range(0, len(selected), _SENTENCES_IN_PART):
             part = selected[start : start + _SENTENCES_IN_PART]
-            words = resegment(segmenter, part) if segmenter else (one.forms for one in part)
-            sentences = [sentence_from_columns(forms) for forms in words]
+            sentences = [sentence_from_columns(one.forms) for one in part]
             if tagger:
                 sentences = list(tagger.parse_all(sentences))
             name = hashlib.sha256(weights + as_conllu(sentences)).hexdigest()[:32]
             cached = config.cache / f"{name}.conllu.xz"
             if not _is_intact(cached):
+                if resegment:
+                    sentences = list(map(sentence_from_columns, resegment(part)))
                 labelled = as_conllu(inference.parse(teacher, sentences, soft_targets=True))
                 cached.write_bytes(lzma.compress(labelled, preset=3))
             file.write(cached.read_bytes())
             progress.advance(len(part))
     return dataclasses.replace(options, model_labelled=(*options.model_labelled, output))
+
+
+def _select(options: TrainOptions, gold: Sequence[Example], words: int) -> list[RawSentence]:
+    tokenizer = make_text_model(dataclasses.replace(options, model_labelled=()))
+    raw = read_raw_sentences(tokenizer, options)
+    selected = select_sentences(raw, [example.words for example in gold], words, options.seed)
+    if not selected:
+        source = source_name(options.raw_text[0])
+        raise InputError(f"{source}:1: every sentence has over {MAX_LENGTH} words")
+    return selected
+
+
+def _announce(
+    selected: Sequence[RawSentence],
+    student_seconds: Callable[[int], float] | None,
+    teacher: Network,
+    adaptation_seconds: float,
+) -> None:
+    """Log how long each step should take, at the speeds that this machine has now."""
+    words = sum(len(one.forms) for one in selected)
+    step = max(len(selected) // (_TIMED_SENTENCES * torch.get_num_threads()), 1)
+    sample = [sentence_from_columns(one.forms).words for one in selected[::step]]
+    inference.predict(teacher, sample[:1])  # The first call merges the adapters.
+    start = time.perf_counter()
+    inference.predict(teacher, sample)
+    labelling = (time.perf_counter() - start) * words / sum(map(len, sample))
+    steps = {"to adapt the teacher": adaptation_seconds, f"to label {words:,} words": labelling}
+    if student_seconds:
+        steps["to train the student"] = student_seconds(words)
+    minutes = {name: max(round(seconds / 60), 1) for name, seconds in steps.items()}
+    _log.info(
+        "this should take about %d minutes: %s. If you stop it, the same command resumes it",
+        sum(minutes.values()),
+        ", ".join(f"{number} {name}" for name, number in minutes.items()),
+    )
 
 
 def as_conllu(sentences: Iterable[Sentence]) -> bytes:

@@ -7,6 +7,7 @@ Without a teacher, the first two are skipped.
 import collections
 import dataclasses
 import functools
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,28 +18,33 @@ from pydfs._base.sentence import Sentence
 from pydfs._io.conllu import read_conllu
 from pydfs._models.archives import with_card
 from pydfs._models.card import ModelCard
-from pydfs._parse.parser import Parser
+from pydfs._models.registry import language_name, shipped_path
+from pydfs._parse.parser import Parser, load
 from pydfs._train import examples
 from pydfs._train.calibration.dense import tune_dense
 from pydfs._train.data import Dataset
+from pydfs._train.distill.adaptation import teachers_encoder
 from pydfs._train.distill.fine_tuning import (
     InitialModel,
     complete_tags,
     make_text_model,
 )
 from pydfs._train.distill.labelling import LabelConfig, as_conllu, label_raw_text
+from pydfs._train.distill.nearest import nearest_model
 from pydfs._train.distill.selection import read_raw_sentences
 from pydfs._train.job import Job
 from pydfs._train.options import TREES, TrainOptions, file_names
 from pydfs._train.progress import Progress
 from pydfs._train.student.export import export
-from pydfs._train.student.training import StudentConfig, train_student
+from pydfs._train.student.training import StudentConfig, expected_seconds, train_student
 from pydfs._train.student.warm_start import stored_shape
 from pydfs._train.treebank import Treebank, assign_folds, read_sentences
 
 _FOLDS = 12  # Without a dev file, one of these is held out.
 _SILVER_DEV_WORDS = 40_000  # Calibration also uses up to this many model-labelled words.
 _RUN, _RUNS = 5, 25  # They are one run of neighbouring sentences in this many runs.
+_COMPARED_WORDS = 3000
+_log = logging.getLogger("pydfs")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,7 +52,7 @@ class DistillConfig:
     """The settings that `TrainOptions` does not have."""
 
     labelling: LabelConfig | None = None
-    student: StudentConfig = dataclasses.field(default_factory=StudentConfig)
+    student: StudentConfig | None = None
     checkpoints: Path | None = None  # A folder, from which a stopped run resumes.
     trees_only: tuple[Path, ...] = ()  # Gold files that the tokenizer must not learn from.
 
@@ -63,19 +69,23 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
             raise InputError(f"{options.init}: fine-tuning can use raw text only through a teacher")
         train = complete_tags(train, options)
     gold = examples.merge_entities(train, examples.read_entities(options.entities, encoding))
-    vocabulary, student_config = examples.vocabulary_of(gold), config.student
+    vocabulary, student_config = examples.vocabulary_of(gold), config.student or StudentConfig()
     if initial:
         shape, fine_tunes = stored_shape(initial.archive), initial.is_fine_tuned
         student_config = StudentConfig(shape, start=options.init, fine_tunes=fine_tunes)
         if fine_tunes:
             vocabulary = initial.extend(vocabulary)
+    elif config.labelling and not config.labelling.teacher and not config.student:
+        initial, student_config = _start_from_nearest(train)
+    dataset = Dataset(vocabulary)
+    gold_ids = dataset.add(gold)
     if config.labelling:
-        options = label_raw_text(options, config.labelling)
+        seconds = functools.partial(expected_seconds, dataset, gold_ids, options, student_config)
+        options = label_raw_text(options, config.labelling, gold, seconds)
     text_model = make_text_model(options)
 
-    dataset = Dataset(vocabulary)
     silver_dev: list[Sentence] = []
-    gold_ids, silver_ids = dataset.add(gold), dataset.add(_silver_examples(options, silver_dev))
+    silver_ids = dataset.add(_silver_examples(options, silver_dev))
     encoder = student_config.encoder
     raw = read_raw_sentences(text_model, options) if encoder else []
     raw_counts = collections.Counter(form for sentence in raw for form in sentence.forms)
@@ -110,6 +120,15 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
         if initial.is_fine_tuned:
             initial.report_gain(model, dev)
     return Parser(with_card(model, card, options.language))
+
+
+def _start_from_nearest(gold: Sequence[Sentence]) -> tuple[InitialModel, StudentConfig]:
+    """The student's word embeddings start from those of the shipped teacher's encoder."""
+    encoder = teachers_encoder()
+    code = nearest_model(examples.spread_words(gold, _COMPARED_WORDS))
+    _log.info("the student starts from the %s model", language_name(code))
+    path = shipped_path(code)
+    return InitialModel(load(path)._archive, False), StudentConfig(encoder=encoder, start=path)
 
 
 def _hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pydfs import _core
-from pydfs._base.sentence import Sentence
 from pydfs._base.word import misc_value
 from pydfs._io.conllu import read_stream
+from pydfs._teacher.vocabulary import Words
 from pydfs._train.options import TrainOptions
 from pydfs._train.raw_text import tokenized
 
@@ -42,7 +42,7 @@ def read_raw_sentences(tokenizer: _core.Archive, options: TrainOptions) -> list[
 
 
 def select_sentences(
-    raw: Sequence[RawSentence], gold: Iterable[Sentence], words: int, seed: int
+    raw: Sequence[RawSentence], gold: Iterable[Words], words: int, seed: int
 ) -> list[RawSentence]:
     """Sample without repeats, in favour of the treebank's vocabulary (Moore and Lewis 2010).
 

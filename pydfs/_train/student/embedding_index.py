@@ -8,7 +8,8 @@ import torch
 
 from pydfs import _core
 from pydfs._teacher.batch import Array
-from pydfs._teacher.pretrained import open_encoder, subword_splitter
+from pydfs._teacher.pretrained import open_encoder
+from pydfs._teacher.subwords import subword_splitter
 from pydfs._train.data import Dataset, Row
 
 # These are columns of `_core.word_keys`. The keys of given tags follow those of the spelling.

@@ -6,11 +6,11 @@ the sum of its attributes' scores, so rare tags learn from all that share their 
 
 import collections
 import itertools
-import re
 
 import torch
 from torch import nn
 
+from pydfs._teacher.attributes import tag_attributes
 from pydfs._teacher.network import IMPOSSIBLE
 from pydfs._teacher.vocabulary import Tag, Vocabulary, coarse_tag, numbered
 from pydfs._train.student.quantization import QuantizedLinear
@@ -20,16 +20,7 @@ _FREQUENT_SHARE = 0.01
 
 
 def _attributes_of(tag: Tag, is_frequent: bool) -> list[str]:
-    _, xpos, feats = tag
-    parts = re.findall(r".[^+|]*", xpos)
-    attributes = [f"coarse {coarse_tag(tag)}"]
-    attributes += [f"xpos {place} {part}" for place, part in enumerate(parts)]
-    attributes += [f"feature {feature}" for feature in feats.split("|") if feature]
-    if len(parts) > 1:
-        attributes.append(f"xpos last {parts[-1]}")
-    if is_frequent:
-        attributes.append(f"tag {' '.join(tag)}")
-    return attributes
+    return tag_attributes(tag) + [f"tag {' '.join(tag)}"] * is_frequent
 
 
 class Morphology(nn.Module):

@@ -12,9 +12,9 @@ import torch
 from pydfs._io.input import StrPath
 from pydfs._parse.parser import load
 from pydfs._teacher.batch import Array
-from pydfs._teacher.devices import choose_device
+from pydfs._teacher.devices import choose_device, single_threaded
 from pydfs._train.data import Dataset
-from pydfs._train.loop import Task, TrainConfig, fit
+from pydfs._train.loop import Task, TrainConfig, fit, seconds_per_word
 from pydfs._train.options import TrainOptions
 from pydfs._train.student.augmentation import Augmentation
 from pydfs._train.student.embedding_index import build_index
@@ -26,7 +26,7 @@ from pydfs._train.student.warm_start import warm_start
 # Gold sentences are repeated, at most so many times, up to this share of the model-labelled words.
 _MAX_GOLD_COPIES, _GOLD_SHARE = 5, 0.12
 _AUGMENTED_SHARE = 0.1
-_WORDS_TO_SEE, _MIN_EPOCHS, _MAX_EPOCHS = 30_000_000, 4, 30
+_WORDS_TO_SEE, _WARM_START_WORDS_TO_SEE, _MIN_EPOCHS, _MAX_EPOCHS = 30_000_000, 10_000_000, 4, 30
 _MIN_STEPS, _MIN_BATCH, _MAX_BATCH, _MAX_GPU_BATCH = 2000, 300, 2500, 16_000
 _OUTPUT_RATE, _HIDDEN_RATE, _EMBEDDING_RATE, _WEIGHT_DECAY = 0.01, 0.014, 0.08, 0.05
 _WARM_START_RATE_FACTOR, _LAST_EPOCH_RATE_FACTOR = 0.4, 0.1
@@ -61,11 +61,7 @@ def train_student(
     augmented = Augmentation(dataset, options.seed).add_copies(_AUGMENTED_SHARE)
     sentences = np.concatenate([repeated, labelled, augmented])
     words = int(dataset.lengths(sentences).sum())
-    max_epochs = _FINE_TUNING_MAX_EPOCHS if config.fine_tunes else _MAX_EPOCHS
-    epochs = options.passes or int(np.clip(_WORDS_TO_SEE // words, _MIN_EPOCHS, max_epochs))
-    max_batch = _MAX_BATCH if device.type == "cpu" else _MAX_GPU_BATCH
-    batch_size = int(np.clip(words * epochs // _MIN_STEPS, _MIN_BATCH, max_batch))
-    schedule = TrainConfig(epochs, batch_size, options.seed)
+    schedule = _schedule(words, options, config)
 
     parent = load(config.start)._archive if config.start else None
     kept = np.zeros(0, np.uint32)
@@ -91,17 +87,39 @@ def train_student(
     embedding_rate = _FINE_TUNING_EMBEDDING_RATE if config.fine_tunes else _EMBEDDING_RATE
     adagrad = torch.optim.Adagrad([embeddings.weight], embedding_rate, eps=1e-5)
     optimizers = [adagrad, *_dense_optimizers(student, rate_factor)]
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)  # A step is many small operations, which more threads only slow down.
-    try:
+    with single_threaded():  # A step is many small operations, which more threads only slow down.
         fit(_StudentTask(schedule, student, optimizers, dataset, sentences), checkpoint)
         if len(labelled):  # A last epoch on the gold data undoes some of the teacher's errors.
             optimizers[1:] = _dense_optimizers(student, rate_factor * _LAST_EPOCH_RATE_FACTOR)
             one_epoch = dataclasses.replace(schedule, epochs=1)
             fit(_StudentTask(one_epoch, student, optimizers, dataset, gold))
-    finally:
-        torch.set_num_threads(threads)
     return student
+
+
+def _schedule(words: int, options: TrainOptions, config: StudentConfig) -> TrainConfig:
+    to_see = _WARM_START_WORDS_TO_SEE if config.start else _WORDS_TO_SEE
+    max_epochs = _FINE_TUNING_MAX_EPOCHS if config.fine_tunes else _MAX_EPOCHS
+    epochs = options.passes or int(np.clip(to_see // words, _MIN_EPOCHS, max_epochs))
+    max_batch = _MAX_BATCH if choose_device(options.device).type == "cpu" else _MAX_GPU_BATCH
+    batch_size = int(np.clip(words * epochs // _MIN_STEPS, _MIN_BATCH, max_batch))
+    return TrainConfig(epochs, batch_size, options.seed)
+
+
+def expected_seconds(
+    dataset: Dataset, gold: Array, options: TrainOptions, config: StudentConfig, labelled_words: int
+) -> float:
+    """Estimate the time of `train_student`, from a step of a small stand-in on the gold data."""
+    gold_words = max(_GOLD_SHARE * labelled_words, dataset.lengths(gold).sum())
+    words = int((labelled_words + gold_words) * (1 + _AUGMENTED_SHARE))
+    schedule = _schedule(words, options, config)
+    index = build_index(dataset, config.embeddings, {}, None, np.zeros(0, np.uint32))
+    embeddings = Embeddings(index, config.shape.embedding, 0.1)
+    student = Student(config.shape, dataset.vocabulary, embeddings, 0.1)
+    student.to(choose_device(options.device))
+    optimizers = [torch.optim.Adagrad([embeddings.weight], 0), *_dense_optimizers(student, 0)]
+    with single_threaded():
+        seconds = seconds_per_word(_StudentTask(schedule, student, optimizers, dataset, gold))
+    return schedule.epochs * words * seconds
 
 
 def _dense_optimizers(student: Student, factor: float) -> list[torch.optim.Optimizer]:
