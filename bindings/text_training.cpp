@@ -1,4 +1,5 @@
 #include "bindings.h"
+#include "morphology/lemma_model.h"
 #include "text/unicode.h"
 #include "tokenize/tokenizer.h"
 #include "train/text/text_trainers.h"
@@ -24,6 +25,17 @@ size_t count_raw_text(WordCounts& counts, const Archive& archive, const py::func
   return total;
 }
 
+// In nats. It is 0 if the dictionary has the word under this UPOS, and None if it cannot tell.
+py::object cost_of_tag(const LemmaModel& model, std::string_view form, std::string_view upos) {
+  if (model.empty()) return py::none();
+  const TagCode tag{hash_text(upos)};
+  std::string lemma;
+  const TagEvidence evidence = model.find(form, tag, WordPlace::kInside, lemma);
+  if (evidence == TagEvidence::kNone || evidence == TagEvidence::kNoAuxiliary) return py::none();
+  const int cost = evidence == TagEvidence::kUnlisted ? model.cost_of_absence(tag.upos) : 0;
+  return py::float_(static_cast<double>(cost) / EndingRules::kCostUnit);
+}
+
 }  // namespace
 
 void register_text_training(py::module_& module) {
@@ -35,6 +47,9 @@ void register_text_training(py::module_& module) {
   py::class_<TokenizerRules>(module, "TokenizerRules")
       .def(py::init<Archive, Words, Words, Words, Table, decltype(TokenizerRules::ambiguous), Table,
                     Table, Words>());
+  py::class_<LemmaModel>(module, "LemmaModel")
+      .def(py::init<const Archive&>(), py::keep_alive<1, 2>())
+      .def("cost_of_tag", cost_of_tag);
   py::class_<WordCounts>(module, "WordCounts")
       .def(py::init<const Sample&, Lexicon, TokenizerRules>())
       .def("add_segmented_text", &WordCounts::add_segmented_text, WithoutGil())

@@ -255,6 +255,10 @@ class TokenizerRules:
         /,
     ) -> None: ...
 
+class LemmaModel:
+    def __init__(self, archive: Archive, /) -> None: ...
+    def cost_of_tag(self, form: str, upos: str, /) -> float | None: ...
+
 class WordCounts:
     unspaced: bool
     def __init__(

@@ -35,11 +35,11 @@ def _command_line() -> argparse.ArgumentParser:
     add("--words", type=int, help="Number of words for the teacher to label (default: a million).")
     add("--device", help="PyTorch device, such as cpu or cuda:1 (default: a GPU if there is one).")
     add("--threads", type=int, help="Number of CPU threads (default: all cores).")
+    add("--graft", metavar="MODEL", help="Keep this model's network, and train only the rest.")
     add = cli.add_mutually_exclusive_group().add_argument
     add("--labels-only", action="store_true", help="Stop after the teacher has labelled the text.")
     add("--no-teacher", action="store_true", help="Train the model on gold data alone.")
     add("--model-labelled", type=Path, nargs="+", help="CoNLL-U to use in place of a teacher's.")
-    add("--graft", metavar="MODEL", help="Keep this model's network, and train only the rest.")
     return cli
 
 
@@ -64,7 +64,7 @@ def _build(options: argparse.Namespace) -> None:
         output = build.label(labelling)
     else:
         if options.graft:
-            model = graft(options.graft, language, build.options)
+            model = graft(options.graft, language, build.options, options.model_labelled or ())
         else:
             model = build.train_model(labelling, options.model_labelled or ())
         test = gold_file(data, language, f"{language.data.treebank}/test")
@@ -77,6 +77,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = cli.parse_args(arguments)
     if not options.treebank and options.code not in language_codes():
         cli.error(f"there is no languages/{options.code}.toml; write one, or give --treebank")
+    if options.graft and options.labels_only:
+        cli.error("--graft trains no teacher, so it cannot go with --labels-only")
     if any(number is not None and number < 1 for number in (options.words, options.threads)):
         cli.error("--words and --threads must be at least 1")
     logging.basicConfig(format="%(message)s")

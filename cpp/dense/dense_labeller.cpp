@@ -47,10 +47,18 @@ void DenseLabeller::label(Batch& batch, const WordVectors& vectors, Span<const u
                                            [&] { return rules.traits(given); });
     const int is_word = analyses[heads[word]] != nullptr;
     const auto side = LabelRules::Side(is_word + (is_word & (heads[word] > word)));
-    const Best best =
-        kernels_.find_best(&scores_[word * stride], rules.ceilings(traits[word], side), stride, 0);
-    labels[word] = static_cast<int16_t>(best.choice);
+    int16_t* scores = &scores_[word * stride];
+    const int16_t* ceilings = rules.ceilings(traits[word], side);
+    int label = kernels_.find_best(scores, ceilings, stride, 0).choice;
+    for (int left = stride; !rules.fits_lemma(label, given) && left > 0; --left) {
+      scores[label] = kLowestScore;
+      label = kernels_.find_best(scores, ceilings, stride, 0).choice;
+    }
+    labels[word] = static_cast<int16_t>(label);
   }
+  for (const Extent sentence : batch.sentences)
+    rules.label_addressees(analyses.slice(sentence.root + 1, sentence.words),
+                           labels + sentence.root + 1);
   const bool has_kept_heads = !batch.given().empty() && batch.requests[0].own_start() == 0;
   if (!rules.universal() || has_kept_heads) return;
   for (const Extent sentence : batch.sentences) repair(batch, sentence, analyses);

@@ -16,7 +16,7 @@ class DenseModel : public Model {
         network(archive, static_cast<int>(label_names().size())),
         lemmas(archive),
         rules(label_names(), archive.get<uint8_t>("labels.sides", label_names().size()),
-              network.inventory) {}
+              network.inventory, lemmas.auxiliaries()) {}
 
   std::unique_ptr<Scorer> make_scorer() const override;
   bool finds_entities() const override { return !network.entity_tags.empty(); }

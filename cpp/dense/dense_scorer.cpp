@@ -138,14 +138,13 @@ void DenseScorer::score(size_t stage, Batch& batch, const Thresholds& thresholds
 
 void DenseScorer::keep_tag_scores(const Batch& batch) {
   batch.for_each_own_word([&](size_t word, int position) {
-    if (!tag_inventory().lacks_coarse_tag(*word_at_[position])) return;
+    if (tagger_.coarse_tag(position) < 0) return;
     const Span<int16_t> kept = tag_scores_.record(word, tagger_.coarse_tag(position));
     std::copy_n(vectors_.scores(position) + kArcBins, kept.size(), kept.begin());
   });
 }
 
 void DenseScorer::label(Batch& batch, const Thresholds&) {
-  if (annotations_.scores) keep_tag_scores(batch);
   for (size_t number = 0; number < batch.sentences.size(); ++number) {
     if (missing(batch.requests[number].sentence).any_tag())
       tagger_.list_for_full_tags(batch.sentences[number]);
@@ -158,6 +157,8 @@ void DenseScorer::label(Batch& batch, const Thresholds&) {
     tagger_.fill(words, batch.sentences[number].root + 1 + request.own_start(),
                  missing(request.sentence));
   }
+  tagger_.reconsider(vectors_);
+  if (annotations_.scores) keep_tag_scores(batch);
   stopwatch_.lap(kTagging);
   labeller_.label(batch, vectors_, all_.positions, word_at_, tagger_.whole_tags());
   if (annotations_.scores) {

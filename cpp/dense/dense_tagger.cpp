@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "base/simd.h"
+#include "morphology/tag_evidence.h"
 
 namespace pydfs {
 
@@ -16,6 +18,8 @@ DenseTagger::DenseTagger(const DenseModel& model)
   const int end = kArcBins + static_cast<int>(inventory_.coarse_tags());
   allowing(kArcBins, end, [](int) { return true; });
   any_coarse_tag_ = ceilings_;
+  for (const TagInventory::Tag& tag : inventory_.tags())
+    is_lemma_tag_.push_back(!model.lemmas.empty() && model.lemmas.is_uninflected(tag.code));
 }
 
 template <class Passes>
@@ -31,9 +35,10 @@ const int16_t* DenseTagger::allowing(int first, int end, Passes passes) {
 
 void DenseTagger::start(Span<const Analysis* const> words) {
   words_ = words;
-  room_for(coarse_, words.size());
+  coarse_.assign(words.size(), -1);
   full_.assign(words.size(), -1), whole_.assign(words.size(), -1);
-  in_doubt_.assign(words.size(), false);
+  in_doubt_.assign(words.size(), false), is_inflected_.assign(words.size(), false);
+  doubts_.clear();
 }
 
 void DenseTagger::choose_coarse_tags(const WordVectors& vectors, Span<const uint16_t> words,
@@ -97,10 +102,8 @@ void DenseTagger::choose_whole_tags(int coarse, Span<const uint16_t> words,
   any_full_tag_.assign(stride, kLowestScore);
   std::fill_n(any_full_tag_.begin(), size, kHighestScore);
   for (const int word : words) {
-    const Analysis& given = *words_[word];
-    const auto fits = [&](int at) { return inventory_.tags()[first_tag + at].agrees_with(given); };
-    const int16_t* ceilings =
-        given.xpos.empty() && given.feats.empty() ? any_full_tag_.data() : allowing(0, size, fits);
+    const auto fits = [&](int at) { return allows(word, first_tag + at); };
+    const int16_t* ceilings = is_restricted(word) ? allowing(0, size, fits) : any_full_tag_.data();
     full_[word] = first_tag + kernels_.find_best(outputs, ceilings, stride, 0).choice;
     outputs += stride;
   }
@@ -117,19 +120,17 @@ void DenseTagger::choose_by_attributes(int coarse, Span<const uint16_t> words,
   by_attribute_.assign(stride * kLanes, 0);
   for (size_t first = 0; first < words.size(); first += kLanes) {
     const int count = static_cast<int>(std::min<size_t>(kLanes, words.size() - first));
-    bool has_given_tags = false;
+    bool any_restricted = false;
     for (int lane = 0; lane < count; ++lane, outputs += stride) {
       for (size_t at = 0; at < stride; ++at) by_attribute_[at * kLanes + lane] = outputs[at];
-      const Analysis& given = *words_[words[first + lane]];
-      has_given_tags |= !given.xpos.empty() || !given.feats.empty();
+      any_restricted |= is_restricted(words[first + lane]);
     }
     vectorised([&] {
       Scores best = Scores{} + std::numeric_limits<int32_t>::min(), choice = {};
       for (int tag = 0; tag < size; ++tag) {
         int32_t penalties[kLanes] = {};
-        for (int lane = 0; has_given_tags && lane < count; ++lane) {
-          if (!inventory_.tags()[first_tag + tag].agrees_with(*words_[words[first + lane]]))
-            penalties[lane] = kDisagreementPenalty;
+        for (int lane = 0; any_restricted && lane < count; ++lane) {
+          if (!allows(words[first + lane], first_tag + tag)) penalties[lane] = kDisagreementPenalty;
         }
         Scores total = -load<Scores>(penalties);
         for (int at = layer.starts[tag]; at < layer.starts[tag + 1]; ++at)
@@ -158,12 +159,56 @@ void DenseTagger::fill(Span<Analysis> words, int first_position, MissingColumns 
   const auto code = [&](size_t at) -> const TagCode& {
     return whole[at] >= 0 ? inventory_.tags()[whole[at]].code : given_.code(words[at]);
   };
+  WordPlace* places = room_for(places_, words.size());
   uint64_t* keys = room_for(lemma_keys_, words.size());
   for (size_t at = 0; at < words.size(); ++at) {
-    if (wants_lemma[at]) keys[at] = lemmatizer_.prefetch(words[at].form, code(at));
+    if (!wants_lemma[at]) continue;
+    places[at] = word_place(at == 0, at + 1 < words.size() && code(at + 1).upos == proper_noun_);
+    keys[at] = lemmatizer_.prefetch(words[at].form, code(at), places[at]);
   }
   for (size_t at = 0; at < words.size(); ++at) {
-    if (wants_lemma[at]) words[at].lemma = lemmatizer_.lemma(words[at].form, code(at), keys[at]);
+    if (!wants_lemma[at]) continue;
+    const auto [lemma, evidence] =
+        lemmatizer_.lemma(words[at].form, code(at), places[at], keys[at]);
+    words[at].lemma = lemma;
+    if (evidence > TagEvidence::kListed && whole[at] >= 0)
+      doubts_.push_back({&words[at], first_position + static_cast<int>(at), places[at], evidence});
+  }
+}
+
+// A word is tagged anew at most three times: it may get another part of speech, turn out to be no
+// auxiliary under its new tag, and turn out to be inflected.
+void DenseTagger::reconsider(const WordVectors& vectors) {
+  for (int round = 0; round < 3 && !doubts_.empty(); ++round) {
+    size_t changed = 0;
+    for (const Doubt& doubt : doubts_) {
+      int& coarse = coarse_[doubt.position];
+      if (doubt.evidence == TagEvidence::kInflected) {
+        if (std::exchange(is_inflected_[doubt.position], true)) continue;
+      } else {
+        if (round > 0 && doubt.evidence == TagEvidence::kUnlisted) continue;
+        const int best =
+            likeliest_coarse_tag(inventory_, lemmatizer_, doubt.word->form, doubt.place, coarse,
+                                 doubt.evidence, vectors.scores(doubt.position) + kArcBins);
+        if (std::exchange(coarse, best) == best) continue;
+      }
+      *doubt.word = {doubt.word->form, {}, {}, {}, {}};
+      by_coarse_tag_[coarse].push_back(static_cast<uint16_t>(doubt.position));
+      doubts_[changed++] = doubt;
+    }
+    doubts_.resize(changed);
+    choose_full_tags(vectors);
+    size_t left = 0;
+    for (Doubt& doubt : doubts_) {
+      const TagInventory::Tag& tag =
+          inventory_.tags()[whole_[doubt.position] = full_[doubt.position]];
+      const std::string_view form = doubt.word->form;
+      const auto [lemma, evidence] = lemmatizer_.lemma(form, tag.code, doubt.place);
+      *doubt.word = {form, lemma, tag.columns.upos, tag.columns.xpos, tag.columns.feats};
+      doubt.evidence = evidence;
+      if (evidence > TagEvidence::kListed) doubts_[left++] = doubt;
+    }
+    doubts_.resize(left);
   }
 }
 

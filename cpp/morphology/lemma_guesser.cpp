@@ -2,120 +2,164 @@
 
 #include <algorithm>
 #include <limits>
-
-#include "text/unicode.h"
+#include <utility>
 
 namespace pydfs {
 namespace {
 
+using Choice = EndingRules::Choice;
+
 // These bonuses and penalties are in units of cost. They were chosen on the development sets of
 // twelve languages.
-constexpr int kCoarseTagCost = 20, kKnownLemma = 30, kUnchanged = 18;
+constexpr int kCoarseTagCost = 20, kDictionaryRuleCost = 24, kKnownLemma = 30, kUnchanged = 18;
 constexpr int kByFrequency[] = {0, 14, 20, 24, 26, 26, 26, 26};
+constexpr int kUnproposedCost = 44, kWeightBonus = 5, kImpossibleUnchangedCost = 64;
+
+constexpr size_t kMinHeadLetters = 3, kMinTailLetters = 4, kLongTailLetters = 7,
+                 kMaxCompoundBytes = 80;
+constexpr uint32_t kUsualRuleCost = 2;
 
 }  // namespace
 
-RewriteRule RewriteRule::read(std::string_view line) {
-  return {take_until(line, '\t'), take_until(line, '\t'), line};
-}
-
-bool RewriteRule::apply(std::string_view form, std::string& out) const {
-  if (!starts_with(form, front)) return false;
-  form.remove_prefix(front.size());
-  std::string_view copied[kMaxLetters];
-  size_t end = form.size(), count = 0;
-  for (size_t at = strip.size(); at-- > 0;) {
-    if (end == 0) return false;
-    if (strip[at] == kAnyLetter && count < kMaxLetters) {
-      const size_t start = previous_char(form, end);
-      copied[count++] = form.substr(start, end - start);
-      end = start;
-    } else if (form[--end] != strip[at]) {
-      return false;
-    }
-  }
-  out.assign(form.data(), end);
-  for (const char byte : append) {
-    if (byte != kAnyLetter) {
-      out += byte;
-    } else if (count > 0) {
-      out += copied[--count];
-    }
-  }
-  return !out.empty();
-}
-
-std::string_view take_morpheme(std::string_view& lemma) {
-  const size_t end = lemma.find('+', 1);
-  const std::string_view piece = lemma.substr(0, end);
-  lemma.remove_prefix(end == lemma.npos ? lemma.size() : end + 1);
-  return piece;
+uint32_t LemmaGuesser::lemma_ending_key(std::string_view lemma, uint32_t upos, int letters) {
+  size_t start = lemma.size();
+  for (int count = 0; count < letters && start > 0; ++count) start = previous_char(lemma, start);
+  return hash_pair(form_atom(lemma.substr(start)), Dictionary::word_class(upos));
 }
 
 LemmaGuesser::LemmaGuesser(const Archive& archive)
     : words_(archive),
-      endings_(archive, "lemmas.endings"),
-      choices_(archive.get<int32_t>("lemmas.choices")) {
-  std::string_view lines = archive.text("lemmas.rewritings");
-  check_model(find_invalid_utf8(lines) == lines.npos && lines.find('\r') == lines.npos,
-              "its lemma rules cannot be read");
-  while (!lines.empty()) {
-    rewritings_.push_back(RewriteRule::read(take_until(lines, '\n')));
-    check_model(rewritings_.back().append.find('\t') == lines.npos, "a lemma has a tab");
-  }
-  const auto valid = [&](int32_t bits) {
-    return Choice::unpack(bits).rewriting < rewritings_.size();
-  };
-  check_model(!choices_.empty() && Choice::unpack(choices_[choices_.size() - 1]).last &&
-                  std::all_of(choices_.begin(), choices_.end(), valid),
-              "lemmas.choices has a wrong value");
+      rules_(archive, "lemmas"),
+      has_uninflected_names_(archive.has("lemmas.lemma_endings") &&
+                             rules_.has(uninflected_key(coarse_tag_key({hash_text("PROPN")})))) {
+  if (archive.has("lemmas.lemma_endings")) lemma_endings_.emplace(archive, "lemmas.lemma_endings");
+  if (archive.has_section("dictionary")) dictionary_.emplace(archive);
+  if (archive.has_section("morphemes")) segmenter_.emplace(archive);
 }
 
-// Returns the index of the choices for the longest ending that has any, or 0 for an unknown tag.
-size_t LemmaGuesser::find_choices(uint32_t key, std::string_view form) const {
-  size_t found = 0;
-  for (size_t end = form.size(), letters = 0;; ++letters) {
-    const size_t longer = endings_.find(key);
-    if (longer == 0 || longer >= choices_.size()) return found;
-    found = longer;
-    if (end == 0 || letters == kMaxEndingLength) return found;
-    size_t at = end = previous_char(form, end);
-    key = longer_key(key, letter(next_char(form, at)));
+bool LemmaGuesser::guess(std::string_view form, const TagCode& tag, std::string& lemma) const {
+  if (segmenter_ && segmenter_->segment(form, tag, lemma)) return false;
+  LemmaCandidates found;
+  size_t start = 0;
+  if (dictionary_) {
+    dictionary_->find(form, tag.upos, found);
+    if (found.size == 0 && dictionary_->has_compounds(tag.upos))
+      start = look_up_compound(form, tag.upos, found);
   }
+  // Only rules that were checked against whole paradigms can outweigh the tag.
+  if (found.size == 0 || (!found.has(form.substr(start)) && is_uninflected(tag) &&
+                          !dictionary_->has_paradigms(tag.upos))) {
+    guess_by_analogy(form, tag, lemma);
+    return false;
+  }
+  lemma.assign(form.substr(0, start)).append(choose(form.substr(start), tag, found));
+  return true;
+}
+
+bool LemmaGuesser::follows_usual_rule(std::string_view form, const TagCode& tag,
+                                      std::string_view lemma) const {
+  const Span<const int32_t> choices = rules_.choices(full_tag_key(tag), {});
+  std::string usual;
+  return !choices.empty() && Choice::unpack(choices[0]).cost <= kUsualRuleCost &&
+         rules_.apply(Choice::unpack(choices[0]).rewriting, form, usual) && usual == lemma;
+}
+
+// The longest tail wins. A short one must follow a word, perhaps with a linking letter.
+size_t LemmaGuesser::look_up_compound(std::string_view form, uint32_t upos,
+                                      LemmaCandidates& found) const {
+  found.size = 0;
+  if (form.size() > kMaxCompoundBytes) return 0;
+  const size_t letters = count_chars(form);
+  FormHash head;
+  bool follows_word = false;
+  for (size_t at = 0, count = 1; count + kMinTailLetters <= letters; ++count) {
+    const uint32_t letter = next_char(form, at).lower;
+    head.add(letter);
+    const bool is_word = count >= kMinHeadLetters && words_[head.atom()].bits != 0;
+    if (std::exchange(follows_word, is_word) || is_word || letter == '-' ||
+        (count >= kMinHeadLetters && count + kLongTailLetters <= letters)) {
+      dictionary_->find(form.substr(at), upos, found);
+      if (found.size > 0) return at;
+    }
+  }
+  return 0;
+}
+
+// A lemma is likelier if the tag's rules propose it, and if it is frequent.
+const std::string& LemmaGuesser::choose(std::string_view form, const TagCode& tag,
+                                        const LemmaCandidates& found) const {
+  if (found.size == 1) return found.items[0].lemma;
+  std::array<int, LemmaCandidates::kMost> costs;
+  costs.fill(kUnproposedCost);
+  std::string proposed;
+  int handicap = 0;
+  for (const uint32_t key : {full_tag_key(tag), coarse_tag_key(tag)}) {
+    for (const int32_t bits : rules_.choices(key, form)) {
+      const Choice choice = Choice::unpack(bits);
+      if (!rules_.apply(choice.rewriting, form, proposed)) continue;
+      for (size_t at = 0; at < found.size; ++at) {
+        if (found.items[at].lemma == proposed)
+          costs[at] = std::min(costs[at], static_cast<int>(choice.cost) + handicap);
+      }
+    }
+    handicap = kCoarseTagCost;
+  }
+  for (size_t at = 0; at < found.size; ++at) costs[at] -= kWeightBonus * found.items[at].weight;
+  return found.items[std::min_element(costs.begin(), costs.begin() + found.size) - costs.begin()]
+      .lemma;
 }
 
 // How much likelier a lemma is for being a word. That the form itself is one says nothing.
-int LemmaGuesser::support(std::string_view lemma, bool unchanged, uint32_t lemma_bit) const {
+int LemmaGuesser::support(std::string_view lemma, bool unchanged, uint32_t upos) const {
   int total = 0, pieces = 0;
   for (; !lemma.empty(); ++pieces) {
-    const WordFacts facts = words_[form_atom(take_morpheme(lemma))];
+    const std::string_view piece = take_morpheme(lemma);
+    const WordFacts facts = words_[form_atom(piece)];
     total += unchanged ? kUnchanged : kByFrequency[facts[WordFacts::kFrequency]];
-    if (facts[WordFacts::kLemmaOf] & lemma_bit) total += kKnownLemma;
+    if (facts[WordFacts::kLemmaOf] & WordFacts::lemma_bit(upos) ||
+        (dictionary_ && dictionary_->weight(piece, upos) > 0))
+      total += kKnownLemma;
   }
   return total / std::max(pieces, 1);
 }
 
-void LemmaGuesser::guess(std::string_view form, const TagCode& tag, std::string& lemma) const {
-  const size_t exact = find_choices(full_tag_key(tag), form);
-  if (const Choice first = Choice::unpack(choices_[exact]);
-      exact != 0 && first.last && rewritings_[first.rewriting].apply(form, lemma)) {
+bool LemmaGuesser::has_possible_ending(std::string_view lemma, uint32_t upos) const {
+  if (!lemma_endings_) return true;
+  const uint32_t letters = lemma_endings_->find(lemma_ending_key({}, upos, 0));
+  return letters == 0 || letters > kMaxLemmaEnding ||
+         lemma_endings_->find(lemma_ending_key(lemma, upos, static_cast<int>(letters))) != 0;
+}
+
+void LemmaGuesser::guess_by_analogy(std::string_view form, const TagCode& tag,
+                                    std::string& lemma) const {
+  const Span<const int32_t> exact = rules_.choices(full_tag_key(tag), form);
+  if (exact.size() == 1 && rules_.apply(Choice::unpack(exact[0]).rewriting, form, lemma) &&
+      has_possible_ending(lemma, tag.upos)) {
     return;
   }
   lemma = form;
   std::string candidate;
-  int best = std::numeric_limits<int>::min(), handicap = 0;
-  const uint32_t lemma_bit = WordFacts::lemma_bit(tag.upos);
-  for (size_t at : {exact, find_choices(coarse_tag_key(tag), form)}) {
-    for (bool last = at == 0; !last; ++at) {
-      const Choice choice = Choice::unpack(choices_[at]);
-      last = choice.last;
+  int best = std::numeric_limits<int>::min();
+  const auto consider = [&](const EndingRules& rules, Span<const int32_t> choices, int handicap) {
+    for (const int32_t bits : choices) {
+      const Choice choice = Choice::unpack(bits);
       int score = -static_cast<int>(choice.cost) - handicap;
       if (score + kKnownLemma + kByFrequency[WordFacts::kUbiquitous] <= best) break;
-      if (!rewritings_[choice.rewriting].apply(form, candidate)) continue;
-      score += support(candidate, candidate == form, lemma_bit);
+      if (!rules.apply(choice.rewriting, form, candidate)) continue;
+      score += support(candidate, candidate == form, tag.upos);
+      if (score > best && !has_possible_ending(candidate, tag.upos)) {
+        if (candidate != form) continue;
+        if (Dictionary::is_verb(tag.upos)) score -= kImpossibleUnchangedCost;
+      }
       if (score > best) best = score, lemma.swap(candidate);
     }
-    handicap = kCoarseTagCost;
+  };
+  consider(rules_, exact, 0);
+  consider(rules_, rules_.choices(coarse_tag_key(tag), form), kCoarseTagCost);
+  // A lexicon has the persons and tenses that a small treebank lacks.
+  if (dictionary_ && (best < -kImpossibleUnchangedCost / 2 || !is_uninflected(tag))) {
+    const EndingRules& rules = dictionary_->rules();
+    consider(rules, rules.choices(Dictionary::word_class(tag.upos), form), kDictionaryRuleCost);
   }
 }
 

@@ -1,73 +1,64 @@
-// Lemmas by analogy: a word's ending and tag propose rewrite rules, and one that gives a known word
-// is preferred. All text here is in lower case.
+// Finds the lemma of a word that the treebank may lack. If the dictionary has the word, or the last
+// part of a compound, the tag chooses among its lemmas. Otherwise the word's ending and tag propose
+// rewrite rules, and one that gives a known word is preferred. Chains of morphemes have a model of
+// their own. All text here is in lower case.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "features/encoder.h"
+#include "morphology/dictionary.h"
+#include "morphology/morpheme_segmenter.h"
 #include "morphology/word_facts.h"
-#include "text/unicode.h"
 
 namespace pydfs {
 
-// Such as "ä??er" to "a??", which takes "häuser" to "haus".
-struct RewriteRule {
-  static constexpr char kAnyLetter = '\1';  // Each in `strip` is copied to the next in `append`.
-  static constexpr size_t kMaxLetters = 8;  // in `strip`
-
-  std::string_view front, strip, append;  // `front` is taken off the word's start
-
-  // From a line with tabs between the three.
-  static RewriteRule read(std::string_view line);
-  bool apply(std::string_view form, std::string& out) const;
-};
-
-// Removes and returns the first morpheme of a lemma such as Korean "기술+로+는". Most lemmas have
-// only one.
-std::string_view take_morpheme(std::string_view& lemma);
-
 class LemmaGuesser {
  public:
-  static constexpr size_t kMaxEndingLength = 7;  // in letters
-  static constexpr int kCostUnit = 8;            // to one nat
+  static constexpr int kMaxLemmaEnding = 3;  // letters
 
-  // An entry of "lemmas.choices". Those for one ending lie together, the likeliest first.
-  struct Choice {
-    uint32_t rewriting, cost;
-    bool last;
-
-    static Choice unpack(uint32_t bits) { return {bits >> 8, bits >> 1 & 127, (bits & 1) != 0}; }
-    int32_t pack() const { return static_cast<int32_t>(rewriting << 8 | cost << 1 | last); }
-  };
-
-  // "lemmas.endings" leads from these keys to choices. An ending's key is made from its tag's,
-  // a letter at a time from the last.
+  // The roots of "lemmas.endings". It also has `uninflected_key` of each tag whose words are nearly
+  // always their own lemmas.
   static uint32_t full_tag_key(const TagCode& tag) { return hash_pair(tag.tag, tag.feats); }
   static uint32_t coarse_tag_key(const TagCode& tag) { return hash_pair(tag.upos, 1); }
-  static uint32_t longer_key(uint32_t key, uint32_t letter) { return hash_pair(key, letter); }
-  static uint32_t uninflected_key(const TagCode& tag) { return longer_key(full_tag_key(tag), 0); }
-
-  // The only invisible letter that is left by now is the non-joiner.
-  static uint32_t letter(CharInfo c) { return c.lower ? c.lower : 0x200C; }
+  static uint32_t uninflected_key(uint32_t tag_key) { return EndingRules::longer_key(tag_key, 0); }
+  // "lemmas.lemma_endings" has this for the last letters of each lemma. With 0 letters, it leads to
+  // how many letters the class's endings have.
+  static uint32_t lemma_ending_key(std::string_view lemma, uint32_t upos, int letters);
 
   // Throws ModelError.
   explicit LemmaGuesser(const Archive& archive);
 
-  // Whether words with this tag are nearly always their own lemmas.
-  bool is_uninflected(const TagCode& tag) const { return endings_.find(uninflected_key(tag)); }
-  void guess(std::string_view form, const TagCode& tag, std::string& lemma) const;
+  bool is_uninflected(const TagCode& tag) const {
+    return rules_.has(uninflected_key(full_tag_key(tag)));
+  }
+  // Whether the language leaves its proper nouns nearly always as they are.
+  bool has_uninflected_names() const { return has_uninflected_names_; }
+  // Returns whether the lemma is from the dictionary.
+  bool guess(std::string_view form, const TagCode& tag, std::string& lemma) const;
+  // Whether the lemma comes from a rule that most words with this tag have, whatever their ending.
+  bool follows_usual_rule(std::string_view form, const TagCode& tag, std::string_view lemma) const;
+
   const Vocabulary& words() const { return words_; }
+  const Dictionary* dictionary() const { return dictionary_ ? &*dictionary_ : nullptr; }
 
  private:
-  size_t find_choices(uint32_t key, std::string_view form) const;
-  int support(std::string_view lemma, bool unchanged, uint32_t lemma_bit) const;
+  // Finds the lemmas of an end of the form, and returns where that end starts.
+  size_t look_up_compound(std::string_view form, uint32_t upos, LemmaCandidates& found) const;
+  const std::string& choose(std::string_view form, const TagCode& tag,
+                            const LemmaCandidates& found) const;
+  void guess_by_analogy(std::string_view form, const TagCode& tag, std::string& lemma) const;
+  int support(std::string_view lemma, bool unchanged, uint32_t upos) const;
+  bool has_possible_ending(std::string_view lemma, uint32_t upos) const;
 
   Vocabulary words_;
-  CompactTable endings_;
-  Span<const int32_t> choices_;
-  std::vector<RewriteRule> rewritings_;
+  EndingRules rules_;
+  std::optional<CompactTable> lemma_endings_;
+  std::optional<Dictionary> dictionary_;
+  std::optional<MorphemeSegmenter> segmenter_;
+  bool has_uninflected_names_;
 };
 
 }  // namespace pydfs

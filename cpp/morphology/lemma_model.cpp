@@ -1,6 +1,9 @@
 #include "morphology/lemma_model.h"
 
+#include <algorithm>
+
 #include "morphology/respelling.h"
+#include "morphology/spelling_repair.h"
 #include "text/unicode.h"
 
 namespace pydfs {
@@ -12,37 +15,71 @@ EditRules load_lemma_rules(const Archive& archive, const std::string& name) {
   return EditRules(archive, name);
 }
 
+uint32_t shape_of(std::string_view form) {
+  WordCode code;
+  encode_form(form, code.atoms);
+  return code.atoms[kAtomShape];
+}
+
+void remove_group_separators(char separator, std::string& number) {
+  const auto is_digit = [&](size_t at) {
+    return at < number.size() && number[at] >= '0' && number[at] <= '9';
+  };
+  for (size_t at = number.size(); at-- > 1;) {
+    if (number[at] == separator && is_digit(at - 1) && is_digit(at + 1) && is_digit(at + 2) &&
+        is_digit(at + 3) && !is_digit(at + 4) && number[0] != '0')
+      number[at] = '\n';
+  }
+  number.erase(std::remove(number.begin(), number.end(), '\n'), number.end());
+}
+
+bool starts_with_capital(std::string_view form) {
+  size_t at = 0;
+  return !form.empty() && next_char(form, at).kind == CharClass::kUpper;
+}
+
 }  // namespace
 
 LemmaModel::LemmaModel(const Archive& archive)
-    : normalizer_(archive), exceptions_(load_lemma_rules(archive, "lemmas")) {
+    : normalizer_(archive),
+      exceptions_(load_lemma_rules(archive, "lemmas")),
+      auxiliaries_(archive) {
   if (archive.has_section("suffix_lemmas"))
     suffix_rules_ = load_lemma_rules(archive, "suffix_lemmas");
   if (!archive.has("lemmas.endings")) return;
   guesser_.emplace(archive);
   casings_.emplace(archive, "lemmas.casings", kCasings);
+  if (archive.has_section("compounds")) compounds_.emplace(archive);
 }
 
-std::array<uint32_t, 4> LemmaModel::casing_keys(uint32_t shape_atom, std::string_view lemma,
-                                                const TagCode& tag, const Vocabulary& words) {
+std::array<uint32_t, LemmaModel::kCasingKeys> LemmaModel::casing_keys(uint32_t shape_atom,
+                                                                      std::string_view lemma,
+                                                                      const TagCode& tag,
+                                                                      WordPlace place,
+                                                                      const LemmaGuesser& guesser) {
   const uint32_t shaped = hash_pair(shape_atom, tag.upos), atom = form_atom(lemma);
-  const WordFacts facts = words[atom];
+  const WordFacts facts = guesser.words()[atom];
   const bool is_known = facts[WordFacts::kFrequency] >= WordFacts::kEstablished;
   const uint32_t kind = 2 * facts[WordFacts::kCapitalization] + is_known;
-  return {shaped + atom, hash_pair(shaped, kind), shaped, shape_atom};
+  const uint32_t placed = hash_pair(shaped + 1, static_cast<uint32_t>(place));
+  return {placed + atom, shaped + atom, hash_pair(placed, kind), hash_pair(shaped, kind), placed,
+          shaped,        shape_atom};
 }
 
 void LemmaModel::recase(Casing casing, std::string_view form, std::string& lemma) {
   if (casing == kTitle) lemma = capitalised(lemma);
   if (casing == kUpper) lemma = to_upper_case(lemma);
+  if (casing >= kWithoutCommas)
+    remove_group_separators(casing == kWithoutCommas ? ',' : '.', lemma);
   if (casing != kAsForm) return;
-  // Letters that both share, in order, are spelt as in the form.
+  // If both start alike, the letters that they share, in order, are spelt as in the form.
   std::string spelt;
   size_t in_form = 0;
   for (size_t at = 0, next = 0; at < lemma.size(); at = next) {
     const uint32_t letter = next_char(lemma, next).lower;
     size_t after = in_form;
-    const bool shared = in_form < form.size() && next_char(form, after).lower == letter;
+    const bool shared =
+        (at == 0 || in_form > 0) && in_form < form.size() && next_char(form, after).lower == letter;
     spelt += shared ? form.substr(in_form, after - in_form)
                     : std::string_view(lemma).substr(at, next - at);
     if (shared) in_form = after;
@@ -50,7 +87,78 @@ void LemmaModel::recase(Casing casing, std::string_view form, std::string& lemma
   lemma.swap(spelt);
 }
 
-bool LemmaModel::find(std::string_view form, const TagCode& tag, std::string& lemma) const {
+void LemmaModel::add_capitals(std::string_view form, uint32_t shape_atom, std::string_view unmarked,
+                              const TagCode& tag, WordPlace place, std::string& lemma) const {
+  // Treebanks have few sentences in capitals. An ordinary word in one reads as if it came first.
+  static const uint32_t all_capitals = shape_of("AB"), name = hash_text("PROPN");
+  const Dictionary* dictionary = guesser_->dictionary();
+  if (shape_atom == all_capitals && tag.upos != name && dictionary &&
+      dictionary->weight(unmarked, tag.upos) > 0 && count_chars(form) > 3 &&
+      guesser_->words()[form_atom(unmarked)][WordFacts::kCapitalization] != WordFacts::kAcronym) {
+    const std::string title = capitalised(to_lower(form));
+    if (const uint32_t shape = shape_of(title); shape != all_capitals)
+      return add_capitals(title, shape, unmarked, tag, WordPlace::kFirst, lemma);
+  }
+  int32_t casing = HashTable::kAbsent;
+  for (const uint32_t key : casing_keys(shape_atom, unmarked, tag, place, *guesser_)) {
+    if ((casing = casings_->find(key)) != HashTable::kAbsent) break;
+  }
+  if (casing > kAsForm || !starts_with(form, lemma))
+    recase(casing == HashTable::kAbsent ? kAsForm : static_cast<Casing>(casing), form, lemma);
+}
+
+TagEvidence LemmaModel::find_in_lower_case(std::string_view form, uint32_t atom, const TagCode& tag,
+                                           bool is_capitalized, std::string& lemma) const {
+  static const uint32_t name = hash_text("PROPN"), noun = hash_text("NOUN");
+  const Dictionary* dictionary = guesser_->dictionary();
+  const bool inflected = !guesser_->is_uninflected(tag);
+  if (exceptions_.apply(exception_keys(atom, tag, inflected), form, lemma))
+    return cost_of_absence(tag.upos) > 0 ? TagEvidence::kListed : TagEvidence::kNone;
+  if (guesser_->guess(form, tag, lemma))
+    return inflected || lemma == form || !Dictionary::is_verb(tag.upos) ? TagEvidence::kListed
+                                                                        : TagEvidence::kInflected;
+  if (!is_capitalized && tag.upos != name && cost_of_absence(tag.upos) > 0) {
+    std::string repaired;
+    for (const std::string& spelling : likely_spellings(form, guesser_->words())) {
+      if (!exceptions_.apply(exception_keys(form_atom(spelling), tag, inflected), spelling,
+                             repaired) &&
+          !guesser_->guess(spelling, tag, repaired))
+        continue;
+      lemma.swap(repaired);
+      return TagEvidence::kListed;
+    }
+  }
+  // What may be a name loses its ending only if that leaves a word.
+  if (is_capitalized && guesser_->has_uninflected_names() && lemma != form &&
+      (tag.upos == name || (tag.upos == noun && dictionary))) {
+    const auto frequency = [&](uint32_t key) {
+      return guesser_->words()[key][WordFacts::kFrequency];
+    };
+    if (frequency(form_atom(lemma)) == 0 && !guesser_->follows_usual_rule(form, tag, lemma))
+      lemma = form;
+  }
+  return tag.upos != name && cost_of_absence(tag.upos) > 0 ? TagEvidence::kUnlisted
+                                                           : TagEvidence::kNone;
+}
+
+// The form may be that of a full verb too, which the guesser has preferred.
+bool LemmaModel::find_auxiliary(std::string_view form, const TagCode& tag,
+                                std::string& lemma) const {
+  std::string_view registered = auxiliaries_.registered(lemma);
+  if (registered.empty()) registered = auxiliaries_.registered(form);
+  if (registered.empty() && guesser_->dictionary()) {
+    LemmaCandidates found;
+    guesser_->dictionary()->find(form, tag.upos, found);
+    for (const auto& candidate : found) {
+      if (registered.empty()) registered = auxiliaries_.registered(candidate.lemma);
+    }
+  }
+  if (!registered.empty()) lemma = registered;
+  return !registered.empty();
+}
+
+TagEvidence LemmaModel::find(std::string_view form, const TagCode& tag, WordPlace place,
+                             std::string& lemma) const {
   std::string normal;
   const std::string_view plain = normalizer_.apply(form, normal);
   WordCode code;
@@ -60,20 +168,23 @@ bool LemmaModel::find(std::string_view form, const TagCode& tag, std::string& le
   if (suffix_rules_ &&
       suffix_rules_->apply(lemma_keys(code), without_invisibles(form, visible), lemma) &&
       trim(lemma) == lemma) {
-    return lemma != form;
+    return TagEvidence::kNone;
   }
   const std::string lower = to_lower(plain);
-  const bool inflected = !guesser_->is_uninflected(tag);
-  if (!exceptions_.apply(exception_keys(code.atoms[kAtomForm], tag, inflected), lower, lemma))
-    guesser_->guess(lower, tag, lemma);
-  int32_t casing = HashTable::kAbsent;
-  for (const uint32_t key : casing_keys(code.atoms[kAtomShape], lemma, tag, guesser_->words())) {
-    if ((casing = casings_->find(key)) != HashTable::kAbsent) break;
+  TagEvidence evidence =
+      find_in_lower_case(lower, code.atoms[kAtomForm], tag, starts_with_capital(plain), lemma);
+  static const uint32_t auxiliary = hash_text("AUX");
+  if (tag.upos == auxiliary && !auxiliaries_.empty()) {
+    if (find_auxiliary(lower, tag, lemma))
+      return evidence == TagEvidence::kInflected ? evidence : TagEvidence::kListed;
+    evidence = TagEvidence::kNoAuxiliary;
   }
-  if (casing > kAsForm || lower != plain)
-    recase(casing == HashTable::kAbsent ? kAsForm : static_cast<Casing>(casing), plain, lemma);
+  const std::string unmarked = lemma;
+  if (compounds_) lemma = compounds_->mark(*guesser_, unmarked, tag.upos);
+  add_capitals(plain, code.atoms[kAtomShape], unmarked, tag, place, lemma);
   if (plain != form) respell_as_form(normalizer_, form, lemma);
-  return !lemma.empty() && lemma != form && trim(lemma) == lemma;
+  if (lemma.empty() || trim(lemma) != lemma) lemma = form;
+  return evidence;
 }
 
 }  // namespace pydfs

@@ -4,9 +4,8 @@
 
 namespace pydfs {
 
-Lemmatizer::Known Lemmatizer::compute(std::string_view form, const TagCode& tag) {
-  Known known{Known::kForm, 0, {}};
-  if (!model_.find(form, tag, scratch_)) return known;
+Lemmatizer::Known Lemmatizer::compute(std::string_view form, const TagCode& tag, WordPlace place) {
+  Known known{Known::kForm, 0, model_.find(form, tag, place, scratch_), {}};
   if (starts_with(form, scratch_) && form.size() - scratch_.size() <= UINT8_MAX) {
     known.size = static_cast<uint8_t>(form.size() - scratch_.size());
   } else if (scratch_.size() <= sizeof known.text) {
@@ -18,9 +17,10 @@ Lemmatizer::Known Lemmatizer::compute(std::string_view form, const TagCode& tag)
   return known;
 }
 
-std::string_view Lemmatizer::keep(const Known& known, std::string_view form, const TagCode& tag) {
+std::string_view Lemmatizer::keep(const Known& known, std::string_view form, const TagCode& tag,
+                                  WordPlace place) {
   if (known.place == Known::kTooLong) {
-    model_.find(form, tag, long_lemmas_.emplace_back());
+    model_.find(form, tag, place, long_lemmas_.emplace_back());
     return long_lemmas_.back();
   }
   if (used_ + sizeof known.text > kBlockBytes) ++block_, used_ = 0;

@@ -15,33 +15,42 @@ class Lemmatizer {
  public:
   explicit Lemmatizer(const LemmaModel& model) : model_(model) {}
 
-  // A view of `form`, or of text that stays valid until `forget`.
-  std::string_view lemma(std::string_view form, const TagCode& tag) {
-    return lemma(form, tag, prefetch(form, tag));
+  struct Lemma {
+    std::string_view text;  // a view of the form, or of text that stays valid until `forget`
+    TagEvidence evidence;
+  };
+
+  Lemma lemma(std::string_view form, const TagCode& tag, WordPlace place) {
+    return lemma(form, tag, place, prefetch(form, tag, place));
   }
   // The same in two steps, so that many words' misses in the cache overlap.
-  uint64_t prefetch(std::string_view form, const TagCode& tag) const {
-    const uint64_t key = fingerprint(form, uint64_t{tag.tag} << 32 | tag.feats);
+  uint64_t prefetch(std::string_view form, const TagCode& tag, WordPlace place) const {
+    const uint64_t key =
+        fingerprint(form, (uint64_t{tag.tag} + static_cast<uint64_t>(place)) << 32 | tag.feats);
     memo_.prefetch(key);
     return key;
   }
-  std::string_view lemma(std::string_view form, const TagCode& tag, uint64_t key) {
-    const Known& known = memo_.get(key, [&] { return compute(form, tag); });
-    return known.place == Known::kForm ? form.substr(0, form.size() - known.size)
-                                       : keep(known, form, tag);
+  Lemma lemma(std::string_view form, const TagCode& tag, WordPlace place, uint64_t key) {
+    const Known& known = memo_.get(key, [&] { return compute(form, tag, place); });
+    return {known.place == Known::kForm ? form.substr(0, form.size() - known.size)
+                                        : keep(known, form, tag, place),
+            known.evidence};
   }
+  const LemmaModel& model() const { return model_; }
   void forget() { block_ = used_ = 0, long_lemmas_.clear(); }
 
  private:
   struct Known {
     enum Place : uint8_t { kForm, kText, kTooLong } place;
     uint8_t size;  // of `text`, or of the end that the form loses
-    char text[22];
+    TagEvidence evidence;
+    char text[21];
   };
   static constexpr size_t kBlockBytes = 4096;
 
-  Known compute(std::string_view form, const TagCode& tag);
-  std::string_view keep(const Known& known, std::string_view form, const TagCode& tag);
+  Known compute(std::string_view form, const TagCode& tag, WordPlace place);
+  std::string_view keep(const Known& known, std::string_view form, const TagCode& tag,
+                        WordPlace place);
 
   const LemmaModel& model_;
   Memo<Known, 16384> memo_;

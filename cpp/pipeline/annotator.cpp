@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "morphology/compound_marker.h"
 #include "pipeline/refiner.h"
 #include "platform/clock.h"
 #include "ud/enhanced_graph.h"
@@ -29,7 +30,10 @@ int16_t thousandths(const ScoreTable& scores, size_t word) {
 }  // namespace
 
 Annotator::Annotator(const Pipeline& model)
-    : model_(model.parser), scorer_(model_.make_scorer()), parser_(model_, *scorer_) {}
+    : model_(model.parser),
+      scorer_(model_.make_scorer()),
+      parser_(model_, *scorer_),
+      particles_(model.particles) {}
 
 Annotator::~Annotator() = default;
 
@@ -40,7 +44,7 @@ void Annotator::annotate(Document& document, const Options& options, Stats& stat
   const bool with_confidences = !options.confidence_knots.empty();
   if (with_confidences) forget_confidences(document);
   if (options.entities) forget_entities(document);
-  if (options.lexicon) find_lemma_slots(document, options.retag);
+  if (options.lexicon || !particles_.empty()) find_lemma_slots(document, options.retag);
   scorer_->read(document, {options.retag, options.entities, with_confidences || options.teacher});
   if (options.teacher) start_refining(document);
   stopwatch().lap(kTagging);
@@ -53,6 +57,7 @@ void Annotator::annotate(Document& document, const Options& options, Stats& stat
     stats.refined_words += refiner_->refine(document, options);
     refining = thread_seconds() - parsed;
   }
+  if (!particles_.empty()) join_particles(document);
   if (options.lexicon) apply_lexicon(document, *options.lexicon);
   old_trees_.clear_contradicted_deps(document);
   if (options.enhanced) add_enhanced_dependencies(document);
@@ -73,6 +78,26 @@ void Annotator::find_lemma_slots(const Document& document, bool retag) {
   lemma_slots_.clear();
   for (size_t at = 0; at < document.words(); ++at) {
     if (retag || document.analyses[at].lemma.empty()) lemma_slots_.push_back(at);
+  }
+}
+
+// A particle that heads a phrase belongs to an idiom, which the lemma leaves out.
+void Annotator::join_particles(Document& document) {
+  for (const Sentence& sentence : document.sentences) {
+    for (size_t at = sentence.first_word; at < sentence.end_word(); ++at) {
+      if (document.labels[at] != "compound:prt" || document.heads[at] <= 0) continue;
+      const size_t head = sentence.first_word + document.heads[at] - 1;
+      Analysis& verb = document.analyses[head];
+      if (verb.upos != "VERB" || verb.lemma.find(CompoundMarker::kMark) != verb.lemma.npos ||
+          !std::binary_search(lemma_slots_.begin(), lemma_slots_.end(), head))
+        continue;
+      const std::string particle = to_lower(document.analyses[at].form);
+      const Span<const int> heads = document.heads_of(sentence);
+      if (std::find(particles_.begin(), particles_.end(), particle) == particles_.end() ||
+          std::count(heads.begin(), heads.end(), int(at - sentence.first_word + 1)) > 0)
+        continue;
+      verb.lemma = document.store.keep(particle + CompoundMarker::kMark + std::string(verb.lemma));
+    }
   }
 }
 

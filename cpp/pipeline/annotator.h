@@ -27,6 +27,7 @@ class Annotator {
  private:
   void start_refining(const Document& document);
   void find_lemma_slots(const Document& document, bool retag);
+  void join_particles(Document& document);
   void apply_lexicon(Document& document, const UserLexicon& lexicon);
   void find_trees(Document& document, const Options& options);
   Request first_request(const Document& document, size_t number);
@@ -39,9 +40,10 @@ class Annotator {
   std::unique_ptr<Scorer> scorer_;
   Parser parser_;
   std::unique_ptr<Refiner> refiner_;  // made at the first need
+  const std::vector<std::string_view>& particles_;
   std::vector<Request> round_;
   std::vector<int> given_;
-  std::vector<size_t> lemma_slots_;  // The words whose lemmas a user's lexicon may set.
+  std::vector<size_t> lemma_slots_;  // The words whose lemmas are predicted, in order.
   std::string lexicon_key_;
 };
 

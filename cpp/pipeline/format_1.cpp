@@ -55,7 +55,7 @@ void convert_lemmatizer(Archive& archive) {
   archive.put("lemmas.casings", HashTable::build({}));
   archive.put("lemmas.endings", CompactTable::build({}));
   archive.put("lemmas.rewritings", std::string("\t\t\n"));
-  archive.put("lemmas.choices", std::vector<int32_t>{LemmaGuesser::Choice{0, 0, true}.pack()});
+  archive.put("lemmas.choices", std::vector<int32_t>{EndingRules::Choice{0, 0, true}.pack()});
 }
 
 }  // namespace

@@ -6,7 +6,10 @@
 namespace pydfs {
 
 Pipeline::Pipeline(const Archive& archive)
-    : model_(open_model(archive)), parser(*model_), tokenizer(archive) {}
+    : model_(open_model(archive)), parser(*model_), tokenizer(archive) {
+  if (archive.has("compounds.particles"))
+    particles = split(archive.text("compounds.particles"), "\n");
+}
 
 Pipeline Pipeline::load(const std::string& path) {
   try {

@@ -2,6 +2,8 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "cascade/model.h"
 #include "tokenize/tokenizer.h"
@@ -19,6 +21,8 @@ class Pipeline {
 
   const Model& parser;
   TokenizerModel tokenizer;
+  // The particles that a verb's lemma includes when they stand apart, as in Dutch "op_bellen".
+  std::vector<std::string_view> particles;
 };
 
 }  // namespace pydfs

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "morphology/tag_evidence.h"
+
 namespace pydfs {
 namespace {
 
@@ -98,13 +100,24 @@ void Reanalysis::choose_coarse_tags(Opinion& opinion) {
   }
   opinion.combine(Opinion::kCoarseTags, tag_scores_);
   coarse_tags_.resize(size() + 1);
+  const std::vector<int16_t> scores = in_score_units(tag_scores_);
   for (int word = 1; word <= size(); ++word) {
     const Analysis& given = words_[word - 1];
     if (!inventory_.lacks_coarse_tag(given)) {
       coarse_tags_[word] = inventory_.find_coarse(given_tags_.code(given).upos);
       continue;
     }
-    coarse_tags_[word] = best_choice(tag_scores_.row(word));
+    int& coarse = coarse_tags_[word] = best_choice(tag_scores_.row(word));
+    if (!model_.lemmas.empty() && given.lemma.empty() && given.xpos.empty() &&
+        given.feats.empty()) {
+      const WordPlace place = word_place(word == 1, false);
+      const TagCode& tag = inventory_.tags()[inventory_.first(coarse)].code;
+      const TagEvidence evidence = lemmatizer_.lemma(given.form, tag, place).evidence;
+      if (evidence == TagEvidence::kUnlisted || evidence == TagEvidence::kNoAuxiliary) {
+        coarse = likeliest_coarse_tag(inventory_, lemmatizer_, given.form, place, coarse, evidence,
+                                      &scores[(word - 1) * tag_scores_.choices]);
+      }
+    }
     result_[word - 1].tag_confidence = in_thousandths(tag_scores_.row(word)[coarse_tags_[word]]);
   }
 }
@@ -131,8 +144,9 @@ void Reanalysis::find_lemmas(const Input& input) {
   if (model_.lemmas.empty()) return;
   for (int at = 0; at < size(); ++at) {
     const Analysis& given = input.words[at];
+    const WordPlace place = word_place(at == 0, at + 1 < size() && words_[at + 1].upos == "PROPN");
     if (given.lemma.empty() && (input.missing.lemma || inventory_.lacks_coarse_tag(given)))
-      words_[at].lemma = lemmatizer_.lemma(given.form, given_tags_.code(words_[at]));
+      words_[at].lemma = lemmatizer_.lemma(given.form, given_tags_.code(words_[at]), place).text;
   }
 }
 
@@ -192,10 +206,15 @@ void Reanalysis::choose_labels(Opinion& opinion) {
     const Span<float> scores = label_scores_.row(word);
     float best = ScoreMatrix::kRuledOut;
     for (int16_t label = 0; label < count; ++label) {
-      if (ceilings[label] == kLowestScore || scores[label] <= best) continue;
+      if (ceilings[label] == kLowestScore || scores[label] <= best ||
+          !model_.rules.fits_lemma(label, words_[word - 1]))
+        continue;
       best = scores[label], labels_[word] = label;
     }
   }
+  std::vector<const Analysis*> analyses;
+  for (const Analysis& word : words_) analyses.push_back(&word);
+  model_.rules.label_addressees(analyses, labels_.data() + 1);
 }
 
 void Reanalysis::repair() {

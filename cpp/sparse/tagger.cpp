@@ -50,7 +50,10 @@ MissingColumns Tagger::tag(Span<Analysis> words, Span<WordCode> codes, bool reta
     uint32_t* atoms = codes[at].atoms;
     if (lemmas && word.lemma.empty() && (missing.lemma || untagged[at])) {
       word.lemma =
-          lemmatizer_.lemma(word.form, {atoms[kAtomUpos], atoms[kAtomTag], atoms[kAtomFeats]});
+          lemmatizer_
+              .lemma(word.form, {atoms[kAtomUpos], atoms[kAtomTag], atoms[kAtomFeats]},
+                     word_place(at == 0, at + 1 < words.size() && words[at + 1].upos == "PROPN"))
+              .text;
     }
     atoms[kAtomLemma] = lemmas && !word.lemma.empty()
                             ? model_.classes.normalizer().encode_lemma(word.lemma)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/kernels.h"
+#include "morphology/edit_rules.h"
 
 namespace pydfs {
 namespace {
@@ -73,14 +74,19 @@ std::string_view feature(std::string_view feats, std::string_view name) {
 }  // namespace
 
 LabelRules::LabelRules(const std::vector<std::string_view>& labels, Span<const uint8_t> sides,
-                       const TagInventory& inventory)
-    : universal_(true), width_(in_panels(static_cast<int>(labels.size()))) {
+                       const TagInventory& inventory, const Auxiliaries& auxiliaries)
+    : auxiliaries_(auxiliaries),
+      copula_(named("cop")),
+      universal_(true),
+      width_(in_panels(static_cast<int>(labels.size()))) {
   for (const std::string_view label : labels) {
     Relations bit = named(label.substr(0, label.find(':')));
     universal_ &= bit != 0;
     Relations forbidden = 0;
     for (const auto& [leaves, allowed] : kLeaves) forbidden |= bit & leaves ? ~allowed : 0;
     if (bit & named("nsubj csubj") && label.substr(5) != ":outer") bit |= kInnerSubject;
+    if (label == "vocative:mention" || (label == "vocative" && vocative_ < 0))
+      vocative_ = static_cast<int16_t>(relations_.size());
     relations_.push_back(bit), forbidden_below_.push_back(forbidden);
   }
   for (const auto& tag : inventory.tags())
@@ -112,6 +118,22 @@ WordTraits LabelRules::traits(const Analysis& word) const {
           feature(word.feats, "Poss") == "Yes",
           feature(word.feats, "Typo") == "Yes",
           upos == "X" && word.feats.empty()};
+}
+
+// A post that starts with user names is addressed to them, and often leaves its own subject out.
+// The exception is one that goes on as "@ana is" does.
+void LabelRules::label_addressees(Span<const Analysis* const> words, int16_t* labels) const {
+  size_t end = 0;
+  while (end < words.size() && words[end]->form.size() > 1 && words[end]->form[0] == '@') ++end;
+  if (end == 0 || end == words.size() || vocative_ < 0) return;
+  const Analysis& next = *words[end];
+  if (next.upos == "AUX" && feature(next.feats, "Person") == "3" &&
+      feature(next.feats, "Number") == "Sing" && to_lower(next.form) == next.form)
+    return;
+  constexpr Relations kSubject = named("nsubj");
+  for (size_t word = 0; word < end; ++word) {
+    if (relations_[labels[word]] & kSubject) labels[word] = vocative_;
+  }
 }
 
 bool LabelRules::is_proper_noun(WordTraits word) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/buffer.h"
+#include "morphology/auxiliaries.h"
 #include "morphology/tag_inventory.h"
 
 namespace pydfs {
@@ -24,7 +25,7 @@ class LabelRules {
 
   // Bit 0 of a label's `sides` says that a word may give it, and bit 1 that the root may.
   LabelRules(const std::vector<std::string_view>& labels, Span<const uint8_t> sides,
-             const TagInventory& inventory);
+             const TagInventory& inventory, const Auxiliaries& auxiliaries);
 
   // The bits of the relations named, with spaces between them.
   static constexpr Relations relations(std::string_view names);
@@ -39,6 +40,12 @@ class LabelRules {
   const int16_t* ceilings(WordTraits word, Side side) const {
     return &ceilings_[(word.part_of_speech * kSides + side) * width_];
   }
+  // Only a registered lemma may be a copula.
+  bool fits_lemma(int label, const Analysis& word) const {
+    return !(relations_[label] & copula_) || auxiliaries_.may_be_copula(word.known_lemma());
+  }
+  // Turns the user names that start a sentence from subjects into vocatives.
+  void label_addressees(Span<const Analysis* const> words, int16_t* labels) const;
   Relations relation(int label) const { return relations_[label]; }
   // The relations that a word with this label may not give, but for a few exceptions.
   Relations forbidden_below(int label) const { return forbidden_below_[label]; }
@@ -51,6 +58,9 @@ class LabelRules {
       "mark",      "nmod",       "nsubj",    "nummod",   "obj",   "obl",      "orphan", "parataxis",
       "punct",     "reparandum", "root",     "vocative", "xcomp"};
 
+  const Auxiliaries& auxiliaries_;
+  Relations copula_;
+  int16_t vocative_ = -1;
   bool universal_;
   size_t width_;
   std::vector<Relations> relations_, forbidden_below_;

@@ -84,7 +84,9 @@ void TreeRepair::try_labels(int word, Change& best) {
   const int before = errors();
   for (int16_t label = 0; label < label_count_; ++label) {
     const int32_t cost = scores[old] - scores[label];
-    if (cost >= best.cost || allowed[label] == kLowestScore) continue;
+    if (cost >= best.cost || allowed[label] == kLowestScore ||
+        !rules_.fits_lemma(label, *tree_.analyses[word]))
+      continue;
     tree_.labels[word] = label;
     if (errors() < before) best = {cost, word, label};
   }

@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import functools
 import os
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -11,6 +12,7 @@ from pydfs._base.word import Word
 from pydfs._eval.alignment import Node, Span, align, annotate, check_same_text
 from pydfs._io.conllu import read_conllu
 from pydfs._io.input import StrPath, source_name
+from pydfs._models.languages import language_codes, load_language
 
 _UNIVERSAL_FEATURES = frozenset(
     {"PronType", "NumType", "Poss", "Reflex", "Foreign", "Abbr", "Gender", "Animacy", "Number"}
@@ -103,7 +105,7 @@ def evaluate(
         upos=word_score(lambda a, b: a.upos == b.upos),
         xpos=word_score(lambda a, b: a.xpos == b.xpos),
         feats=word_score(lambda a, b: a.feats == b.feats or _universal(a) == _universal(b)),
-        lemmas=word_score(lambda a, b: a.lemma in (None, b.lemma)),
+        lemmas=word_score(_has_same_lemma),
         uas=_f1(len(attached), len(wanted_arcs), len(found_arcs)),
         las=_f1(len(labelled), len(wanted_arcs), len(found_arcs)),
         by=_break_down(by, labelled, wanted_arcs, found_arcs) if by else {},
@@ -134,7 +136,7 @@ def _content_scores(
     counts = {
         "clas": len(right),
         "mlas": sum(morphology(a) == morphology(b) for a, b in right),
-        "blex": sum(a.word.lemma in (None, b.word.lemma) for a, b in right),
+        "blex": sum(_has_same_lemma(a.word, b.word) for a, b in right),
     }
     sizes = [sum(_relation(node) in _CONTENT_RELATIONS for node in side) for side in (gold, system)]
     return {name: _f1(count, *sizes) for name, count in counts.items()}
@@ -185,3 +187,17 @@ def _break_down(by: str, *arcs: Iterable[Node]) -> dict[str, dict[str, float]]:
         }
         for kind in kinds
     }
+
+
+def _has_same_lemma(gold: Word, system: Word) -> bool:
+    """An auxiliary's registered lemma counts as equal to an older treebank's spelling of it."""
+    if gold.lemma is None or gold.lemma == system.lemma:
+        return True
+    stem = gold.lemma.partition("+")[0]
+    return gold.upos == "AUX" and (stem, system.lemma) in _auxiliary_spellings()
+
+
+@functools.cache
+def _auxiliary_spellings() -> set[tuple[str, str]]:
+    rules = (load_language(code).validator for code in language_codes())
+    return {pair for one in rules for pair in one.spellings().items()}

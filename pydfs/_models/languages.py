@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from pydfs._base.errors import InputError
 from pydfs._models.card import Credit
 from pydfs._models.tokenizer_rules import TokenizerRules
+from pydfs._models.validator_rules import ValidatorRules
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -56,7 +57,11 @@ class DataRecipe:
 @dataclasses.dataclass(frozen=True)
 class LexiconRecipe:
     sources: tuple[str, ...] = ()  # Dictionaries and analysers, each written KIND or KIND:NAME.
-    strip: str = ""  # A regular expression for what the treebank writes as a separate word.
+    strip: str = ""  # A regular expression for what to remove from forms and lemmas.
+    # Regular expressions, each with a replacement that gives another usual spelling of a form.
+    spellings: dict[str, str] = dataclasses.field(default_factory=dict)
+    licence: str = ""  # Terms that a model with this lexicon has besides the language's own.
+    credits: tuple[Credit, ...] = ()
 
 
 @dataclasses.dataclass(frozen=True)
@@ -82,8 +87,9 @@ class Language:
     licence: str  # The licence of the model.
     sample: str = ""  # One ordinary sentence, from which the language must be recognized.
     data: DataRecipe
-    lexicon: LexiconRecipe = LexiconRecipe()
+    lexicon: LexiconRecipe = dataclasses.field(default_factory=LexiconRecipe)
     tokenizer: TokenizerRules = dataclasses.field(default_factory=TokenizerRules)
+    validator: ValidatorRules = dataclasses.field(default_factory=ValidatorRules)
     student: StudentRecipe = StudentRecipe()
     # The lowest scores that the model may get on its test file, by the names in `pydfs.Scores`.
     floors: dict[str, float] = dataclasses.field(default_factory=dict)

@@ -9,6 +9,7 @@ from typing import Any
 from pydfs._io.input import StrPath, source_name
 from pydfs._models.registry import check_code
 from pydfs._models.tokenizer_rules import TokenizerRules
+from pydfs._models.validator_rules import ValidatorRules
 
 Files = StrPath | Iterable[StrPath]
 
@@ -39,6 +40,7 @@ class TrainOptions:
     segmented_text: tuple[StrPath, ...] = ()
     tokenizer_rules: TokenizerRules = dataclasses.field(default_factory=TokenizerRules)
     entities: tuple[StrPath, ...] = ()
+    validator_rules: ValidatorRules = dataclasses.field(default_factory=ValidatorRules)
     init: StrPath | None = None
     scorer: str | None = None
     passes: int | None = None

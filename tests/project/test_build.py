@@ -12,6 +12,7 @@ import pydfs
 from pydfs._models.registry import shipped_codes
 
 SPDX_IDS = {"CC BY-SA 4.0": "CC-BY-SA-4.0", "LGPL 2.1": "LGPL-2.1-only", "LGPL-LR": "LGPLLR"}
+SPDX_IDS |= {"ODbL 1.0": "ODbL-1.0", "MPL 1.1": "MPL-1.1"}
 
 
 def compile_as_one_unit(paths, *include_folders):

@@ -14,7 +14,7 @@ from pydfs.cli import _COMMANDS
 # Python takes a module that is None in sys.modules for one that is not installed.
 OPTIONAL = sorted({module for modules in EXTRA_MODULES.values() for module in modules})
 HIDE_EXTRAS = f"import sys; sys.modules.update(dict.fromkeys({OPTIONAL}))\n"
-DEVELOPMENT_EXTRAS = {"test", "lint", "bench"}
+DEVELOPMENT_EXTRAS = {"test", "lint", "bench", "languages"}
 
 
 def python(code, *arguments, cwd=ROOT / "tests"):

@@ -63,7 +63,7 @@ def test_model_labelled_files_teach_entities_only_if_they_mark_some(tmp_path):
     (tmp_path / "with").write_text(plain.to_conllu() + marked.to_conllu())
     (tmp_path / "without").write_text(sentence("see Oslo").to_conllu())
     options = TrainOptions(files=("x",), model_labelled=(tmp_path / "with", tmp_path / "without"))
-    found = [example.entities for example in _silver_examples(options, [])]
+    found = [example.entities for example in _silver_examples(options, lambda word: word, [])]
     assert found == [["O", "O"], ["O", "B-LOC"], None]
 
 

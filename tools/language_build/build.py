@@ -42,6 +42,7 @@ class Build:
             tokenizer_rules=language.tokenizer,
             entities=files.entity_files(data, language, "train"),
             language=language.code,
+            validator_rules=language.validator,
             device=device,
         )
 

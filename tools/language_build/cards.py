@@ -26,7 +26,7 @@ def complete_card(
         read_card(model._archive),
         credit=None,
         notes=None,
-        licence=language.licence,
+        licence=licence_of(language),
         credits=[*credits_of(language), *filter(None, [teacher])],
         licence_notes=language.card.licence_note or None,
         weak_spots=language.card.weak_spots or None,
@@ -34,6 +34,10 @@ def complete_card(
         published_las=language.card.published_las,
     )
     return pydfs.Parser(with_card(model._archive, card))
+
+
+def licence_of(language: Language) -> str:
+    return " and ".join(filter(None, [language.licence, language.lexicon.licence]))
 
 
 def credits_of(language: Language) -> list[Credit]:
@@ -45,7 +49,7 @@ def credits_of(language: Language) -> list[Credit]:
         for credit in _treebank_credits("First weights", ancestor, [ancestor.data.treebank]):
             source = f"those of the {ancestor.name} model, from {credit.source}"
             credits.append(dataclasses.replace(credit, source=source))
-    return [*credits, *language.credits]
+    return [*credits, *language.lexicon.credits, *language.credits]
 
 
 def _treebank_credits(role: str, language: Language, parts: Iterable[str]) -> Iterator[Credit]:

@@ -66,7 +66,7 @@ class Gold(NamedTuple):
 
 def write_gold(data: Path, language: Language, work: Path) -> None:
     for name, sentences in zip(("train", "dev", "run-on"), split_gold(data, language), strict=True):
-        write_sentences(work / f"{name}.conllu", (_tidy(s, language.data) for s in sentences))
+        write_sentences(work / f"{name}.conllu", (_tidy(s, language) for s in sentences))
 
 
 def split_gold(data: Path, language: Language) -> Gold:
@@ -107,13 +107,15 @@ def key_of(sentence: Sentence) -> str:
     return re.sub(r"\W", "", "".join(word.form for word in sentence).casefold())
 
 
-def _tidy(sentence: Sentence, recipe: DataRecipe) -> Sentence:
-    if recipe.xpos and "[PUNCT]" not in sentence.to_conllu():
+def _tidy(sentence: Sentence, language: Language) -> Sentence:
+    recipe, validator = language.data, language.validator
+    if recipe.xpos and not validator.obsolete_features and "[PUNCT]" not in sentence.to_conllu():
         return sentence
     words = (
         word._replace(
             lemma=word.form if word.lemma == "[PUNCT]" else word.lemma,  # MarkIT has this.
             xpos=word.xpos if recipe.xpos else None,
+            feats=validator.current_feats(word.upos, word.feats),
         )
         for word in sentence
     )

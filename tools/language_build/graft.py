@@ -1,26 +1,37 @@
 """Give a model's network a newly trained tokenizer and lemmatizer."""
 
 import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
 
 from pydfs import InputError, Parser, _core, load
 from pydfs._io.input import StrPath
-from pydfs._models.archives import with_card
+from pydfs._models.archives import as_archive, with_card
 from pydfs._models.card import read_card
 from pydfs._models.languages import Language
 from pydfs._train.distill.fine_tuning import make_text_model
 from pydfs._train.options import TrainOptions, file_names
+from pydfs._train.student.warm_start import stored_tags
 
 # All other sections of a dense model belong to its tokenizer and lemmatizer.
 _KEPT_SECTIONS = {"dense", "morphology", "entities", "labels", "style", "language", "card"}
 _KEPT_SECTIONS |= {"curve", "confidence", "winners"}
 
 
-def graft(model: StrPath, language: Language, options: TrainOptions) -> Parser:
+def graft(
+    model: StrPath, language: Language, options: TrainOptions, labelled: Sequence[Path]
+) -> Parser:
     archive = load(model)._archive
     if "dense.shape" not in archive or archive.language.decode() != language.code:
         raise InputError(f"{model}: not a dense model of the language {language.code}")
+    options = dataclasses.replace(options, model_labelled=tuple(labelled))
     card = dataclasses.replace(read_card(archive), lexicon=file_names(options.lexicon))
-    return Parser(with_card(_network_of(archive) | make_text_model(options), card))
+    tags = "".join(
+        f"{upos}\t{xpos}\t{language.validator.current_feats(upos, feats) or ''}\n"
+        for upos, xpos, feats in stored_tags(archive)
+    )
+    network = _network_of(archive) | as_archive({"dense.tags": tags.encode()})
+    return Parser(with_card(network | make_text_model(options), card))
 
 
 def _network_of(archive: _core.Archive) -> _core.Archive:

@@ -1,6 +1,7 @@
 """Write a language's lexicon, in the format of `pydfs train --lexicon`, from its sources."""
 
 import collections
+import functools
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,7 @@ from pydfs._models.languages import Language
 # These bound what the lexicon adds to a model. Each lemma takes four bytes, and each form that the
 # lemmatizer's rules get wrong about twenty.
 _MAX_LEMMAS, _MAX_FORMS = 120_000, 1_000_000
+_USUAL_SHARE, _FEW_FORMS = 0.005, 4
 _WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
 
 
@@ -34,6 +36,10 @@ def write_lexicon(language: Language, data: Path, work: Path) -> tuple[Path, ...
     if strip := language.lexicon.strip:
         entries = ((re.sub(strip, "", f), re.sub(strip, "", lemma), u) for f, lemma, u in entries)
     paradigms = _paradigms_of(entries, material.gold)
+    for pattern, replacement in language.lexicon.spellings.items():
+        respell = functools.partial(re.compile(pattern).sub, replacement)
+        for forms in paradigms.values():
+            forms |= set(map(respell, forms))
     uses = collections.Counter(_WORD.findall(raw_text.lower()))
     with open_atomically(path) as file:
         file.write(header)
@@ -50,7 +56,35 @@ def _paradigms_of(entries: Iterable[Entry], gold: Iterable[Sentence]) -> Paradig
     if untagged:
         for key, forms in tag_paradigms(untagged, gold).items():
             paradigms[key] |= forms
-    return {key: forms for key, forms in paradigms.items() if re.fullmatch(r"[\w'’+-]+", key[0])}
+    words = {key: forms for key, forms in paradigms.items() if re.fullmatch(r"[\w'’+-]+", key[0])}
+    return without_errors(words)
+
+
+def without_errors(paradigms: Paradigms) -> Paradigms:
+    """Drop or repair three kinds of entry that tables compiled by programs often have."""
+    verbs = {lemma for lemma, upos in paradigms if upos == "VERB"}
+    endings = collections.Counter(lemma[-2:] for lemma in verbs)
+    # Where verbs share a few endings, a "verb" with a rare one is an inflected form of another.
+    usual = {ending for ending, count in endings.items() if count >= _USUAL_SHARE * len(verbs)}
+    has_few_endings = sum(endings[ending] for ending in usual) > 0.9 * len(verbs)
+    cleaned: Paradigms = collections.defaultdict(set)
+    for (lemma, upos), forms in paradigms.items():
+        if "+" in lemma:  # An analyser's chains of morphemes have none of these errors.
+            cleaned[lemma, upos] = forms
+            continue
+        is_odd = upos == "VERB" and has_few_endings and lemma[-2:] not in usual
+        if is_odd and len(forms) < _FEW_FORMS:
+            continue
+        for form in forms:
+            if upos == "NOUN" and len(form) + 3 <= len(lemma) and form[0] == lemma[0]:
+                continue  # This is an abbreviation with its expansion.
+            base = lemma
+            if upos == "VERB" and form[0].lower() != lemma[0]:
+                # The form may be filed under a derived verb, as "gegessen" is under "weiteressen".
+                bases = (lemma[at:] for at in range(2, len(lemma) - 3) if lemma[:at] not in form)
+                base = next(filter(verbs.__contains__, bases), lemma)
+            cleaned[base, upos].add(form)
+    return cleaned
 
 
 def most_useful(paradigms: Paradigms, uses: collections.Counter[str]) -> Iterator[Entry]:

@@ -87,11 +87,13 @@ _OPENCORPORA_NAMES = {"Name", "Geox", "Orgn", "Trad"}
 
 
 def _pymorphy(code: str, _: Material) -> Iterator[Entry]:
-    """Read OpenCorpora's dictionary. It always writes ё, which most text spells as е."""
+    """Read OpenCorpora's dictionary. It always writes ё, whose dots most text leaves out."""
     import pymorphy3
 
     tags: dict[int, str] = {}
-    for form, tag, lemma, *_place in pymorphy3.MorphAnalyzer(lang=code).dictionary.iter_known_words():
+    for form, tag, lemma, *_place in pymorphy3.MorphAnalyzer(
+        lang=code
+    ).dictionary.iter_known_words():
         if (upos := tags.get(id(tag))) is None:
             upos = "PROPN" if tag.grammemes & _OPENCORPORA_NAMES else _OPENCORPORA_TAGS.get(tag.POS)
             upos = tags[id(tag)] = "" if tag.grammemes & _OPENCORPORA_SKIPPED else upos or ""

@@ -5,7 +5,6 @@ that the treebank also has are the training data.
 """
 
 import collections
-import os.path
 from collections.abc import Iterable, Mapping, Sequence
 
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -72,7 +71,9 @@ def _tags_of_lemmas(
 
 
 def _change(form: str, lemma: str) -> str:
-    shared = len(os.path.commonprefix([form, lemma]))
+    shared = 0
+    while shared < min(len(form), len(lemma)) and form[shared] == lemma[shared]:
+        shared += 1
     return f"{lemma[shared:]}>{form[shared:]}"
 
 

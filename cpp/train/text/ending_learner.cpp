@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "morphology/lemma_guesser.h"
 #include "text/unicode.h"
 
 namespace pydfs {
@@ -15,7 +16,7 @@ constexpr char32_t kWildcard = RewriteRule::kAnyLetter;
 
 std::u32string letters_of(std::string_view text) {
   std::u32string letters;
-  for (size_t at = 0; at < text.size();) letters += LemmaGuesser::letter(next_char(text, at));
+  for (size_t at = 0; at < text.size();) letters += EndingRules::letter(next_char(text, at));
   return letters;
 }
 
@@ -25,7 +26,8 @@ size_t shared_start(std::u32string_view a, std::u32string_view b) {
 
 // Turns the letters of a longest common subsequence into wildcards.
 void blank_shared_letters(std::u32string& a, std::u32string& b) {
-  std::vector<std::vector<int>> shared(a.size() + 1, std::vector<int>(b.size() + 1));
+  constexpr size_t kMost = RewriteRule::kMaxLetters;
+  uint8_t shared[kMost + 1][3 * kMost + 1] = {};
   for (size_t i = a.size(); i-- > 0;) {
     for (size_t j = b.size(); j-- > 0;) {
       shared[i][j] =
@@ -41,25 +43,6 @@ void blank_shared_letters(std::u32string& a, std::u32string& b) {
   }
 }
 
-// As a line of "lemmas.rewritings"; none for a change too large to say anything about other words.
-std::optional<std::string> rewriting_between(std::u32string_view form, std::u32string_view lemma) {
-  size_t front = 0, stats = shared_start(form, lemma);
-  for (size_t cut = 1; cut <= kMaxPrefixLength && cut < form.size(); ++cut) {
-    const size_t longer = shared_start(form.substr(cut), lemma);
-    if (longer >= kMinStemLength && longer > stats + 1) front = cut, stats = longer;
-  }
-  std::u32string strip(form.substr(front + stats)), append(lemma.substr(stats));
-  if (strip.size() > RewriteRule::kMaxLetters || append.size() > 3 * RewriteRule::kMaxLetters)
-    return std::nullopt;
-  blank_shared_letters(strip, append);
-  std::string line;
-  for (const char32_t letter :
-       std::u32string(form.substr(0, front)) + U'\t' + strip + U'\t' + append)
-    append_char(letter, line);
-  if (line.find_first_of("0123456789\r") != line.npos) return std::nullopt;
-  return line;
-}
-
 bool may_fit(const std::u32string& strip, const std::u32string& ending) {
   const auto [in_strip, in_ending] = std::mismatch(
       strip.rbegin(), strip.rend(), ending.rbegin(), ending.rend(),
@@ -69,18 +52,39 @@ bool may_fit(const std::u32string& strip, const std::u32string& ending) {
 
 }  // namespace
 
-void EndingLearner::add(std::string_view form, std::string_view lemma, const TagCode& tag) {
-  auto& [unchanged, all] = unchanged_[LemmaGuesser::uninflected_key(tag)];
-  unchanged += form == lemma, ++all;
-  const std::u32string letters = letters_of(form);
-  const std::optional<std::string> line = rewriting_between(letters, letters_of(lemma));
+std::optional<std::string> rewriting_between(std::string_view form_text,
+                                             std::string_view lemma_text, size_t most_letters) {
+  const std::u32string all_letters = letters_of(form_text), lemma = letters_of(lemma_text);
+  const std::u32string_view form = all_letters;
+  size_t front = 0, shared = shared_start(form, lemma);
+  for (size_t cut = 1; cut <= kMaxPrefixLength && cut < form.size(); ++cut) {
+    const size_t longer = shared_start(form.substr(cut), lemma);
+    if (longer >= kMinStemLength && longer > shared + 1) front = cut, shared = longer;
+  }
+  std::u32string strip(form.substr(front + shared)), append(lemma.substr(shared));
+  if (strip.size() > most_letters || append.size() > 3 * most_letters) return std::nullopt;
+  blank_shared_letters(strip, append);
+  std::string line;
+  for (const char32_t letter :
+       std::u32string(form.substr(0, front)) + U'\t' + strip + U'\t' + append)
+    append_char(letter, line);
+  if (line.find_first_of("0123456789\r") != line.npos) return std::nullopt;
+  return line;
+}
+
+void EndingLearner::add(std::string_view form, std::string_view lemma,
+                        std::initializer_list<uint32_t> tag_keys) {
+  for (const uint32_t key : tag_keys) {
+    auto& [unchanged, all] = unchanged_[LemmaGuesser::uninflected_key(key)];
+    unchanged += form == lemma, ++all;
+  }
+  const std::optional<std::string> line = rewriting_between(form, lemma, limits_.letters);
   if (!line) return;
   const int number = rewritings_.add(*line);
   if (strips_.size() < rewritings_.size())
     strips_.push_back(letters_of(RewriteRule::read(*line).strip));
-  const Type* type = &types_.emplace_back(Type{letters, number});
-  by_tag_[LemmaGuesser::full_tag_key(tag)].push_back(type);
-  by_tag_[LemmaGuesser::coarse_tag_key(tag)].push_back(type);
+  const Type* type = &types_.emplace_back(Type{letters_of(form), number});
+  for (const uint32_t key : tag_keys) by_tag_[key].push_back(type);
 }
 
 uint32_t EndingLearner::place_of(const Distribution& distribution) {
@@ -90,9 +94,9 @@ uint32_t EndingLearner::place_of(const Distribution& distribution) {
            distribution[at + 1].first < kNegligible;
     // Coarse steps let many endings share one list.
     const double cost =
-        2 * std::round(-std::log(distribution[at].first) * LemmaGuesser::kCostUnit / 2);
-    list.push_back(LemmaGuesser::Choice{static_cast<uint32_t>(distribution[at].second),
-                                        static_cast<uint32_t>(std::min(cost, 127.0)), last != 0}
+        2 * std::round(-std::log(distribution[at].first) * EndingRules::kCostUnit / 2);
+    list.push_back(EndingRules::Choice{number_of(rewritings_[distribution[at].second]),
+                                       static_cast<uint32_t>(std::min(cost, 127.0)), last != 0}
                        .pack());
   }
   const auto [place, is_new] = places_.try_emplace(list, choices_.size());
@@ -119,33 +123,37 @@ void EndingLearner::grow(uint32_t key, const std::u32string& ending,
   endings_.insert({types.size(), {key, place_of(distribution)}});
 
   // Longer endings would only agree, unless a rule from a shorter one still competes.
-  const bool settled = kinds == 1 && distribution[0].first > 0.85;
-  if (settled || types.size() == 1 || ending.size() == LemmaGuesser::kMaxEndingLength) return;
+  const bool settled = (kinds == 1 && distribution[0].first > 0.85) || kinds <= limits_.rules;
+  if (settled || types.size() == 1 || ending.size() == EndingRules::kMaxEndingLength) return;
   std::map<char32_t, std::vector<const Type*>> by_letter;
   for (const Type* type : types) {
     if (type->form.size() > ending.size())
       by_letter[type->form[type->form.size() - ending.size() - 1]].push_back(type);
   }
   for (const auto& [letter, some] : by_letter) {
+    if (some.size() < limits_.types) continue;
     if (some.size() > 1 || some[0]->rewriting != distribution[0].second || ending.empty())
-      grow(LemmaGuesser::longer_key(key, letter), letter + ending, some, distribution);
+      grow(EndingRules::longer_key(key, letter), letter + ending, some, distribution);
   }
 }
 
-void EndingLearner::store(Archive& archive) {
-  const auto none = static_cast<uint32_t>(rewritings_.add("\t\t"));
-  choices_ = {LemmaGuesser::Choice{none, 0, true}.pack()};  // so that no list is at 0
+void EndingLearner::learn() {
+  const uint32_t none = number_of("\t\t");
+  choices_ = {EndingRules::Choice{none, 0, true}.pack()};  // so that no list is at 0
   for (const auto& [key, types] : by_tag_) grow(key, {}, types, {});
   for (const auto& [key, counts] : unchanged_) {
     if (counts.first >= kUninflected * counts.second) endings_.insert({counts.second, {key, 1}});
   }
+}
+
+void EndingLearner::store(const std::string& section, Archive& archive) const {
   CompactTable::Entries entries;
   for (const auto& ending : endings_) entries.push_back(ending.second);
   std::string lines;
-  for (const std::string& line : rewritings_.all()) lines += line + '\n';
-  archive.put("lemmas.endings", CompactTable::build(entries));
-  archive.put("lemmas.choices", choices_);
-  archive.put("lemmas.rewritings", std::move(lines));
+  for (const std::string& line : stored_.all()) lines += line + '\n';
+  archive.put(section + ".endings", CompactTable::build(entries));
+  archive.put(section + ".choices", choices_);
+  archive.put(section + ".rewritings", std::move(lines));
 }
 
 }  // namespace pydfs

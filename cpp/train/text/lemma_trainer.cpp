@@ -3,32 +3,35 @@
 #include "morphology/lemma_model.h"
 #include "text/unicode.h"
 #include "train/common/tables.h"
+#include "train/text/compound_trainer.h"
+#include "train/text/dictionary_trainer.h"
 #include "train/text/ending_learner.h"
+#include "train/text/morpheme_trainer.h"
 #include "train/text/text_trainers.h"
 
 namespace pydfs {
 namespace {
 
-struct WordType {
-  std::string form, lemma, lower_form, lower_lemma;
-  TagCode tag;
-  size_t count;
-};
-
 std::vector<WordType> count_types(const Sample& sample, const Normalizer& normalizer) {
-  std::map<std::tuple<int, int, int>, size_t> counts;
+  std::map<std::tuple<int, int, int, WordPlace>, size_t> counts;
   for (const int32_t sentence : sample.sentences()) {
-    for (const auto& [form, lemma, tag] : sample.corpus().ids(sentence))
-      ++counts[{form, lemma, tag}];
+    const Span<const Corpus::Ids> words = sample.corpus().ids(sentence);
+    for (size_t at = 0; at < words.size(); ++at) {
+      const bool before_name =
+          at + 1 < words.size() && sample.corpus().analysis(words[at + 1]).upos == "PROPN";
+      ++counts[{words[at].form, words[at].lemma, words[at].tag, word_place(at == 0, before_name)}];
+    }
   }
   std::vector<WordType> types;
   for (const auto& [entry, count] : counts) {
-    const auto [form_id, lemma_id, tag_id] = entry;
+    const auto [form_id, lemma_id, tag_id, place] = entry;
     const Analysis word = sample.corpus().analysis({form_id, lemma_id, tag_id});
     const std::string form = normalizer.normalized(word.form),
                       lemma = normalizer.normalized(word.lemma);
     if (form.empty() || lemma.empty()) continue;
-    types.push_back({form, lemma, to_lower(form), to_lower(lemma), encode_tags(word), count});
+    const std::string lower = to_lower(lemma);
+    types.push_back({form, lemma, to_lower(form), lower, lower, std::string(word.xpos),
+                     encode_tags(word), place, count});
   }
   return types;
 }
@@ -47,7 +50,6 @@ class Exceptions {
       if (keys.size == 1) continue;
       inflected_tags_[type.tag.upos][LemmaGuesser::full_tag_key(type.tag)].first = type.tag;
       ++inflected_tags_[type.tag.upos][LemmaGuesser::full_tag_key(type.tag)].second;
-      in_treebank_.insert(keys.keys[1]);
     }
     const auto wanted = [&](uint32_t key) { return most_frequent_first(votes[key])[0]; };
     for (const WordType& type : types) {
@@ -56,7 +58,7 @@ class Exceptions {
       // The tagger may get a word's features wrong, so the coarse tag should do by itself.
       const std::string_view lemma = wanted(keys.keys[1]);
       if (guess(type.lower_form, type.tag) != lemma ||
-          !is_guessed(type.lower_form, type.tag.upos, lemma, lemma))
+          !is_guessed(type.lower_form, type.tag.upos, lemma))
         add(keys.keys[1], type.lower_form, lemma);
     }
     for (const WordType& type : types) {
@@ -65,28 +67,6 @@ class Exceptions {
       const std::string_view found =
           covered ? wanted(keys.keys[1]) : guess(type.lower_form, type.tag);
       if (found != wanted(keys.keys[0])) add(keys.keys[0], type.lower_form, wanted(keys.keys[0]));
-    }
-  }
-
-  // The treebank's lemmas take precedence over the lexicon's.
-  void learn(const Lexicon& lexicon) {
-    std::map<std::pair<std::string, uint32_t>, std::vector<std::string>> listed;
-    std::string scratch;
-    for (const auto& [form, lemma, upos] : lexicon) {
-      const std::string lower = to_lower(as_seen(form, scratch));
-      listed[{lower, hash_text(upos)}].push_back(to_lower(as_seen(lemma, scratch)));
-    }
-    for (const auto& [word, lemmas] : listed) {
-      const auto& [form, upos] = word;
-      const uint32_t key = keys_of(form, {upos}).keys[1];
-      // "Glasses" may be listed as a word, and still be the plural of "glass".
-      const auto rank = [&, &form = form](const std::string& lemma) {
-        return std::pair(lemma != form, guesser_.words()[form_atom(lemma)][WordFacts::kFrequency]);
-      };
-      const std::string& best = *std::max_element(
-          lemmas.begin(), lemmas.end(), [&](auto& a, auto& b) { return rank(a) < rank(b); });
-      if (best == form || form.empty() || best.empty() || in_treebank_.count(key)) continue;
-      if (!is_guessed(form, upos, best, form)) add(key, form, best);
     }
   }
 
@@ -107,13 +87,12 @@ class Exceptions {
     return guess_;
   }
 
-  // By the coarse tag, and by each of its usual inflected tags, unless one gives `harmless`.
-  bool is_guessed(const std::string& form, uint32_t upos, std::string_view lemma,
-                  std::string_view harmless) {
+  // By the coarse tag, and by each of its usual inflected tags.
+  bool is_guessed(const std::string& form, uint32_t upos, std::string_view lemma) {
     constexpr size_t kUsualTypes = 5;
     for (const auto& entry : inflected_tags_[upos]) {
       const auto& [tag, types] = entry.second;
-      if (types >= kUsualTypes && guess(form, tag) != lemma && guess_ != harmless) return false;
+      if (types >= kUsualTypes && guess(form, tag) != lemma) return false;
     }
     return guess(form, {upos}) == lemma;
   }
@@ -126,16 +105,41 @@ class Exceptions {
 
   const LemmaGuesser& guesser_;
   std::map<uint32_t, std::map<uint32_t, std::pair<TagCode, size_t>>> inflected_tags_;
-  std::set<uint32_t> in_treebank_;
   std::map<uint32_t, int32_t> rules_;
   StringIndex edits_;
   std::string guess_;
 };
 
+// Each class gets the longest endings of which a new lemma would very seldom have an unseen one.
+std::vector<int32_t> learn_lemma_endings(const LemmaSets& lemmas_by_class) {
+  constexpr size_t kMinLemmas = 50;
+  constexpr double kMaxUnseenShare = 0.01;
+  CompactTable::Entries entries;
+  for (const auto& [kind, lemmas] : lemmas_by_class) {
+    for (int letters = LemmaGuesser::kMaxLemmaEnding; letters > 0 && lemmas.size() >= kMinLemmas;
+         --letters) {
+      std::map<uint32_t, size_t> counts;
+      for (const std::string& lemma : lemmas)
+        ++counts[LemmaGuesser::lemma_ending_key(lemma, kind, letters)];
+      const auto is_single = [](const auto& entry) { return entry.second == 1; };
+      if (std::count_if(counts.begin(), counts.end(), is_single) > kMaxUnseenShare * lemmas.size())
+        continue;
+      entries.insert(entries.begin(), {LemmaGuesser::lemma_ending_key({}, kind, 0), letters});
+      // An ending that so few of many lemmas have is more likely an error than a pattern.
+      for (const auto& [key, count] : counts) {
+        if (count > lemmas.size() / 2000) entries.emplace_back(key, 1);
+      }
+      break;
+    }
+  }
+  return CompactTable::build(entries);
+}
+
 // From general keys to exact ones, with a rule only where it gets more words right.
-std::vector<int32_t> learn_casings(const std::vector<WordType>& types, const Vocabulary& words) {
+std::vector<int32_t> learn_casings(const std::vector<WordType>& types,
+                                   const LemmaGuesser& guesser) {
   struct Case {
-    std::array<uint32_t, 4> keys;
+    std::array<uint32_t, LemmaModel::kCasingKeys> keys;
     std::array<bool, LemmaModel::kCasings> right;
     size_t count;
     int outcome;
@@ -144,29 +148,30 @@ std::vector<int32_t> learn_casings(const std::vector<WordType>& types, const Voc
   for (const WordType& type : types) {
     WordCode code;
     encode_form(type.form, code.atoms);
-    Case one{LemmaModel::casing_keys(code.atoms[kAtomShape], type.lower_lemma, type.tag, words),
+    Case one{LemmaModel::casing_keys(code.atoms[kAtomShape], type.lower_lemma, type.tag, type.place,
+                                     guesser),
              {},
              type.count,
              LemmaModel::kAsForm};
     for (int casing = 0; casing < LemmaModel::kCasings; ++casing) {
-      std::string lemma = type.lower_lemma;
+      std::string lemma = type.marked_lemma;
       LemmaModel::recase(static_cast<LemmaModel::Casing>(casing), type.form, lemma);
       one.right[casing] = lemma == type.lemma;
     }
     cases.push_back(one);
   }
   std::map<uint32_t, int32_t> rules;
-  for (size_t level = 4; level-- > 0;) {
+  for (size_t level = LemmaModel::kCasingKeys; level-- > 0;) {
     std::map<uint32_t, std::array<int64_t, LemmaModel::kCasings>> gains;
     for (const Case& one : cases) {
-      const int64_t votes = level == 0 ? one.count : 1;
+      const int64_t votes = level <= 1 ? one.count : 1;
       for (int casing = 0; casing < LemmaModel::kCasings; ++casing)
         gains[one.keys[level]][casing] += votes * (one.right[casing] - one.right[one.outcome]);
     }
     for (Case& one : cases) {
       const auto& gain = gains[one.keys[level]];
       const auto best = std::max_element(gain.begin(), gain.end());
-      if (*best > (level > 0)) rules[one.keys[level]] = one.outcome = int(best - gain.begin());
+      if (*best > (level > 1)) rules[one.keys[level]] = one.outcome = int(best - gain.begin());
     }
   }
   return HashTable::build(rules);
@@ -175,30 +180,42 @@ std::vector<int32_t> learn_casings(const std::vector<WordType>& types, const Voc
 }  // namespace
 
 Archive train_lemmas(const Archive& words, const Sample& sample, const Lexicon& lexicon) {
-  const std::vector<WordType> types = count_types(sample, Normalizer(words));
+  std::vector<WordType> types = count_types(sample, Normalizer(words));
   Archive lemmas;
   if (types.empty()) {
     lemmas.put("lemmas.edits", std::string());
     lemmas.put("lemmas.rules", HashTable::build({}));
     return lemmas;
   }
-  EndingLearner endings;
+  const bool has_chains = has_morpheme_chains(types),
+             has_dictionary = !lexicon.empty() && !has_chains;
+  if (has_chains) lemmas.update(train_morpheme_segmenter(types, lexicon));
+  const bool has_marks = has_dictionary && remove_compound_marks(types, lemmas);
+  LemmaSets all_lemmas;
+  if (has_dictionary)
+    lemmas.update(train_dictionary(lexicon, Vocabulary(words), types, all_lemmas));
+
+  constexpr EndingLearner::Limits kEveryEnding{8, 1, 0};
+  EndingLearner endings(kEveryEnding);
   std::set<std::tuple<std::string_view, std::string_view, uint32_t>> seen;
   for (const WordType& type : types) {
-    if (seen.insert({type.lower_form, type.lower_lemma, LemmaGuesser::full_tag_key(type.tag)})
-            .second)
-      endings.add(type.lower_form, type.lower_lemma, type.tag);
+    const uint32_t key = LemmaGuesser::full_tag_key(type.tag);
+    if (!has_chains && seen.insert({type.lower_form, type.lower_lemma, key}).second)
+      endings.add(type.lower_form, type.lower_lemma, {key, LemmaGuesser::coarse_tag_key(type.tag)});
+    all_lemmas[Dictionary::word_class(type.tag.upos)].insert(type.lower_lemma);
   }
-  endings.store(lemmas);
+  endings.learn();
+  endings.store("lemmas", lemmas);
+  lemmas.put("lemmas.lemma_endings", learn_lemma_endings(all_lemmas));
 
   Archive so_far = words;
   so_far.update(lemmas);
   const LemmaGuesser guesser(so_far);
   Exceptions exceptions(guesser);
   exceptions.learn(types);
-  exceptions.learn(lexicon);
   exceptions.store(lemmas);
-  lemmas.put("lemmas.casings", learn_casings(types, guesser.words()));
+  lemmas.put("lemmas.casings", learn_casings(types, guesser));
+  if (has_marks) train_compound_marker(types, guesser, lemmas);
   return lemmas;
 }
 

@@ -354,8 +354,9 @@ std::vector<int32_t> WordCounts::vocabulary(bool for_training) const {
     listed += word.listed;
   }
   std::sort(ranked.begin(), ranked.end());
+  // The lemmatizer has its own table, so a lexicon that cannot fit here gets no room of its own.
   const size_t most = style_.splits == LetterSplits::kNoLetters
-                          ? kMaxVocabulary + std::min(listed, kMaxListedWords)
+                          ? kMaxVocabulary + (listed <= kMaxListedWords ? listed : 0)
                           : kMaxUnspacedWords;
   ranked.resize(std::min(ranked.size(), most));
   CompactTable::Entries entries;

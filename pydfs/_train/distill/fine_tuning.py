@@ -9,6 +9,7 @@ from pydfs import _core
 from pydfs._base.errors import InputError, ModelError
 from pydfs._base.sentence import Sentence, sentence_from_columns, with_words
 from pydfs._eval.scores import evaluate
+from pydfs._models.archives import as_archive
 from pydfs._models.card import Credit, ModelCard, read_card
 from pydfs._parse.parser import Parser, load
 from pydfs._teacher.vocabulary import Vocabulary, coarse_tag
@@ -91,7 +92,7 @@ def make_text_model(options: TrainOptions) -> _core.Archive:
     initial = InitialModel.of(options)
     if initial and initial.is_fine_tuned:  # The new network replaces the other sections left.
         return initial.archive.without("dense").without("morphology").without("entities")
-    return train_text_model(
+    return as_archive(options.validator_rules.arrays()) | train_text_model(
         options.files,
         raw_text=options.raw_text,
         lexicon=options.lexicon,

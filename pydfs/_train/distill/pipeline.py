@@ -8,13 +8,14 @@ import collections
 import dataclasses
 import functools
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._base.sentence import Sentence
+from pydfs._base.word import Word
 from pydfs._io.conllu import read_conllu
 from pydfs._models.archives import with_card
 from pydfs._models.card import ModelCard
@@ -24,6 +25,7 @@ from pydfs._train import examples
 from pydfs._train.calibration.dense import tune_dense
 from pydfs._train.data import Dataset
 from pydfs._train.distill.adaptation import teachers_encoder
+from pydfs._train.distill.dictionary_tags import TagCorrector
 from pydfs._train.distill.fine_tuning import (
     InitialModel,
     complete_tags,
@@ -85,7 +87,7 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
     text_model = make_text_model(options)
 
     silver_dev: list[Sentence] = []
-    silver_ids = dataset.add(_silver_examples(options, silver_dev))
+    silver_ids = dataset.add(_silver_examples(options, TagCorrector(text_model), silver_dev))
     encoder = student_config.encoder
     raw = read_raw_sentences(text_model, options) if encoder else []
     raw_counts = collections.Counter(form for sentence in raw for form in sentence.forms)
@@ -137,7 +139,9 @@ def _hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]
     return train or sentences, [sentence for sentence, fold in folds if fold == 0]
 
 
-def _silver_examples(options: TrainOptions, held_out: list[Sentence]) -> Iterator[examples.Example]:
+def _silver_examples(
+    options: TrainOptions, correct: Callable[[Word], Word], held_out: list[Sentence]
+) -> Iterator[examples.Example]:
     """Yield the model-labelled sentences, except for a few that are appended to ``held_out``."""
     held_out_words = 0
     for path in options.model_labelled:
@@ -150,7 +154,7 @@ def _silver_examples(options: TrainOptions, held_out: list[Sentence]) -> Iterato
                 held_out_words += len(sentence)
             else:
                 entities = examples.entity_tags(sentence) if has_entities else None
-                yield examples.Example(sentence.words, entities)
+                yield examples.Example(tuple(map(correct, sentence)), entities)
 
 
 def _calibrate(

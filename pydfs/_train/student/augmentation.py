@@ -43,6 +43,7 @@ class Augmentation:
             self._replace_symbols: (4, []),
             self._add_bullet: (1, [("PUNCT", "punct")]),
             self._make_mention: (1, []),
+            self._add_addressee: (1, [("PROPN", "vocative")]),
         }
         weights = [weight for weight, _ in changes.values()]
         tags, labels, first = (
@@ -154,11 +155,23 @@ class Augmentation:
         single = [at for at in names if at - 1 not in names and at + 1 not in names]
         if not single:
             return rows
-        at, word = rng.choice(single), rng.choice(self._words)
-        ending = rng.choice(("", str(rng.randrange(100)), f"_{word}", word.title()))
-        name = self._dataset.forms[rows[at].form] + ending
-        form = rng.choice("@@#") + rng.choice((name, name.lower()))
+        at = rng.choice(single)
+        # A user name that starts a post is its addressee, whatever the rest says.
+        form = rng.choice("@@#" if at else "#") + self._user_name(
+            self._dataset.forms[rows[at].form]
+        )
         return [*rows[:at], rows[at]._replace(form=self._dataset.form_id(form)), *rows[at + 1 :]]
+
+    def _add_addressee(self, rows: list[Row]) -> list[Row]:
+        names = [self._rng.choice(self._words) for _ in range(self._rng.choice((1, 1, 1, 2)))]
+        root = _root(rows) + len(names)
+        added = [self._word(f"@{self._user_name(n)}", "PROPN", root, "vocative") for n in names]
+        return _insert(rows, 0, added)
+
+    def _user_name(self, name: str) -> str:
+        rng, word = self._rng, self._rng.choice(self._words)
+        name += rng.choice(("", str(rng.randrange(100)), f"_{word}", word.title()))
+        return rng.choice((name, name.lower()))
 
 
 def _root(rows: list[Row]) -> int:

@@ -1,0 +1,64 @@
+// A trie of word endings, each with the rewrite rules that may give its lemma. All text here is in
+// lower case.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/compact_table.h"
+#include "base/strings.h"
+#include "text/unicode.h"
+
+namespace pydfs {
+
+// Such as "ä??er" to "a??", which takes "häuser" to "haus".
+struct RewriteRule {
+  static constexpr char kAnyLetter = '\1';   // Each in `strip` is copied to the next in `append`.
+  static constexpr size_t kMaxLetters = 16;  // that are copied
+
+  std::string_view front, strip, append;  // `front` is taken off the word's start
+
+  // From a line with tabs between the three.
+  static RewriteRule read(std::string_view line);
+  bool apply(std::string_view form, std::string& out) const;
+};
+
+class EndingRules {
+ public:
+  static constexpr size_t kMaxEndingLength = 7;  // in letters
+  static constexpr int kCostUnit = 8;            // to one nat
+
+  // An entry of the array "choices". Those for one ending lie together, the likeliest first.
+  struct Choice {
+    uint32_t rewriting, cost;
+    bool last;
+
+    static Choice unpack(uint32_t bits) { return {bits >> 8, bits >> 1 & 127, (bits & 1) != 0}; }
+    int32_t pack() const { return static_cast<int32_t>(rewriting << 8 | cost << 1 | last); }
+  };
+
+  // The array "endings" leads from keys to choices. An ending's key is made from its tag's, a
+  // letter at a time from the last.
+  static uint32_t longer_key(uint32_t key, uint32_t letter) { return hash_pair(key, letter); }
+  // The only invisible letter that is left by now is the non-joiner.
+  static uint32_t letter(CharInfo c) { return c.lower ? c.lower : 0x200C; }
+
+  // Throws ModelError.
+  EndingRules(const Archive& archive, const std::string& section);
+
+  bool has(uint32_t key) const { return endings_.find(key) != 0; }
+  // The packed choices for the longest ending that has any. An unknown tag has none.
+  Span<const int32_t> choices(uint32_t tag_key, std::string_view form) const;
+  // Returns false if there is no such rule, or if it does not fit.
+  bool apply(uint32_t rewriting, std::string_view form, std::string& out) const {
+    return rewriting < rewritings_.size() && rewritings_[rewriting].apply(form, out);
+  }
+
+ private:
+  CompactTable endings_;
+  Span<const int32_t> choices_;
+  std::vector<RewriteRule> rewritings_;
+};
+
+}  // namespace pydfs

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "morphology/word_facts.h"
+
+namespace pydfs {
+
+// Returns the words that an unknown lower-case form may stand for, the likeliest first. They have
+// other accents, or are frequent words that one slip of the fingers turns into the form.
+std::vector<std::string> likely_spellings(std::string_view form, const Vocabulary& words);
+
+}  // namespace pydfs

@@ -1,0 +1,49 @@
+"""The language files agree with the validator of Universal Dependencies."""
+
+import pytest
+from udtools.data import Data
+
+import pydfs
+from pydfs._models.languages import language_codes, load_language
+from pydfs._models.validator_rules import ValidatorRules
+
+
+@pytest.fixture(scope="module")
+def registry():
+    return Data()
+
+
+@pytest.mark.parametrize("code", language_codes())
+def test_auxiliaries_copulas_and_features_are_registered(registry, code):
+    rules, registered_code = load_language(code).validator, {"nb": "no"}.get(code, code)
+    auxiliaries, copulas = registry.get_auxcop_for_language(registered_code)
+    assert set() < set(rules.auxiliaries.split()) <= set(auxiliaries)
+    assert set() < set(rules.copulas.split()) <= set(copulas)
+    features = registry.get_feats_for_language(registered_code)
+    for tag in pydfs.load(code)._archive.text("dense.tags").decode().splitlines():
+        upos, _, feats = tag.split("\t")
+        for feature in filter(None, (rules.current_feats(upos, feats) or "").split("|")):
+            name, values = feature.split("=")
+            assert all(features[name]["byupos"][upos][value] for value in values.split(","))
+
+
+def test_a_respelling_must_lead_to_an_auxiliary():
+    with pytest.raises(ValueError, match="one of the auxiliaries"):
+        ValidatorRules("be", "be", {"has": "have"})
+    with pytest.raises(ValueError, match="both auxiliaries and copulas"):
+        ValidatorRules("be")
+
+
+@pytest.mark.parametrize(
+    ("gold", "system", "upos", "score"),
+    [
+        ("する", "為る", "AUX", 100),
+        ("있+다", "있", "AUX", 100),
+        ("する", "為る", "VERB", 0),
+        ("する", "だ", "AUX", 0),
+    ],
+)
+def test_a_registered_lemma_scores_as_its_old_spelling(gold, system, upos, score):
+    sides = ([pydfs.Sentence(f"1\tx\t{x}\t{upos}\t_\t_\t0\troot\t_\t_")] for x in (gold, system))
+    scores = pydfs.evaluate(*sides)
+    assert scores.lemmas == scores.blex == score
