@@ -1,5 +1,6 @@
 """Language files, model cards and model ids."""
 
+import dataclasses
 import json
 import pickle
 import re
@@ -13,7 +14,13 @@ from language_build import cards
 import pydfs
 from pydfs._models.archives import as_archive
 from pydfs._models.card import read_card
-from pydfs._models.languages import FOLDER, language_codes, load_language, read_language
+from pydfs._models.languages import (
+    FOLDER,
+    LexiconRecipe,
+    language_codes,
+    load_language,
+    read_language,
+)
 from pydfs._models.registry import shipped_codes, shipped_path
 from pydfs.cli import main
 
@@ -40,14 +47,19 @@ def test_a_language_file_uses_only_free_data_and_no_test_file(code):
     assert not any(part.endswith("/test") for part in data.extra)
     licences = " ".join(credit.licence for credit in cards.credits_of(language))
     assert not re.search(r"-NC|\bGPL", licences)
-    assert ("LGPL" in licences) == ("LGPL" in language.licence)
-    assert ("LGPL" in licences) == ("LGPL" in language.card.licence_note)
+    assert ("LGPL" in licences) == ("LGPL" in cards.licence_of(language))
+    assert ("ODbL" in licences) == ("ODbL" in cards.licence_of(language))
+    assert ("LGPL" in language.licence) == ("LGPL" in language.card.licence_note)
+    assert bool(language.lexicon.sources) == bool(language.lexicon.credits)
 
 
 @pytest.mark.parametrize("code", CODES)
 def test_a_shipped_card_agrees_with_its_language_file(code):
     language, card = load_language(code), read_card(pydfs.load(code)._archive)
-    assert (card.licence, card.published_las) == (language.licence, language.card.published_las)
+    if not card.lexicon:  # A model that was built without the lexicon owes it no credit.
+        language = dataclasses.replace(language, lexicon=LexiconRecipe())
+    assert card.licence == cards.licence_of(language)
+    assert card.published_las == language.card.published_las
     assert 0 <= card.test_las - language.floors["las"] < 0.5
     stored = {(credit.source, credit.makers) for credit in card.credits}
     for credit in cards.credits_of(language):
@@ -132,7 +144,9 @@ def test_a_built_model_stores_a_structured_card(tmp_path, capsys, english):
     assert [c["source"] for c in stored["credits"] if c["role"] == "Treebanks"] == [
         "UD German-GSD 2.16"
     ]
-    assert model.info()["credit"].startswith("Licence: CC BY-SA 4.0 and LGPL 2.1. Treebanks: UD")
+    assert model.info()["credit"].startswith(
+        "Licence: CC BY-SA 4.0 and LGPL 2.1 and ODbL 1.0. Treebanks: UD"
+    )
     assert "very little gold data" in model.info()["notes"]
     credits = unwrapped(info(capsys, tmp_path / "model", "--credits"))
     assert "Europarl has no formal licence" in credits and "Dutch model" in credits
