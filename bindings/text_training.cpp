@@ -43,10 +43,11 @@ void register_text_training(py::module_& module) {
       .def(py::init<const Archive&>(), py::keep_alive<1, 2>())
       .def("__call__", &Normalizer::normalized);
   using Words = std::vector<std::string>;
+  using Spellings = TokenizerRules::Spellings;
   using Table = std::map<std::string, std::string>;
   py::class_<TokenizerRules>(module, "TokenizerRules")
-      .def(py::init<Archive, Words, Words, Words, Table, decltype(TokenizerRules::ambiguous), Table,
-                    Table, Words>());
+      .def(py::init<Archive, Words, Words, Words, Table, decltype(TokenizerRules::ambiguous),
+                    Spellings, Spellings, Spellings, Words>());
   py::class_<LemmaModel>(module, "LemmaModel")
       .def(py::init<const Archive&>(), py::keep_alive<1, 2>())
       .def("cost_of_tag", cost_of_tag);

@@ -249,8 +249,9 @@ class TokenizerRules:
         before_numbers: list[str],
         contractions: dict[str, str],
         ambiguous: dict[str, tuple[tuple[str, ...], tuple[str, ...]]],
-        hosts: dict[str, str],
-        common_hosts: dict[str, str],
+        hosts: list[tuple[str, str]],
+        common_hosts: list[tuple[str, str]],
+        accented_hosts: list[tuple[str, str]],
         inflections: list[str],
         /,
     ) -> None: ...

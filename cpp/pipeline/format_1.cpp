@@ -33,7 +33,7 @@ std::vector<int32_t> convert_abbreviations(const Archive& archive) {
 // Format 1 has no vocabulary, and its classifier learned to make every decision itself. So the
 // conventions are switched off, and no pair of segment categories settles a break.
 void convert_tokenizer(Archive& archive) {
-  constexpr auto kAllConventions = static_cast<int32_t>((1u << kConventions) - 1);
+  constexpr auto kAllConventions = static_cast<int32_t>(bit_of(kFirstOptionalConvention) - 1);
   archive.put("tokenizer.abbreviations", convert_abbreviations(archive));
   archive.put("tokenizer.ignored",
               std::vector<int32_t>{kAllConventions & ~(1 << kAbbreviationKeepsStop)});

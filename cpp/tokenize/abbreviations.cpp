@@ -6,6 +6,7 @@ namespace pydfs {
 namespace {
 
 constexpr int kMaxGuessedLength = 6, kMaxTitleLength = 4;  // in letters
+constexpr int kCompoundEnding = 3;                         // in bytes
 constexpr size_t kYearDigits = 4, kMaxOrdinalDigits = 3;
 constexpr int kLookBack = 40;  // segments
 
@@ -84,7 +85,23 @@ bool is_likely_abbreviation(const SegmentedParagraph& p, int word, uint8_t use) 
   if (use == kBeforeNumber) return is_odd || (follows_article && type.letters <= kMaxTitleLength);
   if (use != kBeforeName || !is_proper_name(p, word + 2)) return false;
   if (p.category(word) == SegmentCategory::kCapital) return is_odd;
+  // After a number, a single letter is a unit, as Russian "г." is, and may end the sentence.
+  if (type.letters == 1 && type.abbreviation != 0 && p.is_word(word - 1) && p.spaced(word - 1))
+    return true;
   return follows_article && (is_odd || type.abbreviation & kAnywhere);
+}
+
+// "Goethestr." is a compound whose last part is an abbreviation.
+bool ends_in_abbreviation(const SegmentedParagraph& p, int word) {
+  const std::string_view text = p.text(word);
+  if (p.category(word) != SegmentCategory::kCapital || text.size() <= 2 * kCompoundEnding ||
+      p.fact(word, WordFacts::kListed) || is_continuation_byte(text.end()[-kCompoundEnding]))
+    return false;
+  const std::string_view ending = text.substr(text.size() - kCompoundEnding);
+  WordCode code;
+  encode_form(capitalised(ending), code.atoms);
+  const int uses = p.model().abbreviations.find(TokenizerModel::abbreviation_key(code.atoms));
+  return uses > 0 && uses & kAnywhere && lacks_vowels(ending);
 }
 
 // "J. Smith" and "E. coli", but not "vitamin C. They".
@@ -127,11 +144,17 @@ void full_stop(SegmentedParagraph& p, int stop, bool lines_end) {
   // A name may be in quotation marks.
   const bool before_quote = known & kBeforeName && known & kAnywhere && continues &&
                             p.role(stop + 1) == Segment::kOpens && p.is_quote(stop + 1);
+  // A title does not end a sentence after an article, though a name may start like one: "De Vries".
+  const bool before_particle = known & kBeforeName && known & kAnywhere && continues &&
+                               p.is_cased(word - 1) && p.fact(word - 1, WordFacts::kNeverLast) &&
+                               p.category(stop + 1) == SegmentCategory::kCapital &&
+                               p.spaced(stop + 1) && p.type(stop + 1).letters <= kMaxTitleLength;
   if (known & (use | kAnywhere) || is_lone_title) {
     p.allow(kAbbreviationKeepsStop, word, kNoBreak);
-    if (before_quote || (use && (use != kBeforeName || known & kBeforeName)))
+    if (before_quote || before_particle || (use && (use != kBeforeName || known & kBeforeName)))
       p.allow(kAbbreviationContinuesSentence, stop, kSameSentence);
-  } else if (use && looks_abbreviated(p, word, use)) {
+  } else if (use && (looks_abbreviated(p, word, use) ||
+                     (use != kBeforeName && ends_in_abbreviation(p, word)))) {
     if (p.model().follows(kAbbreviationKeepsStop)) p.allow(kNewAbbreviation, word, kNoBreak);
     p.allow(kNewAbbreviation, stop, kSameSentence);
   }
@@ -186,8 +209,10 @@ int date(SegmentedParagraph& p, int stop) {
 void ordinal(SegmentedParagraph& p, int stop) {
   const int number = stop - 1, next = stop + 1;
   if (p.text(number).size() > kMaxOrdinalDigits || !p.spaced(stop)) return;
-  const bool before_noun = is_proper_name(p, next) && p.is_word(number - 1) &&
-                           p.spaced(number - 1) && p.fact(number - 1, WordFacts::kNeverLast);
+  const bool follows_word = p.is_word(number - 1) && p.fact(number - 1, WordFacts::kNeverLast);
+  const bool follows_comma = p.byte(number - 1) == ',' && p.is_word(number - 2);
+  const bool before_noun =
+      is_proper_name(p, next) && p.spaced(number - 1) && (follows_word || follows_comma);
   if (!before_noun && !(p.category(next) == SegmentCategory::kLower && uses_capitals(p, number)))
     return;
   p.allow(kOrdinal, stop, kSameSentence);

@@ -8,7 +8,9 @@
 namespace pydfs {
 namespace {
 
-constexpr uint32_t kKindMask = CliticModel::kHost | CliticModel::kWhole;
+constexpr uint32_t kKindMask =
+    CliticModel::kHost | CliticModel::kAccentedHost | CliticModel::kWhole;
+constexpr size_t kHostEndingBytes = 4, kMinGuessedHostBytes = 7;
 
 }  // namespace
 
@@ -58,19 +60,26 @@ bool CliticModel::is(Kind kind, std::string_view lower) const {
   return (hosts_->find(key) & (~kKindMask | kind)) == value;
 }
 
-bool CliticModel::is_whole(std::string_view token) const {
-  return !rules_.empty() && is(kWhole, to_lower(token));
+std::string CliticModel::ending_of(std::string_view host) {
+  if (host.size() < kMinGuessedHostBytes ||
+      is_continuation_byte(host[host.size() - kHostEndingBytes]))
+    return {};
+  return "-" + std::string(host.substr(host.size() - kHostEndingBytes));
 }
 
 const CliticRule* CliticModel::split(std::string_view token, std::string& verb) const {
   if (rules_.empty()) return nullptr;
   const std::string lower = to_lower(token);
-  const CliticRule* found =
-      rules_.find(lower, verb, [&](const CliticRule& rule, std::string_view host) {
+  const CliticRule* found = rules_.find(
+      lower, verb, [&](const CliticRule& rule, std::string_view host, bool lost_accent) {
+        if (is(kHost, host) || (lost_accent && is(kAccentedHost, host))) return true;
         // A hyphen says so much that a word which the text never had may be a verb too.
-        return is(kHost, host) ||
-               (rule.has_hyphen() && host.find('-') == host.npos &&
-                vocabulary_[form_atom(host)][WordFacts::kFrequency] == WordFacts::kUnseen);
+        if (rule.has_hyphen()) {
+          return host.find('-') == host.npos &&
+                 vocabulary_[form_atom(host)][WordFacts::kFrequency] == WordFacts::kUnseen;
+        }
+        const std::string ending = ending_of(host);
+        return !ending.empty() && is(kHost, ending);
       });
   if (!found || is(kWhole, lower)) return nullptr;
   size_t second = 0;

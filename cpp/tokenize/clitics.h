@@ -31,7 +31,8 @@ class CliticRules {
   bool has_hyphens() const { return has_hyphens_; }
 
   // Offers each rule that fits a lower-case token, longest first, with the verb that it would
-  // leave. Returns the first rule for which `accept(rule, verb)` is true, or else null.
+  // leave. Returns the first rule for which `accept(rule, verb, lost_accent)` is true, or else
+  // null.
   template <class Accept>
   const CliticRule* find(std::string_view token, std::string& verb, Accept accept) const {
     if (token.size() <= kMinStemBytes) return nullptr;
@@ -42,8 +43,8 @@ class CliticRules {
           token.size() == rule.ending.size() || !ends_with(token, rule.ending))
         continue;
       verb.assign(token, 0, token.size() - rule.ending.size()).append(rule.restored);
-      if (accept(rule, verb)) return &rule;
-      if (!rule.has_hyphen() && drop_acute_accent(verb) && accept(rule, verb)) return &rule;
+      if (accept(rule, verb, false)) return &rule;
+      if (!rule.has_hyphen() && drop_acute_accent(verb) && accept(rule, verb, true)) return &rule;
     }
     return nullptr;
   }
@@ -64,9 +65,9 @@ class CliticRules {
 
 class CliticModel {
  public:
-  // What the table of hosts says of a word: it is a verb form that takes pronouns, or it only looks
-  // like a verb with pronouns, as "tomate" does.
-  enum Kind : uint32_t { kHost = 1, kWhole = 2 };
+  // What the table of hosts says of a word: it is a verb form that takes pronouns; or one that
+  // gains an accent when it does; or it only looks like a verb with pronouns, as "tomate" does.
+  enum Kind : uint32_t { kHost = 1, kAccentedHost = 2, kWhole = 4 };
 
   // Throws ModelError.
   explicit CliticModel(const Archive& archive);
@@ -74,12 +75,13 @@ class CliticModel {
   // The key and value of a word in that table. The rest of the value is a second check.
   static std::pair<uint32_t, uint32_t> entry(std::string_view lower, uint32_t kinds);
 
+  // What stands in that table for all long hosts that end as this one does; empty if it is short.
+  static std::string ending_of(std::string_view host);
+
   const CliticRules& rules() const { return rules_; }
   // Sets `verb` and returns the rule that splits the token, or returns null. The token must be in
   // its normal form.
   const CliticRule* split(std::string_view token, std::string& verb) const;
-  // Whether the token, in its normal form, is known only to look like a verb with pronouns.
-  bool is_whole(std::string_view token) const;
 
  private:
   bool is(Kind kind, std::string_view lower) const;

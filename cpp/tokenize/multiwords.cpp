@@ -23,9 +23,10 @@ MultiwordModel::MultiwordModel(const Archive& archive)
       ambiguous_(archive.text("multiwords.doubtful")) {}
 
 // A rule for an ending fits "hacerlo", and also "Carlos", but no verb is left of that.
-// An empty vocabulary gives no evidence against a rule.
+// An empty vocabulary gives no evidence against a rule, and a language's own clitics replace it.
 bool MultiwordModel::is_plausible(const WordCode& token, std::string_view first_word) const {
   if (rules_.has(token.atoms[kAtomForm]) || vocabulary_.empty()) return true;
+  if (!clitics_.rules().empty()) return false;
   const WordFacts whole = vocabulary_[token.atoms[kAtomForm]];
   const WordFacts first = vocabulary_[form_atom(first_word)];
   return whole[WordFacts::kCapitalization] < WordFacts::kName && first.bits != 0 &&
@@ -54,7 +55,6 @@ bool MultiwordModel::split_normal_form(std::string_view normal, std::string& wor
       for (const std::string_view pronoun : split(rule->pronouns, " ")) (words += '\t') += pronoun;
       return !rule->makes_tokens();
     }
-    if (clitics_.is_whole(normal)) return false;
   }
   const Edit* edit = rules_.apply(multiword_keys(code), normal, words);
   if (!edit || edit->append.find('\t') == edit->append.npos) return false;
@@ -82,6 +82,8 @@ bool MultiwordModel::apply_rules(std::string_view token, std::string& words) con
     start = end > start ? end : token.npos;
     rewritten.append("\t").append(part);
   }
+  if (ends_with(token, "’") && ends_with(rewritten, "'"))
+    rewritten.replace(rewritten.size() - 1, 1, "’");
   size_t second = 0;
   const bool capital = next_char(token, second).kind == CharClass::kUpper;
   words = start == token.size() && to_lower(spelt) == to_lower(normal) ? sliced.substr(1)

@@ -110,32 +110,61 @@ void dialogue_dash(SegmentedParagraph& p, int dash) {
   }
 }
 
-// Korean has no capitals, and its writers often leave out the space after a sentence. A full stop
-// inside a token stands between short words, or after one that ends no sentence.
-void stop_between_words(SegmentedParagraph& p, int stop) {
-  const auto is_long_word = [&](int at) {
-    return p.category(at) == SegmentCategory::kCaseless && p.type(at).letters > 1;
-  };
-  if (!is_long_word(stop - 1) || !is_long_word(stop + 1) || !p.touches(stop - 1) ||
-      !p.spaced(stop - 2) || stop < 2 || !p.spaced(stop + 1) ||
-      p.fact(stop - 1, WordFacts::kNeverLast))
+// Korean has no capitals, and its writers often leave out the space after a sentence.
+void end_between_words(SegmentedParagraph& p, int mark) {
+  if (!p.touches(mark - 1) || p.category(mark - 1) != SegmentCategory::kCaseless ||
+      p.category(mark + 1) != SegmentCategory::kCaseless || p.type(mark - 1).letters < 2)
     return;
-  const uint32_t ending = p.type(stop - 1).atoms[kAtomLastLetter];
-  // The word must end as another sentence of the paragraph does.
-  for (int at = std::max(stop - kMaxSpeechSegments, 0); at < stop + kMaxSpeechSegments; ++at) {
-    if (p.ends_sentences(at + 1) && p.spaced(at + 1) && p.is_word(at) &&
-        p.type(at).atoms[kAtomLastLetter] == ending) {
-      p.allow(kStopBetweenWords, stop - 1, kTokenBreak);
-      return p.allow(kStopBetweenWords, stop, kSentenceBreak);
-    }
+  const std::string word = p.model().normalizer.normalized(p.text(mark - 1));
+  const auto& endings = p.model().sentence_endings;
+  if (std::none_of(endings.begin(), endings.end(), [&](auto one) { return ends_with(word, one); }))
+    return;
+  p.allow(kStopBetweenWords, mark - 1, kTokenBreak);
+  p.allow(kStopBetweenWords, mark, kSentenceBreak);
+}
+
+// Whether a full stop is neither part of an ellipsis nor perhaps of an abbreviation.
+bool is_plain_stop(const SegmentedParagraph& p, int stop) {
+  return p.is_cased(stop - 1) && p.touches(stop - 1) && p.byte(stop + 1) != '.' &&
+         p.type(stop - 1).abbreviation == 0 && p.type(stop - 1).letters > 1;
+}
+
+// A small treebank leaves the classifier unsure even of "It rains. We stay."
+void end_at_plain_stop(SegmentedParagraph& p, int stop) {
+  if (!p.model().follows(kPlainSentenceEnd) || !p.spaced(stop)) return;
+  const int next = stop + 1 + p.is_quote(stop + 1);
+  if (p.category(next) != SegmentCategory::kCapital) return;
+  const bool ends =
+      p.category(stop - 1) == SegmentCategory::kDigits
+          ? p.is_word(stop - 2) && p.gap(stop - 2) == Gap::kOneSpace && !is_proper_name(p, next)
+          : is_plain_stop(p, stop) &&
+                (p.fact(stop - 1, WordFacts::kListed) ||
+                 p.fact(stop - 1, WordFacts::kFrequency) >= WordFacts::kEstablished);
+  if (!ends) return;
+  p.allow(kPlainSentenceEnd, stop - 1, kTokenBreak);
+  p.allow(kPlainSentenceEnd, stop, kSentenceBreak);
+}
+
+// `"It rains." We stay.` After "?" or "!", a name may also start a speech tag.
+void end_at_quote(SegmentedParagraph& p, int mark, int quote) {
+  const int next = quote + 1;
+  if (!p.model().follows(kQuotedSentenceEnd) || !p.spaced(quote) || !leads_to_capital(p, next))
+    return;
+  if (p.category(mark) == SegmentCategory::kFullStop) {
+    if (!is_plain_stop(p, mark)) return;
+    p.allow(kQuotedSentenceEnd, mark - 1, kTokenBreak);
+  } else if (p.category(next) == SegmentCategory::kCapital ? is_proper_name(p, next)
+                                                           : !p.is_quote(next)) {
+    return;
   }
+  p.allow(kQuotedSentenceEnd, quote, kSentenceBreak);
 }
 
 // "." "!" or "?". Returns the last segment that it has dealt with.
 int handle_terminator(SegmentedParagraph& p, int at, bool in_dialogue) {
   const bool abbreviation =
       p.allowed(at - 1) == kNoBreak || (!(p.allowed(at) & kSentenceBreak) && !closes(p, at + 1));
-  if (p.touches(at)) stop_between_words(p, at);
+  if (p.touches(at)) end_between_words(p, at);
   const int closed = last_closing_mark(p, at);
   if (closed > at && closes(p, closed) && p.spaced(closed)) {
     for (int mark = at; mark < closed; ++mark) p.allow(kClosingPunctuation, mark, kSameSentence);
@@ -148,11 +177,18 @@ int handle_terminator(SegmentedParagraph& p, int at, bool in_dialogue) {
     for (int mark = at; mark <= closed; ++mark) p.allow(kPairedMarks, mark, kSameSentence);
   }
   if (p.category(closed) == SegmentCategory::kTerminator &&
-      p.category(closed + 1) == SegmentCategory::kLower &&
-      (in_dialogue || p.fact(closed + 1, WordFacts::kReportsSpeech)) && uses_capitals(p, at))
-    p.allow(kDialogue, closed, kSameSentence);
+      p.category(closed + 1) == SegmentCategory::kLower && uses_capitals(p, at)) {
+    const bool is_tag = in_dialogue || p.fact(closed + 1, WordFacts::kReportsSpeech);
+    p.allow(is_tag ? kDialogue : kLowerCaseGoesOn, closed, kSameSentence);
+  }
+  const bool is_ellipsis = closed >= at + 2 && p.byte(closed) == '.';
+  if (is_ellipsis && p.category(closed + 1) == SegmentCategory::kLower &&
+      p.fact(closed + 1, WordFacts::kReportsSpeech))
+    p.allow(kLowerCaseGoesOn, closed, kSameSentence);
   if (abbreviation) return closed;
   const int last = take_citations(p, closed);
+  if (last == at && p.category(at) == SegmentCategory::kFullStop) end_at_plain_stop(p, at);
+  if (p.is_quote(last)) end_at_quote(p, at, last);
   if (last > closed && p.category(last + 1) == SegmentCategory::kCapital)
     p.allow(kCitation, last, kSentenceBreak);
   if (p.spaced(last) && p.has(last + 1) && p.byte(at + 1) != '.') list_item(p, last + 1);
@@ -174,7 +210,8 @@ int handle_unambiguous_terminator(SegmentedParagraph& p, int at, int opener) {
   for (int inner = at; inner < last; ++inner) p.allow(kAlways, inner, kSameSentence);
   if (p.category(last) != SegmentCategory::kClosingBracket)
     p.allow(kAlways, take_citations(p, last), kSentenceBreak);
-  else if (!p.model().reads_matches || (opener >= 0 && p.allowed(opener - 1) == kSentenceBreak))
+  else if (!p.model().reads_matches ||
+           (opener >= 0 && (p.allowed(opener - 1) == kSentenceBreak || p.text(opener - 1) == "：")))
     p.allow(kAlways, last, kSentenceBreak);
   return last;
 }
@@ -226,7 +263,11 @@ void find_sentence_ends(SegmentedParagraph& p, Span<const int> punctuation) {
     } else if (is_dash(p, at)) {
       if (p.gap(at - 1) >= Gap::kLine || (p.spaced(at - 1) && p.ends_sentences(at - 1)))
         speech = at;
-      if (!p.is_word(at - 1)) dialogue_dash(p, at);
+      if (!p.is_word(at - 1)) {
+        dialogue_dash(p, at);
+      } else if (p.gap(at - 1) == Gap::kOneSpace && p.category(at + 1) == SegmentCategory::kLower) {
+        p.allow(kLowerCaseGoesOn, at - 1, kSameSentence);
+      }
     } else if (at > done && category == SegmentCategory::kUnambiguousTerminator) {
       done = handle_unambiguous_terminator(
           p, at, depth > 0 && at - opened < kMaxQuotationSegments ? opened : -1);

@@ -70,6 +70,7 @@ bool is_extension(const SegmentedParagraph& p, int first, int last) {
   const bool lower = p.category(first) == SegmentCategory::kLower;
   if (!lower && !p.type(first).all_capitals) return false;
   if (is_listed_extension(text)) return true;
+  if (p.type(first).abbreviation & kAnywhere && p.byte(first + 1) == '.') return false;
   const bool ascii = std::all_of(text.begin(), text.end(), [](char c) { return !(c & 0x80); });
   return lower && ascii && text.size() > 1 &&
          (last > first || p.fact(first, WordFacts::kFrequency) < WordFacts::kCommon);

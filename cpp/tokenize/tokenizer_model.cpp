@@ -8,11 +8,16 @@
 namespace pydfs {
 namespace {
 
-uint32_t read_ignored_conventions(const Archive& archive) {
-  const uint32_t adopted =
+Conventions read_ignored_conventions(const Archive& archive) {
+  const Conventions adopted =
       archive.has("tokenizer.adopted") ? archive.get<uint32_t>("tokenizer.adopted", 1)[0] : 0;
-  const uint32_t contradicted = archive.get<uint32_t>("tokenizer.ignored", 1)[0];
-  return (contradicted | (kOptionalConventions & ~adopted)) & ~(1u << kAlways);
+  const Conventions contradicted = archive.get<uint32_t>("tokenizer.ignored", 1)[0];
+  return (contradicted | (kOptionalConventions & ~(adopted << kFirstOptionalConvention))) &
+         ~bit_of(kAlways);
+}
+
+std::string_view text_if_any(const Archive& archive, const std::string& name) {
+  return archive.has(name) ? archive.text(name) : std::string_view();
 }
 
 }  // namespace
@@ -24,7 +29,8 @@ TokenizerModel::TokenizerModel(const Archive& archive)
       spaces_in_tokens(archive.get<uint8_t>("tokenizer.style", 2)[1]),
       ignored(read_ignored_conventions(archive)),
       abbreviations(archive, "tokenizer.abbreviations", kAbbreviationUses),
-      phrases(archive.has("tokenizer.phrases") ? archive.text("tokenizer.phrases") : ""),
+      phrases(text_if_any(archive, "tokenizer.phrases")),
+      sentence_endings(split(text_if_any(archive, "tokenizer.sentence_endings"), "\n")),
       multiwords(archive),
       groups(load_groups(archive, kBoundaryGroup, kClassesPerVector)) {
   const auto stored = archive.get<uint8_t>("tokenizer.plain", kPlainPlaces);

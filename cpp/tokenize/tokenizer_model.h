@@ -47,16 +47,23 @@ enum Convention : uint8_t {
   kDate,
   kStopBetweenWords,
   kClitics,
-  // Treebanks differ on the rest, so a model follows them only if its own does.
+  // The rest are optional: a model follows them only if training has adopted them.
   kJoinedInitials,
   kSplitInitials,
   kDigitGroups,
   kOrdinal,
   kOrdinalKeepsStop,
+  kPlainSentenceEnd,
+  kQuotedSentenceEnd,
+  kLowerCaseGoesOn,
   kConventions,
   kAlways = kConventions
 };
-constexpr uint32_t kOptionalConventions = (1u << kConventions) - (1u << kJoinedInitials);
+using Conventions = uint64_t;  // a bit for each
+constexpr Conventions bit_of(int convention) { return Conventions{1} << convention; }
+constexpr int kFirstOptionalConvention = kJoinedInitials;
+constexpr Conventions kOptionalConventions =
+    bit_of(kConventions) - bit_of(kFirstOptionalConvention);
 
 // When a full stop after a word makes an abbreviation of it.
 enum AbbreviationUse : uint8_t {
@@ -86,11 +93,12 @@ struct TokenizerModel {
   Vocabulary words;
   LetterSplits splits;
   bool spaces_in_tokens;  // whether the treebank has enough for the classifier to learn
-  uint32_t ignored;       // a bit for each convention
+  Conventions ignored;
   // The one break that the treebank has between two categories of segment, or else any.
   std::array<Breaks, kPlainPlaces> plain;
   HashTable abbreviations;  // to their uses; without their full stops
   WordList phrases;         // the tokens with spaces, if the treebank has few
+  std::vector<std::string_view> sentence_endings;  // of words, in a script without capitals
   MultiwordModel multiwords;
   std::vector<Group> groups;
   int reach_back = 0, reach_ahead = 0;  // of the templates

@@ -52,6 +52,16 @@ class DataRecipe:
     entities: bool = False
     timing_words: int = 0  # This many words of raw text are set aside for speed benchmarks.
     lexicons: tuple[str, ...] = ()  # Paths within the data folder.
+    script_conversion: str = ""  # One of OpenCC's, which adds to the tokenizer's `script`.
+
+
+@dataclasses.dataclass(frozen=True)
+class SegmenterRecipe:
+    """What cuts text into words for the tokenizer to learn from, in a script without spaces."""
+
+    name: str
+    raw_text: str  # As in DataRecipe.
+    credits: tuple[Credit, ...] = ()
 
 
 @dataclasses.dataclass(frozen=True)
@@ -89,6 +99,7 @@ class Language:
     data: DataRecipe
     lexicon: LexiconRecipe = dataclasses.field(default_factory=LexiconRecipe)
     tokenizer: TokenizerRules = dataclasses.field(default_factory=TokenizerRules)
+    segmenter: SegmenterRecipe | None = None
     validator: ValidatorRules = dataclasses.field(default_factory=ValidatorRules)
     student: StudentRecipe = StudentRecipe()
     # The lowest scores that the model may get on its test file, by the names in `pydfs.Scores`.

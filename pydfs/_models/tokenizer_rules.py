@@ -42,12 +42,14 @@ class TokenizerRules:
     titles: str = ""
     abbreviations: str = ""
     before_numbers: str = ""
+    sentence_endings: str = ""  # Of words, after which a sentence may end with no space.
     contractions: str = ""  # Each item is written as in "du=de+le".
     ambiguous: dict[str, AmbiguousToken] = dataclasses.field(default_factory=dict)
     clitics: tuple[Clitics, ...] = ()
-    # Each maps an ending of the verb forms that take clitics to its spelling before a clitic.
+    # Each maps an ending of verb forms to a list of its spellings before a clitic.
     hosts: dict[str, str] = dataclasses.field(default_factory=dict)
     common_hosts: dict[str, str] = dataclasses.field(default_factory=dict)
+    accented_hosts: dict[str, str] = dataclasses.field(default_factory=dict)
     inflections: str = ""  # Verb endings that look like clitics.
 
     def contraction_words(self) -> dict[str, list[str]]:

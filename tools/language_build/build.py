@@ -9,6 +9,8 @@ import torch
 import pydfs
 from language_build import data as files
 from language_build.lexicon import write_lexicon
+from language_build.scripts import tokenizer_rules
+from language_build.segment import write_segmented_text
 from pydfs._io.input import StrPath
 from pydfs._models.languages import Language
 from pydfs._models.registry import shipped_path
@@ -34,12 +36,14 @@ class Build:
         run_on = work / "run-on.conllu"
         self._trees_only = (run_on,) if run_on.stat().st_size else ()
         lexicons = [files.find(data / name) for name in language.data.lexicons]
+        rules = tokenizer_rules(language)
         self.options = TrainOptions(
             files=(work / "train.conllu",),
             dev=work / "dev.conllu",
             raw_text=(work / "raw.txt",),
             lexicon=(*lexicons, *write_lexicon(language, data, work)),
-            tokenizer_rules=language.tokenizer,
+            tokenizer_rules=rules,
+            segmented_text=write_segmented_text(language, rules, data, work),
             entities=files.entity_files(data, language, "train"),
             language=language.code,
             validator_rules=language.validator,

@@ -19,6 +19,7 @@ def complete_card(
     ``teacher`` is the credit of the teacher, if it labelled text for the model.
     """
     las = None
+    segmenter_credits = language.segmenter.credits if language.segmenter else ()
     if test is not None:
         gold = list(pydfs.read_conllu(test))
         las = round(pydfs.evaluate(gold, model(raw_text_of(gold))).las, 2)
@@ -27,7 +28,7 @@ def complete_card(
         credit=None,
         notes=None,
         licence=licence_of(language),
-        credits=[*credits_of(language), *filter(None, [teacher])],
+        credits=[*credits_of(language), *segmenter_credits, *filter(None, [teacher])],
         licence_notes=language.card.licence_note or None,
         weak_spots=language.card.weak_spots or None,
         test_las=las,

@@ -122,13 +122,18 @@ def _tidy(sentence: Sentence, language: Language) -> Sentence:
     return with_words(sentence, words)
 
 
-def write_raw_text(paths: Sequence[Path], timing_words: int, work: Path) -> None:
-    """Write raw.txt, after setting lines from all over the files aside as timing.txt."""
+def read_raw_lines(paths: Sequence[Path]) -> list[bytes]:
+    """Return each distinct line that is not blank."""
     lines: list[bytes] = []
     for path in paths:
         with open_input(path) as read:
             lines += filter(bytes.strip, b"".join(iter(read, b"")).splitlines())
-    lines = list(dict.fromkeys(lines))
+    return list(dict.fromkeys(lines))
+
+
+def write_raw_text(paths: Sequence[Path], timing_words: int, work: Path) -> None:
+    """Write raw.txt, after setting lines from all over the files aside as timing.txt."""
+    lines = read_raw_lines(paths)
     lengths = [len(line.split()) for line in lines]
     share, owed = timing_words / max(sum(lengths), 1), 0.0
     raw: list[bytes] = []

@@ -45,7 +45,8 @@ void show_words(const Sample& sample, const WordClasses& classes,
 }
 
 void add_tables(std::string_view templates, GroupKind kind, uint32_t row_size, Archive& archive,
-                const std::function<void(std::vector<FeatureCounter>&)>& show_data) {
+                const std::function<void(std::vector<FeatureCounter>&)>& show_data,
+                int extra_bits) {
   std::vector<TemplateGroup> sources;
   for (TemplateGroup& source : parse_templates(templates, "templates")) {
     if (source.kind == kind) sources.push_back(std::move(source));
@@ -59,7 +60,7 @@ void add_tables(std::string_view templates, GroupKind kind, uint32_t row_size, A
     double slots = counters[number].count() * kRoom[kind].slots_per_feature;
     slots = std::max(slots, std::min(slots * kSmallTableGrowth, kSmallTable));
     const int bits = std::clamp(static_cast<int>(std::ceil(std::log2(slots + 1))),
-                                kMinTableBits + 2, kRoom[kind].max_bits);
+                                kMinTableBits + 2, kRoom[kind].max_bits + extra_bits);
     const size_t size = Group(sources[number].templates, bits, row_size).table_size();
     archive.put(table_name(kind, number), std::vector<Weight>(size));
     all_bits.push_back(static_cast<uint8_t>(bits));

@@ -35,9 +35,11 @@ void show_words(const Sample& sample, const WordClasses& classes,
                 std::vector<FeatureCounter>& counters);
 
 // A table is sized by its features, so that small groups stay in the cache. `show_data` takes
-// the counters of all the groups of this kind in `templates`.
+// the counters of all the groups of this kind in `templates`. `extra_bits` raises the limit on a
+// size.
 void add_tables(std::string_view templates, GroupKind kind, uint32_t row_size, Archive& archive,
-                const std::function<void(std::vector<FeatureCounter>&)>& show_data);
+                const std::function<void(std::vector<FeatureCounter>&)>& show_data,
+                int extra_bits = 0);
 
 template <class Key>
 std::vector<Key> most_frequent_first(const std::map<Key, size_t>& counts) {

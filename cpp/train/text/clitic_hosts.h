@@ -1,17 +1,17 @@
 #pragma once
 
-#include <functional>
+#include <cstdint>
 #include <set>
-#include <string_view>
+#include <string>
+#include <vector>
 
-#include "train/text/tokenizer_rules.h"
+#include "train/text/word_counts.h"
 
 namespace pydfs {
 
 // The array "multiwords.hosts". `lexicon` is in lower case, and has the treebank's words too.
-// `whole_tokens` are those that the treebank does not split, and `uses` counts a word in all text.
-std::vector<int32_t> find_clitic_hosts(const TokenizerRules& rules, const Lexicon& lexicon,
-                                       const std::set<std::string>& whole_tokens,
-                                       const std::function<size_t(std::string_view)>& uses);
+// `whole_tokens` are those that the treebank does not split.
+std::vector<int32_t> find_clitic_hosts(const WordCounts& counts, const Lexicon& lexicon,
+                                       const std::set<std::string>& whole_tokens);
 
 }  // namespace pydfs

@@ -46,8 +46,7 @@ std::vector<int32_t> learn_hosts(const WordCounts& counts, const Sample& sample,
   }
   std::sort(lexicon.begin(), lexicon.end());
   lexicon.erase(std::unique(lexicon.begin(), lexicon.end()), lexicon.end());
-  return find_clitic_hosts(counts.rules(), lexicon, whole_tokens,
-                           [&](std::string_view word) { return counts.uses(word); });
+  return find_clitic_hosts(counts, lexicon, whole_tokens);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "base/archive.h"
@@ -14,7 +15,8 @@ namespace pydfs {
 using Lexicon = std::vector<std::tuple<std::string, std::string, std::string>>;
 
 struct TokenizerRules {
-  // Those that the model stores as they are: `normalization.*` and `multiwords.clitics`.
+  // Those that the model stores as they are: `normalization.*`, `multiwords.clitics` and
+  // `tokenizer.sentence_endings`.
   Archive arrays;
   // Each is without its last full stop.
   std::vector<std::string> titles, abbreviations, before_numbers;
@@ -24,7 +26,8 @@ struct TokenizerRules {
   // one word, and others that stand where it is several.
   std::map<std::string, std::pair<std::vector<std::string>, std::vector<std::string>>> ambiguous;
   // The endings of verb forms that take clitics, each with its spelling before a clitic.
-  std::map<std::string, std::string> hosts, common_hosts;
+  using Spellings = std::vector<std::pair<std::string, std::string>>;
+  Spellings hosts, common_hosts, accented_hosts;
   std::vector<std::string> inflections;
 };
 

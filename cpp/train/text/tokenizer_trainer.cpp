@@ -10,8 +10,9 @@ namespace {
 
 // The classifier finds hardly any of the exceptions that are rarer than this.
 constexpr double kRareException = 0.003;
+constexpr int kPlainEndsPerException = 50, kExtraBitsForLabelledText = 2;
 constexpr size_t kGoldCopies = 2;                     // among model-labelled text
-constexpr double kMaxLabelledPerGold = 6;             // in the words of one epoch
+constexpr double kMaxLabelledPerGold = 16;            // in the words of one epoch
 constexpr uint64_t kScatteringPrime = 2'654'435'761;  // Its multiples visit every paragraph.
 
 Breaks break_after(const Paragraph& paragraph, uint32_t end) {
@@ -41,16 +42,31 @@ std::vector<uint8_t> find_plain_breaks(const std::vector<Paragraph>& paragraphs,
   return plain;
 }
 
-// A model ignores a convention that its treebank breaks more often than it keeps, and adopts an
-// optional one that the treebank mostly keeps.
+bool is_borne_out(int convention, int kept, int broken) {
+  switch (convention) {
+    case kPlainSentenceEnd:  // The classifier gets nearly all of these right on its own.
+      return kept > kPlainEndsPerException * (broken + 1);
+    case kJoinedInitials:  // Treebanks differ on these, so they need evidence in their favour.
+    case kDigitGroups:
+    case kOrdinal:
+    case kOrdinalKeepsStop:
+      return kept > 2 * broken + 1;
+    default:
+      return broken <= kept + 2;
+  }
+}
+
+// Tries every convention on the treebank, and stores which of them the model follows.
 void choose_conventions(const std::vector<Paragraph>& paragraphs, bool splits_initials,
                         Archive& archive) {
-  const uint32_t split = uint32_t{splits_initials} << kSplitInitials;
-  const auto store = [&](uint32_t ignored, uint32_t adopted) {
+  const auto store = [&](Conventions followed) {
+    if (!splits_initials) followed &= ~bit_of(kSplitInitials);
+    const Conventions ignored = ~followed & (bit_of(kFirstOptionalConvention) - 1);
     archive.put("tokenizer.ignored", std::vector<int32_t>{static_cast<int32_t>(ignored)});
-    archive.put("tokenizer.adopted", std::vector<int32_t>{static_cast<int32_t>(adopted | split)});
+    archive.put("tokenizer.adopted",
+                std::vector<int32_t>{static_cast<int32_t>(followed >> kFirstOptionalConvention)});
   };
-  store(0, kOptionalConventions & ~(1u << kSplitInitials));
+  store(bit_of(kConventions) - 1);
   std::array<int, kAlways + 1> kept{}, broken{};
   {
     const TokenizerModel model(archive);
@@ -66,12 +82,12 @@ void choose_conventions(const std::vector<Paragraph>& paragraphs, bool splits_in
       }
     }
   }
-  uint32_t ignored = 0, adopted = 0;
+  Conventions followed = 0;
   for (int convention = 0; convention < kConventions; ++convention) {
-    ignored |= uint32_t{broken[convention] > kept[convention] + 2} << convention;
-    adopted |= uint32_t{kept[convention] > 2 * broken[convention] + 1} << convention;
+    if (is_borne_out(convention, kept[convention], broken[convention]))
+      followed |= bit_of(convention);
   }
-  store(ignored, adopted & kOptionalConventions);
+  store(followed);
 }
 
 size_t labelled_paragraphs_in_epoch(const std::vector<Paragraph>& gold,
@@ -126,12 +142,15 @@ Archive train_tokenizer(const WordCounts& counts, const Sample& sample, std::str
   archive.put("tokenizer.plain", find_plain_breaks(paragraphs, style));
   archive.put("tokenizer.phrases", style.phrases);
   learn_multiwords(counts, sample, archive);
-  add_tables(templates, kBoundaryGroup, kClassesPerVector, archive, [&](auto& counters) {
+  const auto show_data = [&](auto& counters) {
     // Segments are not words, but have about as many features.
     Archive none;
     none.put("classes", HashTable::build({}));
     show_words(sample, WordClasses(none), counters);
-  });
+  };
+  // Labelled text has many more features than the treebank that sizes the tables.
+  const int extra_bits = counts.labelled_paragraphs().empty() ? 0 : kExtraBitsForLabelledText;
+  add_tables(templates, kBoundaryGroup, kClassesPerVector, archive, show_data, extra_bits);
   choose_conventions(paragraphs, style.splits_initials, archive);
 
   TokenizerModel model(archive);

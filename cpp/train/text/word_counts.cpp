@@ -12,8 +12,8 @@ namespace {
 
 constexpr size_t kMaxAbbreviationLength = 7, kMaxLowerTitleLength = 4;  // letters
 constexpr size_t kMaxNeighbours = 8'000'000;                            // on each side
-// These keep the table under 0.7 MB, or under 1 MB for a large lexicon in a spaced script.
-constexpr size_t kMaxVocabulary = 120'000, kMaxUnspacedWords = 130'000, kMaxListedWords = 100'000;
+// These keep the table near 0.5 MB, or 1 MB with a large lexicon or in a script without spaces.
+constexpr size_t kMaxVocabulary = 120'000, kMaxUnspacedWords = 260'000, kMaxListedWords = 100'000;
 
 std::string_view text_of(std::string_view text, const Token& token) {
   return text.substr(token.start, token.end - token.start);
@@ -84,7 +84,11 @@ WordCounts::WordCounts(const Sample& treebank, Lexicon lexicon, TokenizerRules r
   tags_.resize(std::min(tags_.size(), kTags));
   count_tags(treebank, false);
   for (const auto& [form, lemma, upos] : lexicon_) {
-    words_[key_of(form)].listed = true;
+    Word& word = words_[key_of(form)];
+    const auto tag = std::find(tags_.begin(), tags_.end(), hash_text(upos));
+    const auto rank = static_cast<int8_t>(tag == tags_.end() ? -1 : tag - tags_.begin() + 1);
+    word.listed_tag = word.listed && word.listed_tag != rank ? -1 : rank;
+    word.listed = true;
     for (std::string_view rest = lemma; !rest.empty();)
       words_[key_of(take_morpheme(rest))].lemma_of |= WordFacts::lemma_bit(hash_text(upos));
   }
@@ -98,6 +102,11 @@ uint32_t WordCounts::key_of(std::string_view word) const {
 size_t WordCounts::uses(std::string_view word) const {
   const auto found = words_.find(key_of(word));
   return found == words_.end() ? 0 : found->second.uses;
+}
+
+size_t WordCounts::first_uses(std::string_view word) const {
+  const auto found = words_.find(key_of(word));
+  return found == words_.end() ? 0 : found->second.capital_first;
 }
 
 void WordCounts::add_model_labelled(const Sample& sample) {
@@ -118,13 +127,14 @@ void WordCounts::add_segmented_text(std::string_view text) {
 
 void WordCounts::add_labelled(Paragraph paragraph) {
   // Its words are better cut than those of the raw text, so their counts take over.
-  if (labelled_paragraphs_.empty()) {
+  if (labelled_count_ == 0) {
     tokens_ = sentences_ = 0;
     for (auto& entry : words_) entry.second.uses = entry.second.last = 0;
   }
-  const auto number = static_cast<uint32_t>(paragraphs_.size() + labelled_paragraphs_.size() + 1);
+  const auto number = static_cast<uint32_t>(paragraphs_.size() + ++labelled_count_);
   if (paragraph.words > 0) count_tokens(paragraph.text, paragraph.tokens, kLabelled, number);
-  labelled_paragraphs_.push_back(std::move(paragraph));
+  // A lone word, as from a dictionary, would teach only that nothing is ever cut.
+  if (paragraph.tokens.size() > 1) labelled_paragraphs_.push_back(std::move(paragraph));
 }
 
 void WordCounts::count_tags(const Sample& sample, bool labelled) {
@@ -326,6 +336,8 @@ WordFacts WordCounts::facts_of(const Word& word, bool for_training) const {
   facts.set(WordFacts::kInTreebank, in_treebank);
   if (in_treebank || word.labelled_paragraphs > hidden || (word.labelled && !hidden))
     facts.set(WordFacts::kTag, word.tag);
+  else if (word.listed_tag > 0)
+    facts.set(WordFacts::kTag, word.listed_tag);
   facts.set(WordFacts::kCapitalization, capitals_of(word));
   facts.set(WordFacts::kVariety, word.variety);
   facts.set(WordFacts::kLemmaOf, word.lemma_of);
@@ -349,7 +361,8 @@ std::vector<int32_t> WordCounts::vocabulary(bool for_training) const {
   size_t listed = 0;
   for (const auto& [key, word] : words) {
     const int64_t worth = 2 * int64_t{word.uses} + 100 * word.paragraphs + 3 * word.listed +
-                          4 * (word.lemma_of != 0) + (word.variety ? 1 << (word.variety - 1) : 0);
+                          8 * (word.labelled_paragraphs > 0) + 4 * (word.lemma_of != 0) +
+                          (word.variety ? 1 << (word.variety - 1) : 0);
     ranked.emplace_back(-worth, key, facts_of(word, for_training).bits);
     listed += word.listed;
   }

@@ -33,6 +33,7 @@ class WordCounts {
   const Normalizer& normalizer() const { return normalizer_; }
   const WritingStyle& style() const { return style_; }
   size_t uses(std::string_view word) const;
+  size_t first_uses(std::string_view word) const;  // at the start of a sentence
 
   // The array "words". For training, a word of just one paragraph counts as new to the treebank,
   // as some will be in use.
@@ -51,6 +52,7 @@ class WordCounts {
     bool listed = false, labelled = false;
     int8_t tag = 0;  // by a running majority vote
     int32_t tag_lead = 0;
+    int8_t listed_tag = 0;  // negative if the lexicon has several
   };
   // A short word in one spelling, and what follows its full stops.
   struct AbbreviationCounts {
@@ -85,6 +87,7 @@ class WordCounts {
   std::unordered_map<uint32_t, AbbreviationCounts> abbreviation_counts_;
   std::vector<uint64_t> neighbours_[2];  // of pairs and triples of letters: on the left, and right
   std::vector<Segment> segments_;
+  size_t labelled_count_ = 0;  // of paragraphs, with those that are not kept
   double tokens_ = 0, sentences_ = 0;
 };
 

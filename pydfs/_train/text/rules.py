@@ -26,6 +26,8 @@ def core_rules(rules: TokenizerRules) -> _core.TokenizerRules:
     if rules.clitics:
         lines = dict.fromkeys(line for pattern in rules.clitics for line in _clitic_lines(pattern))
         arrays |= as_archive({"multiwords.clitics": "".join(lines).encode()})
+    if endings := rules.sentence_endings.split():
+        arrays |= as_archive({"tokenizer.sentence_endings": "\n".join(endings).encode()})
     titles, abbreviations, before_numbers = (
         [item.removesuffix(".") for item in listed.split() if item != "."]
         for listed in (rules.titles, rules.abbreviations, rules.before_numbers)
@@ -37,10 +39,15 @@ def core_rules(rules: TokenizerRules) -> _core.TokenizerRules:
         before_numbers,
         {token: "\t".join(words) for token, words in rules.contraction_words().items()},
         {token: (a.like_one_word, a.like_contraction) for token, a in rules.ambiguous.items()},
-        rules.hosts,
-        rules.common_hosts,
+        _spellings(rules.hosts),
+        _spellings(rules.common_hosts),
+        _spellings(rules.accented_hosts),
         rules.inflections.split(),
     )
+
+
+def _spellings(hosts: Mapping[str, str]) -> list[tuple[str, str]]:
+    return [(ending, one) for ending, listed in hosts.items() for one in listed.split() or [""]]
 
 
 def _character_table(table: Mapping[str, str]) -> NDArray[np.int32]:
