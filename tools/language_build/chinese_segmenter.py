@@ -9,6 +9,7 @@ import itertools
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 import jieba
 import numpy as np
@@ -123,7 +124,7 @@ class ChineseSegmenter:
                 key ^= key >> 29
             yield key >> 20 & (1 << _HASH_BITS) - 1
 
-    def _templates(self, text: str, folds: Column) -> Iterator[tuple[Column, ...]]:
+    def _templates(self, text: str, folds: Column) -> Iterator[tuple[NDArray[Any], ...]]:
         """Yield the atoms of each feature of the break after a character."""
         places = np.arange(len(text))
         codes = _codes(text)
@@ -166,19 +167,19 @@ class ChineseSegmenter:
 
         for guesses_new_words in (False, True):
             sizes = np.array([len(word) for word in self._jieba.cut(text, HMM=guesses_new_words)])
-            start, size = np.repeat(np.cumsum(sizes) - sizes, sizes), np.repeat(sizes, sizes)
-            before, word = places + 1 - start, entry(start, size)
+            start, length = np.repeat(np.cumsum(sizes) - sizes, sizes), np.repeat(sizes, sizes)
+            done, word = places + 1 - start, entry(start, length)
             # Inside one of jieba's words these are its two parts, and at its end it and the next.
-            after = np.where(before < size, size - before, np.roll(size, -1))
-            left, right = entry(start, before), entry(places + 1, after)
-            place = 64 * np.minimum(before, 6) + 8 * np.minimum(after, 6) + (before < size)
-            tag, last = self._tag[word], codes[start + size - 1]
+            after = np.where(done < length, length - done, np.roll(length, -1))
+            left, right = entry(start, done), entry(places + 1, after)
+            place = 64 * np.minimum(done, 6) + 8 * np.minimum(after, 6) + (done < length)
+            tag, last = self._tag[word], codes[start + length - 1]
             yield place, tag, known(word)
             yield place, known(left), known(right)
             yield place, self._tag[left], self._tag[right]
             yield place, c[0], word > 0
             yield place, c[1], word > 0
-            yield before < size, tag, foreign[0], foreign[1]
+            yield done < length, tag, foreign[0], foreign[1]
             yield place, surname[0], given[1], word > 0
             yield place, suffix[0], suffix[1]
             if not guesses_new_words:
