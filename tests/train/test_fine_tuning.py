@@ -5,6 +5,7 @@ from helpers import DATA, EXAMPLE_TEXT, run
 
 import pydfs
 from pydfs._base.sentence import with_words
+from pydfs._models.languages import load_language
 
 pytestmark = pytest.mark.neural
 
@@ -73,3 +74,20 @@ def test_what_cannot_be_used_is_refused(corrected, tuned, raw_file):
     with pytest.raises(ValueError, match="init for a dense one"):
         pydfs.train(corrected, init="en", order=2)
     assert b"destroy" in run("train", corrected, "--init", tuned, "-o", tuned, status=1).stderr
+
+
+@pytest.mark.parametrize("code", ["en", "sv"])
+def test_it_starts_from_the_old_models_trees_whatever_labels_it_adds(tmp_path, monkeypatch, code):
+    from pydfs._train.student import training
+
+    monkeypatch.setattr(training, "_FINE_TUNING_RATE_FACTOR", 0)
+    monkeypatch.setattr(training, "_FINE_TUNING_EMBEDDING_RATE", 0)
+    parent, text = pydfs.load(code, selection="none"), EXAMPLE_TEXT.read_text("utf-8")
+    (sentence,) = parent(load_language(code).sample)
+    words = (w._replace(deprel=f"{w.deprel.partition(':')[0]}:new{w.id}") for w in sentence)
+    (tmp_path / "new.conllu").write_text(with_words(sentence, words).to_conllu() * 3, "utf-8")
+    tuned = pydfs.train(tmp_path / "new.conllu", init=code, passes=1, device="cpu")
+    assert len(tuned.info()["labels"]) > len(parent.info()["labels"]) + 15
+    labels = [label for one in tuned._with(selection="none")(text) for label in one.deprels]
+    assert not [label for label in labels if ":new" in label]
+    assert tuned._archive.text("style") == parent._archive.text("style")

@@ -19,6 +19,7 @@ from pydfs._train.text.model import train_text_model
 
 # This many of each coarse tag's first tags count as frequent, and so keep weights of their own.
 _FREQUENT_TAGS, _FREQUENT_COUNT = 64, 10**9
+_WORDS_TO_CHOOSE_TREES = 50_000
 _log = logging.getLogger("pydfs")
 
 
@@ -60,6 +61,12 @@ class InitialModel:
                 roots.add(label)
         entities = [*vocabulary.entities, *stored_lines(self.archive, "entities.tags")]
         return Vocabulary.from_counts(vocabulary.counts | {"tag": counts}, roots, others, entities)
+
+    def trees(self, gold: list[Sentence]) -> str:
+        """A small treebank holds out too little to choose a kind of tree, and keeps this one's."""
+        if sum(map(len, gold)) >= _WORDS_TO_CHOOSE_TREES:
+            return "auto"
+        return "projective" if self.archive.text("style")[0] else "non-projective"
 
     def report_gain(self, model: _core.Archive, held_out: list[Sentence]) -> None:
         """Log both models' LAS from gold tokens, on sentences that the new one has not seen."""

@@ -102,6 +102,8 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
         _core.Normalizer(text_model),
     )
     model = text_model | export(student, single_root, encoder)
+    if initial and initial.is_fine_tuned and options.trees == "auto":
+        options = dataclasses.replace(options, trees=initial.trees(train))
     model, figures = _calibrate(model, dev, silver_dev, options)
     card = ModelCard(
         trained_on=file_names(files),

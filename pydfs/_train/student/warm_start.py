@@ -21,6 +21,7 @@ from pydfs._train.student.quantization import VECTOR_SCALE, QuantizedLinear
 
 Names = Sequence[Hashable]
 _RIDGE = 0.01
+_NEW_SUBTYPE_PENALTY = 1  # In nats.
 
 
 @torch.no_grad()
@@ -45,6 +46,13 @@ def warm_start(
         exit_.zero_()
     student.morphology.output.weight.zero_()
     student.start.weight[-student.shape.key :] = 0
+    # With random weights, a new tag or label would take words from the known ones.
+    for name, matrix in matrices(student):
+        if (
+            name in ("dense.word", "dense.labels", "entities.output")
+            and f"{name}.weights" in parent
+        ):
+            matrix.weight.zero_()
     for name, matrix in matrices(student):
         if f"{name}.weights" in parent:
             rows, parent_rows = _shared(own[name][0], theirs[name][0])
@@ -55,6 +63,7 @@ def warm_start(
             if isinstance(matrix, QuantizedLinear):
                 bias = torch.tensor(parent.array(f"{name}.bias")) / matrix.bias_scale
                 matrix.bias[rows] = bias[parent_rows]
+    _start_subtypes(student, stored_lines(parent, "labels"))
     if "dense.full_tags.weights" in parent:
         _fit_attributes(student, parent, tags, _vector_names(shape))
     _copy_embeddings(student.embeddings, parent, shape.embedding, encoder, same_language)
@@ -100,6 +109,15 @@ def _shared(own: Names, theirs: Names) -> torch.Tensor:
     places = {name: place for place, name in reversed(list(enumerate(theirs)))}
     pairs = [(place, places[name]) for place, name in enumerate(own) if name in places]
     return torch.tensor(pairs, dtype=torch.long).view(-1, 2).T
+
+
+def _start_subtypes(student: Student, known: Sequence[str]) -> None:
+    """A new label such as obl:tmod starts as a less likely copy of obl."""
+    layer, labels = student.labels, student.vocabulary.labels
+    for row, label in enumerate(labels):
+        if label not in known and (base := label.partition(":")[0]) in known and base in labels:
+            layer.weight[row] = layer.weight[labels.index(base)]
+            layer.bias[row] = layer.bias[labels.index(base)] - _NEW_SUBTYPE_PENALTY
 
 
 def _fit_attributes(
