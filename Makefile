@@ -7,8 +7,9 @@ SOURCES := CMakeLists.txt pyproject.toml $(shell find cpp bindings)
 CXX_FILES := $(shell find cpp bindings bench tests -name '*.cpp' -o -name '*.h')
 # The tests that need treebanks, a browser, an extra or more builds run with `make test-all`.
 MARKERS ?= not treebank and not browser and not packaging and not neural and not spacy \
-  and not arrow and not documents and not spark and not serve and not peers
-EXTRAS := $(addprefix $(VENV)/extra-,arrow documents neural plot serve spacy spark bench)
+  and not arrow and not documents and not spark and not serve and not peers \
+  and not languages
+EXTRAS := $(addprefix $(VENV)/extra-,arrow documents languages neural plot serve spacy spark bench)
 SANITIZERS ?= asan tsan
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 

@@ -14,15 +14,15 @@ def test_a_space_of_the_text_is_written_twice():
     assert segmented_line(["用", "Word", " 写", "a b"]) == "用 Word   写 a  b\n"
 
 
+@pytest.mark.languages
 def test_the_chinese_table_maps_to_final_forms():
-    pytest.importorskip("opencc")
     table = tokenizer_rules(load_language("zh")).script
     assert "「學習著」".translate(str.maketrans(table)) == "“学习着”"
     assert not table.keys() & set(table.values())
 
 
+@pytest.mark.languages
 def test_the_chinese_segmenter_follows_the_treebanks_standard():
-    pytest.importorskip("jieba")
     from language_build.chinese_segmenter import ChineseSegmenter
 
     # The dictionaries have each of these places as one word.
@@ -36,8 +36,8 @@ def test_the_chinese_segmenter_follows_the_treebanks_standard():
     ]
 
 
+@pytest.mark.languages
 def test_japanese_is_cut_once_with_kana_and_nouns(tmp_path, monkeypatch):
-    pytest.importorskip("unidic_lite")
     from language_build import japanese_segmenter
 
     language = dataclasses.replace(load_language("ja"), segmenter=SegmenterRecipe("unidic", "raw"))
