@@ -4,16 +4,15 @@ Run the same command again to resume a stopped build. docs/languages.md describe
 """
 
 import argparse
-import logging
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-import torch
 from language_build import cards, fetch
 from language_build.build import Build
 from language_build.data import gold_file, language_of_treebank
 from language_build.graft import graft
+from language_build.running import run_build
 
 import pydfs
 from pydfs._models.languages import language_codes, load_language
@@ -81,15 +80,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         cli.error("--graft trains no teacher, so it cannot go with --labels-only")
     if any(number is not None and number < 1 for number in (options.words, options.threads)):
         cli.error("--words and --threads must be at least 1")
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("pydfs").setLevel(logging.INFO)
-    torch.set_num_threads(options.threads or torch.get_num_threads())
-    try:
-        _build(options)
-    except (pydfs.InputError, pydfs.ModelError, OSError) as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+    return run_build(lambda: _build(options), options.threads)
 
 
 if __name__ == "__main__":

@@ -6,16 +6,15 @@ Run the same command again to resume a stopped build. docs/languages.md describe
 import argparse
 import dataclasses
 import json
-import logging
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import torch
+from language_build.running import run_build
 from language_build.teacher_data import RECIPE, TeacherRecipe, read_shares
 
-import pydfs
 from pydfs._models.languages import read_recipe
 from pydfs._teacher import layout, shipped
 from pydfs._teacher.devices import choose_device
@@ -84,15 +83,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         cli.error("--scale and --threads must be above 0")
     if options.work.resolve() == options.output.resolve():
         cli.error("--work and --output must be different folders")
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    logging.getLogger("pydfs").setLevel(logging.INFO)
-    torch.set_num_threads(options.threads or torch.get_num_threads())
-    try:
-        _build(options)
-    except (pydfs.InputError, pydfs.ModelError, OSError) as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+    return run_build(lambda: _build(options), options.threads)
 
 
 if __name__ == "__main__":

@@ -44,8 +44,6 @@ def treebank_of(model: _core.Archive) -> str:
         cause = f"the teacher has not learned its language, {language}"
     elif name != treebank.partition("_")[2] or "dense" not in model.sections():
         cause = f"it was trained on a treebank of its own, and the teacher follows {treebank}"
-    elif card.test_las is None:  # Further training keeps the credits, but not this figure.
-        cause = f"it was trained further, and the teacher would pull it back to {treebank}"
     else:
         return treebank
     raise _no_teacher(cause)

@@ -6,3 +6,6 @@ CHECKPOINT = "checkpoint.safetensors"
 ENCODER = "encoder"
 SEGMENTER = "segmenter.safetensors"
 CREDITS = "credits.json"
+
+# This environment variable names a folder with the shipped teacher's encoder, in place of the hub.
+ENCODER_VARIABLE = "PYDFS_ENCODER"

@@ -11,9 +11,9 @@ from typing import Any
 import torch
 
 from pydfs._base.errors import ModelError
+from pydfs._teacher.layout import ENCODER_VARIABLE
 
 ENCODER = "FacebookAI/xlm-roberta-base"  # The shipped teacher and models start from it.
-ENCODER_VARIABLE = "PYDFS_ENCODER"  # It names a folder with that encoder, in place of the hub.
 _SAMPLED_ROWS = 64
 _log = logging.getLogger("pydfs")
 

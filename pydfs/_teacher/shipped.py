@@ -19,14 +19,19 @@ FOLDER = MODELS / "teacher"
 FOLDER_VARIABLE = "PYDFS_TEACHER"  # It names a folder that tools/build_teacher.py wrote.
 
 
+def folders() -> list[Path]:
+    """Return the teacher's folder, and then the encoder's if the user named one."""
+    encoder = os.environ.get(layout.ENCODER_VARIABLE)
+    return [Path(os.environ.get(FOLDER_VARIABLE) or FOLDER), *([Path(encoder)] if encoder else [])]
+
+
 def find() -> Path:
-    given = os.environ.get(FOLDER_VARIABLE)
-    folder = Path(given or FOLDER)
+    folder = folders()[0]
     if (folder / layout.CREDITS).is_file():
         return folder
-    if given:
+    if folder != FOLDER:
         raise ModelError(
-            f"{given}: {FOLDER_VARIABLE} must name a folder from tools/build_teacher.py"
+            f"{folder}: {FOLDER_VARIABLE} must name a folder from tools/build_teacher.py"
         )
     raise ModelError(
         "this copy of pydfs has no teacher of many languages; build one with "

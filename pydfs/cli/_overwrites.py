@@ -19,8 +19,10 @@ from pydfs._models.registry import MODELS
 from pydfs._teacher import layout
 
 _WRITTEN = ("output", "stats", "cache")
-_NOT_TEXT = (*_WRITTEN, "model", "init", "teacher", "encoder", "templates", "abbreviations")
+_MODELS = ("model", "init", "teacher", "shipped teacher", "encoder")
+_NOT_TEXT = (*_WRITTEN, *_MODELS, "templates", "abbreviations")
 _TEACHER_FILES = (layout.DESCRIPTION, layout.WEIGHTS, layout.CHECKPOINT)
+_TEACHER_FILES += (layout.SEGMENTER, layout.CREDITS)
 _NAMES_A_FILE = re.compile(r"\b(FILE|DIR|MODEL|GOLD|SYSTEM)\b")
 
 
@@ -60,6 +62,10 @@ def text_inputs(
 def _named_files(
     cli: argparse.ArgumentParser, options: argparse.Namespace
 ) -> Iterator[tuple[str, Sequence[File]]]:
+    if getattr(options, "refine", None) or getattr(options, "teacher", "") is None:
+        from pydfs._teacher import shipped
+
+        yield "shipped teacher", shipped.folders()
     for action in cli._actions:
         name, shown = action.dest, str(action.metavar or action.dest.upper())
         if name not in _WRITTEN and not _NAMES_A_FILE.search(shown):

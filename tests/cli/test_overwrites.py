@@ -75,9 +75,12 @@ def shell(tmp_path):
         "neural parse -m teacher t.conllu -o teacher/model.json",
         "neural train t.conllu --encoder teacher -o teacher",
         "compile t.conllu --raw-text t.txt --teacher teacher -o teacher/model.json",
+        "compile t.conllu --raw-text t.txt -o teacher/model.json",
+        "parse t.txt --refine all --stats teacher/model.json",
     ],
 )
-def test_an_overwrite_is_refused_before_any_work(tmp_path, shell, line):
+def test_an_overwrite_is_refused_before_any_work(tmp_path, shell, monkeypatch, line):
+    monkeypatch.setenv("PYDFS_TEACHER", "teacher")
     before = contents(tmp_path)
     result = shell(line)
     (message,) = result.stderr.splitlines()

@@ -392,7 +392,7 @@ def with_changed_card(parser, language=None, **changes):
         ({"language": "tlh"}, "has not learned its language, tlh"),
         ({"credits": (), "credit": None}, "a treebank of its own, and the teacher follows en_ewt"),
         ({"credits": [Credit("Treebanks", "UD English-Atis 2.16")]}, "a treebank of its own"),
-        ({"test_las": None}, "trained further"),
+        ({"credits": [Credit("First weights", "UD English-EWT 2.16")]}, "a treebank of its own"),
     ],
 )
 def test_a_model_with_other_conventions_is_refused(teacher, english, tmp_path, changes, cause):

@@ -194,11 +194,12 @@ def test_words_are_scored_by_their_spans():
     assert word_starts(["a b", "cd"]) == [True, False, True, False]
 
 
-def test_the_nearest_model_is_that_of_a_related_language():
+def test_the_nearest_model_is_that_of_a_related_language(caplog):
     from pydfs._train.distill.nearest import nearest_model
 
     for code in ("pt", "ko", "nb"):
         assert nearest_model(pydfs.load(code)(load_language(code).sample).sentences) == code
+    assert not caplog.text
 
 
 def test_compile_adapts_the_teacher_says_how_long_and_resumes(
@@ -251,7 +252,7 @@ def test_compile_adapts_the_teacher_says_how_long_and_resumes(
     assert scores.las > 80 and scores.feats > 90
     credit = model.info()["credit"]
     assert "the teacher of pydfs, which learned from 4 UD treebanks" in credit
-    assert "Treebanks: UD " in credit and "CC BY-SA 4.0" in model.info()["licence"]
+    assert "First weights: UD " in credit and "CC BY-SA 4.0" in model.info()["licence"]
 
     first = (tmp_path / "model").read_bytes()
     monkeypatch.delattr(inference, "predict")

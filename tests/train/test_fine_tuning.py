@@ -46,7 +46,10 @@ def test_it_keeps_the_words_tags_and_entities_that_the_corrections_lack(tuned, e
 def test_it_keeps_the_language_licence_and_credits(tuned, english):
     info, parent = pydfs.load(tuned).info(), english.info()
     assert (info["language"], info["licence"]) == ("en", parent["licence"])
-    assert info["credits"][0]["source"] == "Our team" and info["credits"][1:] == parent["credits"]
+    own, *inherited = info["credits"]
+    assert own["source"] == "Our team"
+    assert inherited == [parent["credits"][0] | {"role": "First weights"}, *parent["credits"][1:]]
+    assert b"Trained on  corrected.conllu" in run("info", tuned).stdout
 
 
 def test_it_reports_the_gain_on_held_out_sentences(tmp_path, corrected, caplog):

@@ -85,10 +85,14 @@ class InitialModel:
             credit = " ".join(filter(None, [card.credit, own.credit]))
             return dataclasses.replace(card, credit=credit or None)
         added = [Credit("Further training", card.credit)] if card.credit else []
+        inherited = (
+            dataclasses.replace(one, role="First weights") if one.role == "Treebanks" else one
+            for one in own.credits
+        )
         return dataclasses.replace(
             card,
             credit=None,
-            credits=[*added, *own.credits],
+            credits=[*added, *inherited],
             licence=own.licence,
             licence_notes=own.licence_notes,
         )
