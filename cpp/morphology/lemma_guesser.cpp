@@ -90,7 +90,10 @@ const std::string& LemmaGuesser::choose(std::string_view form, const TagCode& ta
                                         const LemmaCandidates& found) const {
   if (found.size == 1) return found.items[0].lemma;
   std::array<int, LemmaCandidates::kMost> costs;
-  costs.fill(kUnproposedCost);
+  // Without whole paradigms, the dictionary's rules give false lemmas too, such as "see" for
+  // "seeded".
+  const bool is_checked = dictionary_->has_paradigms(tag.upos);
+  costs.fill(is_checked ? kUnproposedCost : 2 * kUnproposedCost);
   std::string proposed;
   int handicap = 0;
   for (const uint32_t key : {full_tag_key(tag), coarse_tag_key(tag)}) {
@@ -104,7 +107,12 @@ const std::string& LemmaGuesser::choose(std::string_view form, const TagCode& ta
     }
     handicap = kCoarseTagCost;
   }
-  for (size_t at = 0; at < found.size; ++at) costs[at] -= kWeightBonus * found.items[at].weight;
+  for (size_t at = 0; at < found.size; ++at) {
+    costs[at] -= kWeightBonus * found.items[at].weight;
+    // Such a lexicon also lists plurals such as "oxen" as words.
+    if (!is_checked && found.items[at].lemma == form && !is_uninflected(tag))
+      costs[at] += 2 * kUnproposedCost;
+  }
   return found.items[std::min_element(costs.begin(), costs.begin() + found.size) - costs.begin()]
       .lemma;
 }

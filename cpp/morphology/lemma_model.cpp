@@ -1,7 +1,5 @@
 #include "morphology/lemma_model.h"
 
-#include <algorithm>
-
 #include "morphology/respelling.h"
 #include "morphology/spelling_repair.h"
 #include "text/unicode.h"
@@ -22,15 +20,15 @@ uint32_t shape_of(std::string_view form) {
 }
 
 void remove_group_separators(char separator, std::string& number) {
-  const auto is_digit = [&](size_t at) {
-    return at < number.size() && number[at] >= '0' && number[at] <= '9';
-  };
-  for (size_t at = number.size(); at-- > 1;) {
-    if (number[at] == separator && is_digit(at - 1) && is_digit(at + 1) && is_digit(at + 2) &&
-        is_digit(at + 3) && !is_digit(at + 4) && number[0] != '0')
-      number[at] = '\n';
+  if (starts_with(number, "0")) return;
+  const auto is_digit = [&](size_t at) { return number[at] >= '0' && number[at] <= '9'; };
+  for (size_t at = number.size(), digits = 0; at-- > 1;) {
+    if (number[at] == separator && digits > 0 && digits % 3 == 0 && is_digit(at - 1)) {
+      number.erase(at, 1);
+    } else {
+      digits = is_digit(at) ? digits + 1 : 0;
+    }
   }
-  number.erase(std::remove(number.begin(), number.end(), '\n'), number.end());
 }
 
 bool starts_with_capital(std::string_view form) {
@@ -112,11 +110,16 @@ TagEvidence LemmaModel::find_in_lower_case(std::string_view form, uint32_t atom,
   static const uint32_t name = hash_text("PROPN"), noun = hash_text("NOUN");
   const Dictionary* dictionary = guesser_->dictionary();
   const bool inflected = !guesser_->is_uninflected(tag);
-  if (exceptions_.apply(exception_keys(atom, tag, inflected), form, lemma))
+  if (exceptions_.apply(exception_keys(atom, tag, inflected), form, lemma) ||
+      (!inflected && exceptions_.apply(any_tag_keys(atom, tag.upos), form, lemma)))
     return cost_of_absence(tag.upos) > 0 ? TagEvidence::kListed : TagEvidence::kNone;
   if (guesser_->guess(form, tag, lemma))
     return inflected || lemma == form || !Dictionary::is_verb(tag.upos) ? TagEvidence::kListed
                                                                         : TagEvidence::kInflected;
+  if (dictionary && tag.upos != name) {
+    if (const std::string word = without_lengthening(form, guesser_->words()); !word.empty())
+      return find_in_lower_case(word, form_atom(word), tag, is_capitalized, lemma);
+  }
   if (!is_capitalized && tag.upos != name && cost_of_absence(tag.upos) > 0) {
     std::string repaired;
     for (const std::string& spelling : likely_spellings(form, guesser_->words())) {
@@ -128,14 +131,13 @@ TagEvidence LemmaModel::find_in_lower_case(std::string_view form, uint32_t atom,
       return TagEvidence::kListed;
     }
   }
-  // What may be a name loses its ending only if that leaves a word.
+  // What may be a name loses its ending only if that leaves a name, or for a noun any word.
   if (is_capitalized && guesser_->has_uninflected_names() && lemma != form &&
       (tag.upos == name || (tag.upos == noun && dictionary))) {
-    const auto frequency = [&](uint32_t key) {
-      return guesser_->words()[key][WordFacts::kFrequency];
-    };
-    if (frequency(form_atom(lemma)) == 0 && !guesser_->follows_usual_rule(form, tag, lemma))
-      lemma = form;
+    const WordFacts facts = guesser_->words()[form_atom(lemma)];
+    const bool is_known = tag.upos == name ? facts[WordFacts::kCapitalization] >= WordFacts::kName
+                                           : facts[WordFacts::kFrequency] > 0;
+    if (!is_known && !guesser_->follows_usual_rule(form, tag, lemma)) lemma = form;
   }
   return tag.upos != name && cost_of_absence(tag.upos) > 0 ? TagEvidence::kUnlisted
                                                            : TagEvidence::kNone;

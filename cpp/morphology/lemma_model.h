@@ -55,6 +55,11 @@ class LemmaModel {
   static RuleKeys exception_keys(uint32_t form_atom, const TagCode& tag, bool inflected) {
     return {{form_atom + LemmaGuesser::full_tag_key(tag), form_atom + tag.upos}, 1u + inflected, 2};
   }
+  // This is for a form that is never a lemma, such as "thru", whatever features the tagger gives
+  // it.
+  static RuleKeys any_tag_keys(uint32_t form_atom, uint32_t upos) {
+    return {{form_atom + hash_pair(upos, 2)}, 1, 1};
+  }
   // From the most exact to the most general.
   static std::array<uint32_t, kCasingKeys> casing_keys(uint32_t shape_atom, std::string_view lemma,
                                                        const TagCode& tag, WordPlace place,

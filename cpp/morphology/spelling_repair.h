@@ -12,4 +12,7 @@ namespace pydfs {
 // other accents, or are frequent words that one slip of the fingers turns into the form.
 std::vector<std::string> likely_spellings(std::string_view form, const Vocabulary& words);
 
+// Returns the frequent word that a form such as "sooooo" draws out, or else an empty string.
+std::string without_lengthening(std::string_view form, const Vocabulary& words);
+
 }  // namespace pydfs

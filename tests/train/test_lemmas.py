@@ -55,6 +55,9 @@ def treebank():
     for stem, ending in zip(SEEN, itertools.cycle(["en", "er", "s"])):
         yield f"{stem}ul{ending}", f"{stem}ul", "NOUN", PLURAL
     yield from [("tramposo", "tramposar", "VERB", FINITE)] * 20
+    yield from ((f"{number},500", f"{number}500", "NUM", "_") for number in range(1, 9))
+    yield "thru", "through", "ADP", "Abbr=Yes"
+    yield "to", "to", "ADP", "_"
     yield "fuo", "fuor", "VERB", FINITE  # an error in the treebank
 
 
@@ -102,10 +105,18 @@ def test_a_misplaced_accent_is_overlooked(parser):
 
 
 def test_a_slip_in_a_frequent_word_is_overlooked(parser):
-    assert set(lemmas(parser, "trapmoso trammposo tramploso", "VERB", FINITE).split()) == {
-        "tramposar"
-    }
+    assert set(
+        lemmas(parser, "trapmoso trammposo tramploso tramposooo", "VERB", FINITE).split()
+    ) == {"tramposar"}
     assert lemmas(parser, "stramposo", "VERB", FINITE) != "tramposar"
+
+
+def test_a_number_loses_its_separators_as_in_the_treebank(parser):
+    assert lemmas(parser, "12,345,678 1,5", "NUM", None) == "12345678 1,5"
+
+
+def test_a_form_that_is_never_a_lemma_needs_no_particular_features(parser):
+    assert lemmas(parser, "thru to", "ADP", None) == "through to"
 
 
 def test_an_unknown_name_keeps_its_ending(parser):

@@ -15,8 +15,10 @@ from pydfs._io.output import open_atomically
 from pydfs._models.languages import Language
 
 # These bound what the lexicon adds to a model. Each lemma takes four bytes, and each form that the
-# lemmatizer's rules get wrong about twenty.
-_MAX_LEMMAS, _MAX_FORMS = 120_000, 1_000_000
+# dictionary's rules get wrong about as many.
+_MAX_LEMMAS, _MAX_FORMS = 180_000, 1_500_000
+# The rest of a larger paradigm, such as the cases of Russian participles, is long and regular.
+_MAX_PARADIGM = 60
 _USUAL_SHARE, _FEW_FORMS = 0.005, 4
 _WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
 
@@ -103,8 +105,10 @@ def most_useful(paradigms: Paradigms, uses: collections.Counter[str]) -> Iterato
         lemma, upos = key
         forms = used[key]
         if number < _MAX_LEMMAS:
-            room -= len(paradigms[key]) - len(forms)
-            forms = paradigms[key] if room >= 0 else forms
+            shortest = sorted(paradigms[key], key=lambda form: (len(form), form))[:_MAX_PARADIGM]
+            whole = forms.union(shortest)
+            room -= len(whole) - len(forms)
+            forms = whole if room >= 0 else forms
             if "+" not in lemma:  # A chain of morphemes is not itself a word.
                 forms = forms | {lemma}
         yield from ((form, lemma, upos) for form in sorted(forms))

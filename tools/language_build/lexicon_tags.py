@@ -47,7 +47,7 @@ def _tags_of_lemmas(
 ) -> dict[str, list[str]]:
     counts: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
     for word in (word for sentence in gold for word in sentence):
-        if word.lemma in untagged:
+        if word.lemma and word.upos and word.lemma in untagged:
             upos = "VERB" if word.upos == "AUX" else word.upos
             counts[word.lemma][upos if upos in _OPEN_CLASSES else "other"] += 1
     known = {

@@ -164,10 +164,16 @@ class DictionaryTrainer {
       double rare = 0, missing = 0, compounds = 0;
     };
     std::map<uint32_t, Counts> by_class;
+    // A word is not missing just because the treebank gives it another lemma.
+    std::set<std::pair<uint32_t, std::string>> with_listed_forms;
+    for (const WordType& type : types_) {
+      if (!entries_for(type.lower_form, kind_of(type)).empty())
+        with_listed_forms.insert({kind_of(type), type.lower_lemma});
+    }
     for (const auto& [key, count] : counts_) {
       const auto& [kind, lemma] = key;
       if (count > 1) continue;
-      const bool missing = !is_listed_lemma(lemma, kind);
+      const bool missing = !is_listed_lemma(lemma, kind) && !with_listed_forms.count(key);
       Counts& counts = by_class[kind];
       ++counts.rare, counts.missing += missing;
       counts.compounds += missing && is_compound(lemma, kind);
@@ -176,7 +182,13 @@ class DictionaryTrainer {
       const bool compounds = counts.compounds >= kMinCompoundShare * (counts.rare + 50);
       const double missing =
           (counts.missing - (compounds ? counts.compounds : 0) + 1) / (counts.rare + 2);
-      const double cost = std::ceil(-std::log(missing) * EndingRules::kCostUnit);
+      // A tagger is too sure that a foreign or mistyped word with a verb's ending is a verb, and
+      // the lemma that it then gets is no word. Whole paradigms leave few real verbs out.
+      const auto lead = listed_lead_.find(kind);
+      const bool is_strict =
+          Dictionary::is_verb(kind) && lead != listed_lead_.end() && lead->second > 0;
+      const double cost =
+          std::ceil(-(is_strict ? 2 : 1) * std::log(missing) * EndingRules::kCostUnit);
       entries.push_back(
           Dictionary::entry(Dictionary::coverage_key(kind), static_cast<uint32_t>(cost)));
       if (compounds) entries.push_back(Dictionary::entry(Dictionary::compounding_key(kind), 1));
@@ -230,7 +242,7 @@ class DictionaryTrainer {
   }
 
   // A lexicon such as WordNet lists only irregular forms, so "glasses" may be listed as a word and
-  // still be a plural. Only one that has whole paradigms rules out the lemmas that it leaves out.
+  // still be a plural. Any other entry rules out the lemmas that it leaves out.
   bool needs_exception(Span<const ListedForm> entries, const LemmaCandidates& found,
                        const Dictionary& dictionary, double uses) const {
     constexpr int kFarCommoner = 5;
@@ -239,12 +251,14 @@ class DictionaryTrainer {
       if (!found.has(entry.lemma)) return true;
       weight = std::max(weight, dictionary.weight(entry.lemma, entry.kind));
     }
-    return dictionary.has_paradigms(entries[0].kind) &&
-           std::any_of(found.begin(), found.end(), [&](const LemmaCandidates::Candidate& one) {
-             // Some lexicons give each form only one lemma, and may miss a far commoner one.
-             return !has_lemma(entries, one.lemma) && one.weight < weight + kFarCommoner &&
-                    (uses > 0 || one.weight >= weight);
-           });
+    const bool is_only_lemma = entries.size() == 1 && entries[0].lemma == entries[0].form;
+    if (!dictionary.has_paradigms(entries[0].kind))
+      return !is_only_lemma && found.size > entries.size();
+    return std::any_of(found.begin(), found.end(), [&](const LemmaCandidates::Candidate& one) {
+      // Some lexicons give each form only one lemma, and may miss a far commoner one.
+      return !has_lemma(entries, one.lemma) && one.weight < weight + kFarCommoner &&
+             (uses > 0 || one.weight >= weight);
+    });
   }
 
   CompactTable::Entries exceptions(const Dictionary& dictionary) {

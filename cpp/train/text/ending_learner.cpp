@@ -78,6 +78,8 @@ void EndingLearner::add(std::string_view form, std::string_view lemma,
     auto& [unchanged, all] = unchanged_[LemmaGuesser::uninflected_key(key)];
     unchanged += form == lemma, ++all;
   }
+  // What one abbreviation stands for says nothing about another.
+  if (ends_with(form, ".") && lemma.size() > form.size()) return;
   const std::optional<std::string> line = rewriting_between(form, lemma, limits_.letters);
   if (!line) return;
   const int number = rewritings_.add(*line);

@@ -26,8 +26,11 @@ std::vector<WordType> count_types(const Sample& sample, const Normalizer& normal
   for (const auto& [entry, count] : counts) {
     const auto [form_id, lemma_id, tag_id, place] = entry;
     const Analysis word = sample.corpus().analysis({form_id, lemma_id, tag_id});
-    const std::string form = normalizer.normalized(word.form),
-                      lemma = normalizer.normalized(word.lemma);
+    const std::string form = normalizer.normalized(word.form);
+    std::string lemma = normalizer.normalized(word.lemma), scratch;
+    // A variant letter may be all that tells two lemmas apart, as with Russian "все" and "всё".
+    if (normalizer.apply_in_same_script(word.lemma, scratch) == lemma)
+      lemma = as_seen(word.lemma, scratch);
     if (form.empty() || lemma.empty()) continue;
     const std::string lower = to_lower(lemma);
     types.push_back({form, lemma, to_lower(form), lower, lower, std::string(word.xpos),
@@ -67,6 +70,26 @@ class Exceptions {
       const std::string_view found =
           covered ? wanted(keys.keys[1]) : guess(type.lower_form, type.tag);
       if (found != wanted(keys.keys[0])) add(keys.keys[0], type.lower_form, wanted(keys.keys[0]));
+    }
+  }
+
+  // Without a dictionary, nothing shows that a form cannot be a lemma.
+  void learn_for_any_tag(const std::vector<WordType>& types, const Dictionary& dictionary) {
+    std::map<std::pair<std::string_view, uint32_t>, std::map<std::string_view, size_t>> votes;
+    std::map<uint32_t, TagCode> plain_tags;
+    for (const WordType& type : types) {
+      votes[{type.lower_form, type.tag.upos}][type.lower_lemma] += type.count;
+      if (guesser_.is_uninflected(type.tag)) plain_tags.emplace(type.tag.upos, type.tag);
+    }
+    for (const auto& [word, lemmas] : votes) {
+      const auto [form, upos] = word;
+      const std::string_view lemma = most_frequent_first(lemmas)[0];
+      // The lemma of a word that a stray space has cut short is far longer than its form.
+      if (lemmas.count(form) || !plain_tags.count(upos) || dictionary.weight(form, upos) > 0 ||
+          count_chars(lemma) > count_chars(form) + 6)
+        continue;
+      if (guess(form, plain_tags[upos]) != lemma)
+        add(LemmaModel::any_tag_keys(form_atom(form), upos).keys[0], form, lemma);
     }
   }
 
@@ -153,8 +176,10 @@ std::vector<int32_t> learn_casings(const std::vector<WordType>& types,
              {},
              type.count,
              LemmaModel::kAsForm};
+    const bool is_number = type.form.find_first_not_of("0123456789,.") == type.form.npos;
     for (int casing = 0; casing < LemmaModel::kCasings; ++casing) {
-      std::string lemma = type.marked_lemma;
+      // No rule changes a number, so its lemma reaches this step as the form.
+      std::string lemma = is_number ? type.lower_form : type.marked_lemma;
       LemmaModel::recase(static_cast<LemmaModel::Casing>(casing), type.form, lemma);
       one.right[casing] = lemma == type.lemma;
     }
@@ -213,6 +238,7 @@ Archive train_lemmas(const Archive& words, const Sample& sample, const Lexicon& 
   const LemmaGuesser guesser(so_far);
   Exceptions exceptions(guesser);
   exceptions.learn(types);
+  if (has_dictionary) exceptions.learn_for_any_tag(types, *guesser.dictionary());
   exceptions.store(lemmas);
   lemmas.put("lemmas.casings", learn_casings(types, guesser));
   if (has_marks) train_compound_marker(types, guesser, lemmas);
