@@ -56,6 +56,7 @@ def treebank():
         yield f"{stem}ul{ending}", f"{stem}ul", "NOUN", PLURAL
     yield from [("tramposo", "tramposar", "VERB", FINITE)] * 20
     yield from ((f"{number},500", f"{number}500", "NUM", "_") for number in range(1, 9))
+    yield from ((f"{number},000,000", f"{number}000000", "NUM", "_") for number in range(1, 9))
     yield "thru", "through", "ADP", "Abbr=Yes"
     yield "to", "to", "ADP", "_"
     yield "fuo", "fuor", "VERB", FINITE  # an error in the treebank
