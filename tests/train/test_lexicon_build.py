@@ -59,6 +59,7 @@ def test_lemmas_without_tags_get_those_of_lemmas_with_the_same_endings():
 def test_errors_of_compiled_tables_are_dropped_or_repaired():
     verbs = {(f"{'x' * length}en", "VERB"): {f"{'x' * length}t"} for length in range(1, 300)}
     verbs["essen", "VERB"] = {"isst"}
+    verbs |= {("eren", "VERB"): {"eert"}, ("evalueren", "VERB"): {"geëvalueerd"}}
     errors = {("weiteressen", "VERB"): {"gegessen"}, ("lucha", "VERB"): {"lucha"}}
     errors["miligramo", "NOUN"] = {"mg"}
     repaired = verbs | {("essen", "VERB"): {"isst", "gegessen"}}

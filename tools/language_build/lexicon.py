@@ -84,7 +84,7 @@ def without_errors(paradigms: Paradigms) -> Paradigms:
             if upos == "VERB" and form[0].lower() != lemma[0]:
                 # The form may be filed under a derived verb, as "gegessen" is under "weiteressen".
                 bases = (lemma[at:] for at in range(2, len(lemma) - 3) if lemma[:at] not in form)
-                base = next(filter(verbs.__contains__, bases), lemma)
+                base = next((one for one in bases if one in verbs and one[:3] in form), lemma)
             cleaned[base, upos].add(form)
     return cleaned
 

@@ -46,9 +46,14 @@ def _tags_of_lemmas(
     untagged: Mapping[str, set[str]], gold: Iterable[Sentence]
 ) -> dict[str, list[str]]:
     counts: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
-    for word in (word for sentence in gold for word in sentence):
+    words = [word for sentence in gold for word in sentence]
+    verbs = {word.lemma for word in words if word.upos == "VERB"}
+    for word in words:
         if word.lemma and word.upos and word.lemma in untagged:
-            upos = "VERB" if word.upos == "AUX" else word.upos
+            # Some treebanks tag a participle as an adjective, and still give it its verb's lemma.
+            is_participle = word.lemma in verbs or "VerbForm=Part" in (word.feats or "")
+            is_participle &= word.upos == "ADJ" and word.form.lower() != word.lemma
+            upos = "VERB" if word.upos == "AUX" or is_participle else word.upos
             counts[word.lemma][upos if upos in _OPEN_CLASSES else "other"] += 1
     known = {
         lemma: [upos for upos, count in tags.items() if count >= _MIN_SHARE * tags.total()]
