@@ -36,6 +36,15 @@ bool starts_with_capital(std::string_view form) {
   return !form.empty() && next_char(form, at).kind == CharClass::kUpper;
 }
 
+// As in German Äpfel and apfel, whose first vowel changes.
+bool differ_by_initial_accent(std::string_view form, std::string_view lemma) {
+  if (form.empty() || lemma.empty()) return false;
+  size_t in_form = 0, in_lemma = 0;
+  const bool differ = next_char(form, in_form).lower != next_char(lemma, in_lemma).lower;
+  return differ && in_form > in_lemma && in_form < form.size() && in_lemma < lemma.size() &&
+         next_char(form, in_form).lower == next_char(lemma, in_lemma).lower;
+}
+
 }  // namespace
 
 LemmaModel::LemmaModel(const Archive& archive)
@@ -70,6 +79,10 @@ void LemmaModel::recase(Casing casing, std::string_view form, std::string& lemma
   if (casing >= kWithoutCommas)
     remove_group_separators(casing == kWithoutCommas ? ',' : '.', lemma);
   if (casing != kAsForm) return;
+  if (starts_with_capital(form) && differ_by_initial_accent(form, lemma)) {
+    lemma = capitalised(lemma);
+    return;
+  }
   // If both start alike, the letters that they share, in order, are spelt as in the form.
   std::string spelt;
   size_t in_form = 0;

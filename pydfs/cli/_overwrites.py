@@ -21,8 +21,6 @@ from pydfs._teacher import layout
 _WRITTEN = ("output", "stats", "cache")
 _MODELS = ("model", "init", "teacher", "shipped teacher", "encoder")
 _NOT_TEXT = (*_WRITTEN, *_MODELS, "templates", "abbreviations")
-_TEACHER_FILES = (layout.DESCRIPTION, layout.WEIGHTS, layout.CHECKPOINT)
-_TEACHER_FILES += (layout.SEGMENTER, layout.CREDITS)
 _NAMES_A_FILE = re.compile(r"\b(FILE|DIR|MODEL|GOLD|SYSTEM)\b")
 
 
@@ -91,7 +89,7 @@ def _within(file: File) -> list[File]:
         return [file]
     inside = [Path(one) for one in files_under(Path(str(file)), skip_errors=True)]
     if Path(str(file), layout.DESCRIPTION).exists():  # Outputs may be kept beside a teacher.
-        inside = [p for p in inside if p.name in _TEACHER_FILES or p.parent.name == layout.ENCODER]
+        inside = [p for p in inside if p.name in layout.FILES or p.parent.name == layout.ENCODER]
     return [file, *map(str, inside)]
 
 

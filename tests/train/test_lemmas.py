@@ -235,3 +235,10 @@ def test_a_leading_user_name_is_addressed(english, text, label):
 def test_a_damaged_lemmatizer_is_refused(text_model, arrays, message):
     with pytest.raises(pydfs.ModelError, match=message):
         _core.LemmaModel(text_model | as_archive(arrays))
+
+
+def test_a_noun_keeps_its_capital_when_its_first_vowel_changes(tmp_path, english):
+    nouns = [(f"{stem.title()}e", stem.title(), "NOUN", PLURAL) for stem in SEEN]
+    entries = [("Äpfel", "Apfel", "NOUN"), ("Öfen", "Ofen", "NOUN")]
+    parser = on_english_network(english, train(tmp_path, nouns, entries))
+    assert lemmas(parser, "Äpfel Öfen", "NOUN", PLURAL) == "Apfel Ofen"
