@@ -22,7 +22,7 @@ class TextStore {
   // Makes room for that many more bytes in one block.
   void reserve(size_t bytes) {
     if (bytes <= size_ - used_) return;
-    blocks_.emplace_back(new char[bytes]);
+    blocks_.push_back(std::unique_ptr<char[]>(new char[bytes]));
     size_ = bytes, used_ = 0;
   }
 
