@@ -62,15 +62,20 @@ class MatchWriter::Rows {
   }
 
   void write_context(Match match, StringWriter& output) {
-    write_plainly(sentence_->id.empty() ? source_ : sentence_->id, output);
-    if (sentence_->id.empty()) output << ':' << uint64_t{sentence_->line};
-    output << '\t';
-    for (size_t node = 0, shown = 0; node < names_.size(); ++node) {
+    std::string place(sentence_->id), named, context;
+    if (place.empty()) place = std::string(source_) + ':' + std::to_string(sentence_->line);
+    for (size_t node = 0; node < names_.size(); ++node) {
       if (names_[node].empty() || match[node] == 0) continue;
-      output << (shown++ > 0 ? " " : "") << names_[node] << '=';
-      write_plainly(document_.analyses_of(*sentence_)[match[node] - 1].form, output);
+      named.append(named.empty() ? "" : " ").append(names_[node]).append("=");
+      named.append(document_.analyses_of(*sentence_)[match[node] - 1].form);
     }
-    context_.write(match, output << '\t');
+    {
+      StringWriter writer(context);
+      context_.write(match, writer);
+    }
+    writer_.write_cell(place, output);
+    writer_.write_cell(named, output << '\t');
+    writer_.write_cell(context, output << '\t');
     output << '\n';
   }
 
@@ -144,7 +149,7 @@ MatchWriter::MatchWriter(std::shared_ptr<const Query> query, std::string_view fo
               : starts_with(format, "kwic") ? Format::kKwic
                                             : Format::kContext),
       separator_(ends_with(format, "csv") ? ',' : '\t'),
-      quotes_cells_(format != "kwic"),
+      quotes_cells_(ends_with(format, "csv") || ends_with(format, "tsv")),
       limit_(limit),
       meta_fields_(std::move(meta_fields)) {
   for (const std::string& name : counted) cells_.push_back(cell_named(name));

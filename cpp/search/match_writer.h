@@ -15,10 +15,10 @@ class MatchWriter {
  public:
   static constexpr size_t kMaxBytes = size_t{256} << 20;  // for one document
 
-  // `format` is context, conllu, jsonl, csv, or a concordance: kwic, kwic-csv or kwic-tsv. Tables
-  // end with a column for each of the `meta_fields`. If something is `counted`, such as
-  // `what.lemma` or `meta.year`, a match is a line of those values instead.
-  // Throws std::invalid_argument for a bad one.
+  // `format` is context, tsv (the same with guarded cells), conllu, jsonl, csv, or a concordance:
+  // kwic, kwic-csv or kwic-tsv. Tables end with a column for each of the `meta_fields`. If
+  // something is `counted`, such as `what.lemma` or `meta.year`, a match is a line of those values
+  // instead. Throws std::invalid_argument for a bad one.
   MatchWriter(std::shared_ptr<const Query> query, std::string_view format,
               const std::vector<std::string>& counted, size_t limit,
               std::vector<std::string> meta_fields = {});

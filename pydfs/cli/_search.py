@@ -133,8 +133,9 @@ class _Counts(Sink):
         self._file.writelines(self._line(values, count) for values, count in ranked[: self._limit])
 
     def _line(self, values: str, count: int) -> bytes:
-        if self._to == "csv":
-            return _core.csv_row([str(count), *values.split("\t")])
+        if self._to in ("csv", "tsv"):
+            separator = "," if self._to == "csv" else "\t"
+            return _core.csv_row([str(count), *values.split("\t")], separator)
         if self._to == "jsonl":
             named = dict(zip(self._names, values.split("\t"), strict=True))
             return json.dumps({"count": count, **named}).encode() + b"\n"

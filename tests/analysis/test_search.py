@@ -405,3 +405,14 @@ def test_the_input_is_not_written_over(trees):
     before = trees.read_bytes()
     run("search", SOLD, trees, "--to", "conllu", "-o", trees, status=1)
     assert trees.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("flags", "line"),
+    [((), "'=B2\ta==A1\t[=A1] sells"), (("--count", "a.form"), "1\t'=A1")],
+)
+def test_a_formula_stays_text_in_a_tsv_file(tmp_path, flags, line):
+    rows = "1\t=A1\t_\tNOUN\t_\t_\t2\tobj\t_\t_\n2\tsells\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"
+    text = f"# sent_id = =B2\n{rows}".encode()
+    run("search", "{upos:NOUN}=a", *flags, "-o", tmp_path / "out.tsv", stdin=text)
+    assert (tmp_path / "out.tsv").read_text() == f"{line}\n"

@@ -101,7 +101,7 @@ def test_a_null_slot_holds_no_index_out_of_bounds(english):
         ("x.conllu", [], "# newpar"),
         ("x.csv", ["--count", "w.form"], "count,w.form\n2,'=a\n"),
         ("x.jsonl", ["--count", "w.form"], '{"count": 2, "w.form": "=a"}\n'),
-        ("x.tsv", ["--count", "w.form"], "2\t=a\n"),
+        ("x.tsv", ["--count", "w.form"], "2\t'=a\n"),
     ],
 )
 def test_search_follows_the_suffix_too(tmp_path, name, flags, start):
