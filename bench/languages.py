@@ -12,35 +12,27 @@ import sys
 import tempfile
 from pathlib import Path
 
+from entity_scores import score_entities
 from tables import print_table
 
 import pydfs
-from pydfs._base.word import misc_value
 from pydfs._eval.conditions import evaluate_model
-from pydfs._io.iob2 import entity_f1, entity_tag, read_iob2
 from pydfs._models.languages import load_language
 
 sys.path.append(str(Path(__file__).parent.parent / "tools"))
 from language_build import data
+from language_build.samples import read_entities
 
 _BYTES = 2_500_000  # This much of each language's text is timed.
 
 
-def entities(code: str, path: Path) -> float:
-    parser = pydfs.load(code, entities=True)
-    return entity_f1(
-        (
-            [entity_tag(word) or "O" for word in words],
-            [misc_value(w.misc, "NE") or "O" for w in parser.parse([w.form for w in words])],
-        )
-        for words in read_iob2(path, None)
-    )
+def entities(folder: Path, code: str, part: str) -> float:
+    return score_entities(pydfs.load(code, entities=True), read_entities(folder, code, part))
 
 
 def read_gold(folder: Path, code: str, part: str) -> list[pydfs.Sentence]:
     language = load_language(code)
-    name = language.data.treebank
-    path = data.find(folder / language.treebank(name).folder / name / f"{part}.conllu")
+    path = data.gold_file(folder, language, f"{language.data.treebank}/{part}")
     return list(pydfs.read_conllu(path))
 
 
@@ -126,13 +118,10 @@ def main() -> None:
     print_table((*header, "LAS, gold tokens"), map(accuracy, models))
     header = ("UAS lost by default", "Words", "With gold tags", "With predicted tags")
     print_table(header, (default_losses(code, gold[code]) for code in models))
-    files = {
-        code: data.find(
-            options.data / "entities" / load_language(code).data.treebank / f"{options.part}.iob2"
-        )
+    rows = (
+        (code, entities(options.data, code, options.part), ratio((code, "--entities"), (code,)))
         for code in named
-    }
-    rows = ((c, entities(c, path), ratio((c, "--entities"), (c,))) for c, path in files.items())
+    )
     print_table(("Entities", "F1", "Speed with them"), rows)
 
 

@@ -12,13 +12,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from entity_scores import score_entities
 from tables import print_table
 
 import pydfs
-from pydfs._base.sentence import sentence_from_columns
-from pydfs._base.word import misc_value
 from pydfs._eval.conditions import raw_text_of
-from pydfs._io.iob2 import entity_f1, entity_tag
 
 sys.path.append(str(Path(__file__).parent.parent / "tools"))
 from language_build.samples import first_words, read_entities, read_trees
@@ -85,15 +83,7 @@ def show_gold_tokens(gold: dict[str, list[pydfs.Sentence]], threads: int | None)
 
 def show_entities(gold: dict[str, list[list[pydfs.Word]]], threads: int | None) -> None:
     def f1(code: str, mode: str | None) -> float:
-        tokens = (sentence_from_columns([word.form for word in words]) for words in gold[code])
-        parsed = pydfs.load(code, entities=True, refine=mode).parse_all(tokens, threads=threads)
-        return entity_f1(
-            (
-                [entity_tag(w) or "O" for w in words],
-                [misc_value(w.misc, "NE") or "O" for w in found],
-            )
-            for words, found in zip(gold[code], parsed, strict=True)
-        )
+        return score_entities(pydfs.load(code, entities=True, refine=mode), gold[code], threads)
 
     rows = ((f"`{code}`", *(f1(code, mode) for mode in _MODES)) for code in gold if gold[code])
     print_table(("Entity F1, gold tokens", *_TITLES), rows)

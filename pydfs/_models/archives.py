@@ -1,4 +1,4 @@
-"""Build a model's archive, which is its set of named arrays, from Python values."""
+"""Convert between Python values and a model's archive, which is its set of named arrays."""
 
 from typing import Any
 
@@ -13,6 +13,16 @@ def as_archive(arrays: dict[str, Any]) -> _core.Archive:
     return _core.Archive(
         {k: np.frombuffer(v, np.uint8) if isinstance(v, bytes) else v for k, v in arrays.items()}
     )
+
+
+def stored_lines(archive: _core.Archive, name: str) -> list[str]:
+    return archive.text(name).decode().split("\n")[:-1] if name in archive else []
+
+
+def stored_tags(archive: _core.Archive) -> list[tuple[str, str, str]]:
+    """Return the UPOS, XPOS and FEATS of each of a dense model's tags."""
+    lines = (line.split("\t") for line in stored_lines(archive, "dense.tags"))
+    return [(upos, xpos, feats) for upos, xpos, feats in lines]
 
 
 def with_arrays(model: _core.Model, arrays: dict[str, Any]) -> _core.Model:

@@ -19,6 +19,11 @@ def shipped_codes() -> list[str]:
     return sorted(path.stem for path in MODELS.glob("*.pydfs"))
 
 
+def primary_subtag(code: str) -> str:
+    """A code such as pt-BR counts as pt."""
+    return re.split("[-_]", code)[0].lower()
+
+
 def language_name(code: str) -> str:
     """Return the English name of a language that has a language file, or else the code."""
     # Parsing needs a name only for a message, and starts sooner without the TOML reader.

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pydfs import _core
+from pydfs._models.archives import stored_lines, stored_tags
 
 Matrix = NDArray[np.floating[Any]]  # a row for each word, and a column for each of its choices
 # For each kind of choice, the weights of the teacher's scores and of the fast model's.
@@ -41,16 +42,12 @@ class Translation:
 
 def choices_of(model: _core.Archive) -> dict[str, list[Any]]:
     """Name the choices of each kind but heads, in the order in which the core scores them."""
-
-    def lines(name: str) -> list[str]:
-        return model.text(name).decode().removesuffix("\n").split("\n") if name in model else []
-
-    tags = [tuple(line.split("\t")) for line in lines("dense.tags")]
+    tags = stored_tags(model)
     return {
-        "labels": lines("labels"),
+        "labels": stored_lines(model, "labels"),
         "coarse_tags": list(dict.fromkeys(upos or xpos for upos, xpos, _ in tags)),
         "full_tags": tags,
-        "entities": lines("entities.tags"),
+        "entities": stored_lines(model, "entities.tags"),
     }
 
 

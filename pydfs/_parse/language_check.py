@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 
-from pydfs._models.registry import MODELS, language_name, shipped_codes
+from pydfs._models.registry import MODELS, language_name, primary_subtag, shipped_codes
 
 PROFILES = MODELS / "common-words.tsv"  # tools/make_language_profiles.py writes it.
 SAMPLE = 1500  # This many characters of each text are read.
@@ -69,7 +69,7 @@ class LanguageCheck:
     """Looks at the first few texts that a model is given, and warns once at most."""
 
     def __init__(self, language: str) -> None:
-        self._code = re.split("[-_]", language)[0].lower()
+        self._code = primary_subtag(language)
         self._left = _MAX_SAMPLES if self._code else 0
 
     @property

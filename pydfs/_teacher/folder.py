@@ -1,6 +1,7 @@
 """Store a neural parser in a folder, as JSON and safetensors, so that opening it runs no code."""
 
 import dataclasses
+import hashlib
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -101,6 +102,10 @@ def read_tensors(path: Path) -> dict[str, torch.Tensor]:
     for name in [name.removesuffix(_STEPS) for name in tensors if name.endswith(_STEPS)]:
         tensors[name] = tensors[name] * tensors.pop(name + _STEPS)
     return tensors
+
+
+def weights_digest(folder: Path) -> bytes:
+    return hashlib.sha256((folder / WEIGHTS).read_bytes()).digest()
 
 
 def load(

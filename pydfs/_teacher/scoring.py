@@ -1,6 +1,5 @@
 """Give a teacher's scores for every choice in a sentence, for refining a fast model's analysis."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from pydfs._teacher import folder as storage
 from pydfs._teacher.adapted import AdaptedParser
 from pydfs._teacher.batch import Array, Batch
 from pydfs._teacher.devices import choose_device
-from pydfs._teacher.layout import WEIGHTS
 
 _BLANK = Word._make([None] * len(Word._fields))
 
@@ -54,7 +52,7 @@ class Teacher:
         self.device = choose_device(None)
         self._network = storage.load_adapted(folder, self.device)
         self.vocabularies = self._network.outputs.treebanks
-        self.id = hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest()[:8]
+        self.id = storage.weights_digest(folder).hex()[:8]
 
     def cost(self, forms: Sequence[str]) -> int:
         """The time for a sentence grows with this number, which counts its subwords."""

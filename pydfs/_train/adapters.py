@@ -8,7 +8,7 @@ import torch
 
 from pydfs._teacher.adapted import AdaptedParser
 from pydfs._teacher.batch import Array, Batch
-from pydfs._train.data import Dataset, Target, Targets, soft_cross_entropy, tag_loss
+from pydfs._train.data import Dataset, Targets, soft_cross_entropy, tag_loss
 from pydfs._train.student.muon import Muon
 
 OWN = "own"  # The name under which a teacher knows the treebank that a user gave it.
@@ -57,7 +57,7 @@ def loss(network: AdaptedParser, batch: Batch, targets: Targets) -> torch.Tensor
     parts = zip(*splits, strict=True)
     for (number, rows), (label, tag, entity) in zip(groups.items(), parts, strict=True):
         name = names[number]
-        own = Targets(*(Target(*(values[rows] for values in target)) for target in targets))
+        own = Targets(*(target.select(torch.tensor(rows)) for target in targets))
         losses = soft_cross_entropy(network.scorer(name, "label")(label), own.label)
         vocabulary = network.outputs.treebanks[name]
         losses = losses + tag_loss(network.scorer(name, "tag")(tag), own, vocabulary)

@@ -10,6 +10,7 @@ import sys
 import numpy as np
 import pytest
 from helpers import run
+from language_build.data import gold_file
 from official import assert_agrees_with_official, validate
 
 import pydfs
@@ -120,8 +121,7 @@ def test_trees_are_valid_at_level_three(tmp_path, english, english_test):
 @pytest.mark.parametrize("code", language_codes())
 def test_each_language_keeps_its_accuracy_from_raw_text(treebanks, code):
     language = load_language(code)
-    name = language.data.treebank
-    (path,) = (treebanks.parent / language.treebank(name).folder / name).glob("test.conllu*")
+    path = gold_file(treebanks.parent, language, f"{language.data.treebank}/test")
     gold = list(pydfs.read_conllu(path))
     scores = pydfs.evaluate(gold, pydfs.load(code)(raw_text(gold)))
     assert "las" in language.floors

@@ -8,6 +8,7 @@ import unicodedata
 import numpy as np
 import pytest
 from helpers import tokens_of
+from language_build.data import gold_file
 
 import pydfs
 from pydfs import _core
@@ -233,8 +234,7 @@ def test_wrong_rules_name_their_key(make, cause):
 @pytest.mark.parametrize("code", language_codes())
 def test_no_rule_overrides_what_the_treebank_keeps_whole(treebanks, code):
     language = load_language(code)
-    name = language.data.treebank
-    (path,) = (treebanks.parent / language.treebank(name).folder / name).glob("dev.conllu*")
+    path = gold_file(treebanks.parent, language, f"{language.data.treebank}/dev")
     gold = list(pydfs.read_conllu(path))
     doc = with_network(code, [path], rules=language.tokenizer)(raw_text_of(gold))
 

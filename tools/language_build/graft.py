@@ -6,12 +6,11 @@ from pathlib import Path
 
 from pydfs import InputError, Parser, _core, load
 from pydfs._io.input import StrPath
-from pydfs._models.archives import as_archive, with_card
+from pydfs._models.archives import as_archive, stored_tags, with_card
 from pydfs._models.card import read_card
 from pydfs._models.languages import Language
 from pydfs._train.distill.fine_tuning import make_text_model
 from pydfs._train.options import TrainOptions, file_names
-from pydfs._train.student.warm_start import stored_tags
 
 # All other sections of a dense model belong to its tokenizer and lemmatizer.
 _KEPT_SECTIONS = {"dense", "morphology", "entities", "labels", "style", "language", "card"}

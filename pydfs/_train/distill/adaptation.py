@@ -1,14 +1,13 @@
 """Adapt the shipped teacher to a user's treebank."""
 
-import hashlib
 import logging
-import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 
+from pydfs._models.registry import primary_subtag
 from pydfs._teacher import folder as storage
 from pydfs._teacher import layout, shipped
 from pydfs._teacher.adapted import AdaptedParser
@@ -49,7 +48,7 @@ def adapt_teacher(
     own = dataset.add(spread_words(gold, 2 * _WORDS_TO_SEE))
     words = int(dataset.lengths(own).sum())
     epochs = min(max(round(_WORDS_TO_SEE / words), 1), _MAX_EPOCHS)
-    start = hashlib.sha256((source / layout.WEIGHTS).read_bytes()).hexdigest()
+    start = storage.weights_digest(source).hex()
     digest = dataset.digest(start, options.language, options.seed)
     folder, encoder = cache / f"teacher-{digest[:16]}", teachers_encoder()
     size = adapters.batch_size(device)
@@ -98,6 +97,6 @@ def teachers_encoder() -> str:
 
 
 def _of_language(treebanks: Iterable[str], language: str | None) -> list[str]:
-    """The reference treebank comes first. A code such as pt-BR counts as pt."""
-    code = re.split("[-_]", language or "")[0].lower()
+    """The reference treebank comes first."""
+    code = primary_subtag(language or "")
     return [name for name in treebanks if name.partition("_")[0] == code]

@@ -9,12 +9,11 @@ from pydfs import _core
 from pydfs._base.errors import InputError, ModelError
 from pydfs._base.sentence import Sentence, sentence_from_columns, with_words
 from pydfs._eval.scores import evaluate
-from pydfs._models.archives import as_archive
+from pydfs._models.archives import as_archive, stored_lines, stored_tags
 from pydfs._models.card import Credit, ModelCard, read_card
 from pydfs._parse.parser import Parser, load
 from pydfs._teacher.vocabulary import Vocabulary, coarse_tag
 from pydfs._train.options import TrainOptions
-from pydfs._train.student.warm_start import stored_lines, stored_tags
 from pydfs._train.text.model import train_text_model
 
 # This many of each coarse tag's first tags count as frequent, and so keep weights of their own.

@@ -15,7 +15,7 @@ from pydfs._base.errors import InputError
 from pydfs._base.sentence import Sentence, sentence_from_columns
 from pydfs._io.input import source_name
 from pydfs._io.output import open_atomically
-from pydfs._teacher import folder, inference, layout, shipped
+from pydfs._teacher import folder, inference, shipped
 from pydfs._teacher.biaffine import BiaffineParser
 from pydfs._teacher.devices import choose_device
 from pydfs._teacher.network import Network
@@ -81,7 +81,7 @@ def label_raw_text(
 
     config.cache.mkdir(parents=True, exist_ok=True)
     output, progress = config.cache / "model-labelled.conllu.xz", Progress(1)
-    weights = hashlib.sha256((source / layout.WEIGHTS).read_bytes()).digest()
+    weights = folder.weights_digest(source)
     with open_atomically(output) as file, progress.phase("Labelling", len(selected), "sentences"):
         for start in range(0, len(selected), _SENTENCES_IN_PART):
             part = selected[start : start + _SENTENCES_IN_PART]

@@ -13,6 +13,7 @@ import torch
 
 from pydfs import _core
 from pydfs._base.errors import ModelError
+from pydfs._models.archives import stored_lines, stored_tags
 from pydfs._teacher.vocabulary import Tag, coarse_tag
 from pydfs._train.student.embeddings import Embeddings
 from pydfs._train.student.export import PROJECTION_SCALE, matrices
@@ -158,15 +159,6 @@ def _copy_embeddings(
 def stored_shape(archive: _core.Archive) -> Shape:
     embedding, vector, key, label, entity = archive.numbers("dense.shape")
     return Shape(embedding, vector, key, label, entity, tuple(archive.numbers("dense.widths")))
-
-
-def stored_tags(archive: _core.Archive) -> list[Tag]:
-    lines = (line.split("\t") for line in stored_lines(archive, "dense.tags"))
-    return [(upos, xpos, feats) for upos, xpos, feats in lines]
-
-
-def stored_lines(archive: _core.Archive, name: str) -> list[str]:
-    return archive.text(name).decode().split("\n")[:-1] if name in archive else []
 
 
 def _int8(archive: _core.Archive, name: str) -> torch.Tensor:
