@@ -85,9 +85,12 @@ LabelRules::LabelRules(const std::vector<std::string_view>& labels, Span<const u
     Relations forbidden = 0;
     for (const auto& [leaves, allowed] : kLeaves) forbidden |= bit & leaves ? ~allowed : 0;
     if (bit & named("nsubj csubj") && label.substr(5) != ":outer") bit |= kInnerSubject;
-    if (label == "vocative:mention" || (label == "vocative" && vocative_ < 0))
-      vocative_ = static_cast<int16_t>(relations_.size());
     relations_.push_back(bit), forbidden_below_.push_back(forbidden);
+  }
+  // The last one that the model has wins. Many treebanks of news have no vocatives.
+  for (const std::string_view name : {"parataxis", "vocative", "vocative:mention"}) {
+    const auto found = std::find(labels.begin(), labels.end(), name);
+    if (found != labels.end()) addressee_ = static_cast<int16_t>(found - labels.begin());
   }
   for (const auto& tag : inventory.tags())
     universal_ &= part_named(tag.columns.upos) != kUnknownPart;
@@ -125,14 +128,14 @@ WordTraits LabelRules::traits(const Analysis& word) const {
 void LabelRules::label_addressees(Span<const Analysis* const> words, int16_t* labels) const {
   size_t end = 0;
   while (end < words.size() && words[end]->form.size() > 1 && words[end]->form[0] == '@') ++end;
-  if (end == 0 || end == words.size() || vocative_ < 0) return;
+  if (end == 0 || end == words.size() || addressee_ < 0) return;
   const Analysis& next = *words[end];
   if (next.upos == "AUX" && feature(next.feats, "Person") == "3" &&
       feature(next.feats, "Number") == "Sing" && to_lower(next.form) == next.form)
     return;
   constexpr Relations kSubject = named("nsubj");
   for (size_t word = 0; word < end; ++word) {
-    if (relations_[labels[word]] & kSubject) labels[word] = vocative_;
+    if (relations_[labels[word]] & kSubject) labels[word] = addressee_;
   }
 }
 

@@ -44,7 +44,7 @@ class LabelRules {
   bool fits_lemma(int label, const Analysis& word) const {
     return !(relations_[label] & copula_) || auxiliaries_.may_be_copula(word.known_lemma());
   }
-  // Turns the user names that start a sentence from subjects into vocatives.
+  // Turns the user names that start a sentence from subjects into vocatives or parataxis.
   void label_addressees(Span<const Analysis* const> words, int16_t* labels) const;
   Relations relation(int label) const { return relations_[label]; }
   // The relations that a word with this label may not give, but for a few exceptions.
@@ -60,7 +60,7 @@ class LabelRules {
 
   const Auxiliaries& auxiliaries_;
   Relations copula_;
-  int16_t vocative_ = -1;
+  int16_t addressee_ = -1;
   bool universal_;
   size_t width_;
   std::vector<Relations> relations_, forbidden_below_;

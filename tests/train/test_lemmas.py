@@ -224,6 +224,10 @@ def test_a_leading_user_name_is_addressed(english, text, label):
     assert english(text).sentences[0][0].deprel == label
 
 
+def test_a_model_without_vocatives_makes_the_user_name_parataxis():
+    assert pydfs.load("es")("@ana vamos mañana.").sentences[0][0].deprel == "parataxis"
+
+
 @pytest.mark.parametrize(
     ("arrays", "message"),
     [
