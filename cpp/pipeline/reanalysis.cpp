@@ -90,6 +90,13 @@ void Reanalysis::choose_entities(Opinion& opinion) {
   }
 }
 
+// The lemmatizer has a say only in the tags of a word that came with nothing but its form.
+bool Reanalysis::may_be_corrected(int word) const {
+  const Analysis& given = words_[word - 1];
+  return !model_.lemmas.empty() && given.lemma.empty() && given.upos.empty() &&
+         given.xpos.empty() && given.feats.empty();
+}
+
 // A given tag that the model does not know gets the number -1.
 void Reanalysis::choose_coarse_tags(Opinion& opinion) {
   tag_scores_.reset(size(), inventory_.coarse_tags());
@@ -108,8 +115,7 @@ void Reanalysis::choose_coarse_tags(Opinion& opinion) {
       continue;
     }
     int& coarse = coarse_tags_[word] = best_choice(tag_scores_.row(word));
-    if (!model_.lemmas.empty() && given.lemma.empty() && given.xpos.empty() &&
-        given.feats.empty()) {
+    if (may_be_corrected(word)) {
       const WordPlace place = word_place(word == 1, false);
       const TagCode& tag = inventory_.tags()[inventory_.first(coarse)].code;
       const TagEvidence evidence = lemmatizer_.lemma(given.form, tag, place).evidence;
@@ -136,8 +142,29 @@ void Reanalysis::choose_full_tags(MissingColumns missing, Opinion& opinion) {
   opinion.combine(Opinion::kFullTags, tag_scores_);
   std::vector<int> tags;
   for (int word = 1; word <= size(); ++word)
-    tags.push_back(coarse_tags_[word] < 0 ? -1 : best_choice(tag_scores_.row(word)));
+    tags.push_back(coarse_tags_[word] < 0 ? -1 : best_full_tag(word));
   fill_tags(inventory_, missing, words_, tags.data());
+}
+
+// A verb that the dictionary has as an inflected form is not tagged as an infinitive.
+int Reanalysis::best_full_tag(int word) {
+  const Span<float> scores = tag_scores_.row(word);
+  const int best = best_choice(scores);
+  if (!may_be_corrected(word)) return best;
+  const auto code = [&](int tag) -> const TagCode& { return inventory_.tags()[tag].code; };
+  const WordPlace place = word_place(word == 1, false);
+  if (lemmatizer_.lemma(words_[word - 1].form, code(best), place).evidence !=
+      TagEvidence::kInflected)
+    return best;
+  const int first = inventory_.first(coarse_tags_[word]);
+  const int end = first + static_cast<int>(inventory_.size(coarse_tags_[word]));
+  int inflected = best;
+  for (int tag = first; tag < end; ++tag) {
+    if (!model_.lemmas.is_uninflected(code(tag)) &&
+        (inflected == best || scores[tag] > scores[inflected]))
+      inflected = tag;
+  }
+  return inflected;
 }
 
 void Reanalysis::find_lemmas(const Input& input) {

@@ -40,12 +40,14 @@ class Reanalysis {
   void choose_entities(Opinion& opinion);
   void choose_coarse_tags(Opinion& opinion);
   void choose_full_tags(MissingColumns missing, Opinion& opinion);
+  int best_full_tag(int word);
   void find_lemmas(const Input& input);
   void choose_heads(const Input& input, Opinion& opinion);
   void list_likely_arcs(const Input& input);
   void choose_labels(Opinion& opinion);
   void repair();
 
+  bool may_be_corrected(int word) const;
   int size() const { return static_cast<int>(words_.size()); }
 
   const DenseModel& model_;
