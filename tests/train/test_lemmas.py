@@ -19,9 +19,12 @@ SEEN, UNSEEN = STEMS[:120], STEMS[120:300]
 INFINITIVE, FINITE, SINGULAR, PLURAL = "VerbForm=Inf", "VerbForm=Fin", "Number=Sing", "Number=Plur"
 
 
-def train(folder, words, lexicon=()):
+def train(folder, words, lexicon=(), xpos=None):
     """Each word is a form, a lemma, a UPOS and features, and is a sentence of its own."""
-    rows = (f"1\t{f}\t{lemma}\t{u}\t_\t{feats}\t0\troot\t_\t_\n\n" for f, lemma, u, feats in words)
+    rows = (
+        f"1\t{form}\t{lemma}\t{upos}\t{(xpos or {}).get(feats, '_')}\t{feats}\t0\troot\t_\t_\n\n"
+        for form, lemma, upos, feats in words
+    )
     (folder / "train.conllu").write_text("".join(rows), "utf-8")
     (folder / "lexicon.tsv").write_text("".join("\t".join(e) + "\n" for e in lexicon), "utf-8")
     paths = [folder / "lexicon.tsv"] if lexicon else []
@@ -60,6 +63,8 @@ def treebank():
     yield "thru", "through", "ADP", "Abbr=Yes"
     yield "to", "to", "ADP", "_"
     yield "fuo", "fuor", "VERB", FINITE  # an error in the treebank
+    yield "rainso", "rainsa", "NOUN", SINGULAR  # another, in a word that is its own lemma
+    yield f"{UNSEEN[1]}este", "tramposar", "VERB", FINITE  # and one whose lemma is a word
 
 
 def lexicon():
@@ -68,7 +73,7 @@ def lexicon():
         yield from ((f"{stem}ul{end}", f"{stem}ul", "NOUN") for end in ("", "en", "er", "s"))
         yield from ((f"{stem}en{end}", f"{stem}eno", "NOUN") for end in "ao")
     yield from ((form, "esir", "VERB") for form in ("esir", "fuo", "soy"))
-    yield "walks", "walk", "NOUN"
+    yield from [("walks", "walk", "NOUN"), ("rainso", "rainso", "NOUN")]
     yield from ((form, "tramposar", "VERB") for form in ("tramposar", "tramposo"))
     yield "rains", "rain", "VERB"
 
@@ -94,6 +99,8 @@ def test_every_verb_of_the_lexicon_gets_its_lemma_from_few_exceptions(parser, te
 def test_the_treebank_wins_on_a_convention_and_loses_on_an_error(parser):
     assert lemmas(parser, f"{UNSEEN[0]}ena", "NOUN", SINGULAR) == f"{UNSEEN[0]}ena"
     assert lemmas(parser, "fuo", "VERB", FINITE) == "esir"
+    assert lemmas(parser, "rainso", "NOUN", SINGULAR) == "rainso"
+    assert lemmas(parser, f"{UNSEEN[1]}este", "VERB", FINITE) == conjugation(UNSEEN[1])[0][1]
 
 
 def test_a_new_verb_gets_an_ending_that_verbs_have(parser):
@@ -152,6 +159,24 @@ def test_the_dictionary_reweighs_a_teachers_two_tags(text_model):
         ("walks", "RivalUpos=VERB:40"),
     ]:
         assert corrected(form, misc) == ("NOUN", SINGULAR, misc)
+
+
+@pytest.mark.neural
+def test_refining_takes_no_inflected_verb_for_an_infinitive(english, tmp_path, monkeypatch):
+    from fake_teacher import FakeTeacher
+
+    from pydfs._teacher import shipped
+
+    infinitive, inflected = (form for form, _, _ in conjugation(UNSEEN[0])[:2])
+    teacher, tag = FakeTeacher(), ("VERB", "VB", INFINITIVE)
+    teacher.known = {(form,): [(0, "root", tag, "O")] for form in (infinitive, inflected)}
+    monkeypatch.setattr(shipped, "load", lambda: teacher)
+    text_model = train(tmp_path, treebank(), list(lexicon()), {INFINITIVE: "VB"})
+    on_english_network(english, text_model).save(tmp_path / "model")
+    parser = pydfs.load(tmp_path / "model", refine="all")
+    assert parser.parse([infinitive])[0][3:6] == tag
+    word = parser.parse([inflected])[0]
+    assert (word.upos, word.lemma) == ("VERB", infinitive) and word.feats != INFINITIVE
 
 
 def test_compounds_are_looked_up_by_their_last_part_and_marked(english, tmp_path):

@@ -78,25 +78,31 @@ def _decoded(word: str) -> str:
     return re.sub("Ã[\x80-\xbf]", lambda found: found[0].encode("latin-1").decode(), word)
 
 
-_OPENCORPORA_TAGS = {"NOUN": "NOUN", "ADVB": "ADV"}
+_OPENCORPORA_TAGS = {"NOUN": "NOUN", "ADVB": "ADV", "NPRO": "PRON", "NUMR": "NUM"}
 _OPENCORPORA_TAGS |= dict.fromkeys(("ADJF", "ADJS", "COMP"), "ADJ")
 _OPENCORPORA_TAGS |= dict.fromkeys(("VERB", "INFN", "PRTF", "PRTS", "GRND"), "VERB")
-# Errors, archaic forms and pronouns, and names whose feminine forms have masculine lemmas.
-_OPENCORPORA_SKIPPED = {"Erro", "Dist", "Arch", "Abbr", "Init", "Apro", "Cmp2", "Patr", "Surn"}
-_OPENCORPORA_NAMES = {"Name", "Geox", "Orgn", "Trad"}
+# These classes come before the part of speech. Errors and archaic forms get no UPOS.
+_OPENCORPORA_CLASSES = dict.fromkeys(("Erro", "Dist", "Arch", "Abbr", "Init", "Cmp2"), "")
+_OPENCORPORA_CLASSES |= dict.fromkeys(("Name", "Surn", "Patr", "Geox", "Orgn", "Trad"), "PROPN")
+_OPENCORPORA_CLASSES["Apro"] = "DET"
 
 
 def _pymorphy(code: str, _: Material) -> Iterator[Entry]:
     """Read OpenCorpora's dictionary. It always writes ё, whose dots most text leaves out."""
     import pymorphy3
 
-    tags: dict[int, str] = {}
-    for form, tag, lemma, *_place in pymorphy3.MorphAnalyzer(
-        lang=code
-    ).dictionary.iter_known_words():
-        if (upos := tags.get(id(tag))) is None:
-            upos = "PROPN" if tag.grammemes & _OPENCORPORA_NAMES else _OPENCORPORA_TAGS.get(tag.POS)
-            upos = tags[id(tag)] = "" if tag.grammemes & _OPENCORPORA_SKIPPED else upos or ""
+    analyser = pymorphy3.MorphAnalyzer(lang=code)
+    tags: dict[int, tuple[str, bool]] = {}
+    for form, tag, lemma, paradigm, place in analyser.dictionary.iter_known_words():
+        if id(tag) not in tags:
+            classes = (upos for name, upos in _OPENCORPORA_CLASSES.items() if name in tag.grammemes)
+            is_womans = "femn" in tag.grammemes and bool({"Surn", "Patr"} & tag.grammemes)
+            tags[id(tag)] = next(classes, _OPENCORPORA_TAGS.get(tag.POS, "")), is_womans
+        upos, is_womans = tags[id(tag)]
+        if is_womans:  # The dictionary files a woman's surname under the man's.
+            cells = analyser.dictionary.build_paradigm_info(paradigm)
+            ending = next((e for _p, t, e in cells if {"femn", "nomn"} <= t.grammemes), None)
+            lemma = lemma if ending is None else form.removesuffix(cells[place][2]) + ending
         if upos:
             yield form.replace("ё", "е"), lemma.replace("ё", "е"), upos
 

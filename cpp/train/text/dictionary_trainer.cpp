@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "morphology/dictionary.h"
 #include "morphology/edit_rules.h"
@@ -54,6 +55,8 @@ class DictionaryTrainer {
     follow_conventions();
     for (const ListedForm& entry : listed_) lemmas_[entry.kind].insert(entry.lemma);
     correct_treebank();
+    correct_verbs();
+    count_lemmas();
     learn_rules();
     Archive archive;
     archive.put("dictionary.lemmas", CompactTable::build(lemma_entries()));
@@ -123,6 +126,13 @@ class DictionaryTrainer {
     sort_entries();
   }
 
+  const std::string& commonest_lemma(Span<const ListedForm> entries) const {
+    const auto is_rarer = [&](const ListedForm& a, const ListedForm& b) {
+      return uses_of(words_, a.lemma) < uses_of(words_, b.lemma);
+    };
+    return std::max_element(entries.begin(), entries.end(), is_rarer)->lemma;
+  }
+
   // Many treebanks' lemmas came from a program. A rare one that is no word gives way to the
   // lexicon's.
   void correct_treebank() {
@@ -131,15 +141,48 @@ class DictionaryTrainer {
     for (WordType& type : types_) {
       const auto entries = entries_for(type.lower_form, kind_of(type));
       const bool is_verb = Dictionary::is_verb(type.tag.upos);
-      if (entries.empty() || (entries.size() > 1 && !is_verb) ||
+      if (entries.empty() ||
           counts_[{kind_of(type), type.lower_lemma}] > (is_verb ? kMaxVerbErrors : kMaxErrors) ||
-          is_listed_lemma(type.lower_lemma, kind_of(type)) ||
-          type.marked_lemma != type.lower_lemma || entries[0].lemma == type.lower_form)
+          is_listed_lemma(type.lower_lemma, kind_of(type)) || type.marked_lemma != type.lower_lemma)
         continue;
-      const bool has_capital = type.lemma != type.lower_lemma;
-      type.lower_lemma = type.marked_lemma = entries[0].lemma;
-      type.lemma = has_capital ? capitalised(type.lower_lemma) : type.lower_lemma;
+      const std::string& listed = commonest_lemma(entries);
+      // A lexicon may lack the lemma of a form that it has for another reason.
+      const bool may_be_right = (entries.size() > 1 && !is_verb) || listed == type.lower_form;
+      if (may_be_right && uses_of(words_, type.lower_lemma) > 0) continue;
+      replace_lemma(type, listed);
     }
+  }
+
+  static void replace_lemma(WordType& type, const std::string& lemma) {
+    const bool has_capital = type.lemma != type.lower_lemma;
+    type.lower_lemma = type.marked_lemma = lemma;
+    type.lemma = has_capital ? capitalised(lemma) : lemma;
+  }
+
+  // A verb's lemma may be a word and still be wrong. It gives way if no verb of the lexicon
+  // inflects like that, and no other word of the treebank confuses the two verbs.
+  void correct_verbs() {
+    std::unordered_set<std::string> known_rules;
+    for (const ListedForm& entry : listed_) {
+      if (Dictionary::is_verb(entry.kind))
+        known_rules.insert(rule_between(entry.form, entry.lemma));
+    }
+    std::map<std::pair<std::string, std::string>, std::vector<WordType*>> confusions;
+    for (WordType& type : types_) {
+      const auto entries = entries_for(type.lower_form, kind_of(type));
+      if (Dictionary::is_verb(type.tag.upos) && !entries.empty() &&
+          !has_lemma(entries, type.lower_lemma) && type.marked_lemma == type.lower_lemma)
+        confusions[{commonest_lemma(entries), type.lower_lemma}].push_back(&type);
+    }
+    for (const auto& [lemmas, types] : confusions) {
+      WordType& type = *types[0];
+      if (types.size() == 1 && type.count == 1 && lemmas.first != type.lower_form &&
+          !known_rules.count(rule_between(type.lower_form, type.lower_lemma)))
+        replace_lemma(type, lemmas.first);
+    }
+  }
+
+  void count_lemmas() {
     counts_.clear();
     for (const WordType& type : types_) {
       if (lemmas_.count(kind_of(type))) counts_[{kind_of(type), type.lower_lemma}] += type.count;
