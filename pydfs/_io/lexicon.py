@@ -1,4 +1,4 @@
-"""Read lexicon files, which have a form, its lemma and its UPOS on each line."""
+"""Read lexicon files, whose lines have a form, its lemma, its UPOS and perhaps its FEATS."""
 
 import os
 import re
@@ -10,6 +10,7 @@ from pydfs._io.input import StrPath, source_name
 from pydfs._io.lines import read_lines
 
 Entry = tuple[str, str, str]  # A form, its lemma and its UPOS.
+Inflection = tuple[str, str, str]  # A form, its UPOS and its FEATS.
 Lexicon = StrPath | Iterable[StrPath | Sequence[str]]  # A file, or a list of files and entries.
 
 _UNIVERSAL_TAGS = frozenset(
@@ -17,11 +18,19 @@ _UNIVERSAL_TAGS = frozenset(
     | {"PUNCT", "SCONJ", "SYM", "VERB", "X"}
 )
 _CELL = r"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+"  # It has nothing that could break a row.
+_FEATURE = r"[A-Z][A-Za-z0-9]*(?:\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9,]*"
+_FEATS = re.compile(rf"_|{_FEATURE}(?:\|{_FEATURE})*")
 
 
 def read_lexicon(paths: Sequence[StrPath], encoding: str | None) -> list[Entry]:
     """Read the entries for training, which accepts any tags."""
-    return [entry for path in paths for _, entry in _file_entries(path, encoding)]
+    return list(dict.fromkeys(entry for path in paths for _, entry, _ in _rows(path, encoding)))
+
+
+def read_inflections(paths: Sequence[StrPath], encoding: str | None) -> list[Inflection]:
+    """Read the entries that have features."""
+    rows = (row for path in paths for row in _rows(path, encoding))
+    return [(form, upos, feats) for _, (form, _, upos), feats in rows if feats != "_"]
 
 
 def read_user_lexicon(
@@ -48,7 +57,7 @@ def _given_entries(given: Lexicon, encoding: str | None) -> Iterator[tuple[str, 
     items = [given] if isinstance(given, str | os.PathLike) else given
     for number, item in enumerate(items, 1):
         if isinstance(item, str | os.PathLike):
-            yield from _file_entries(item, encoding)
+            yield from ((place, entry) for place, entry, _ in _rows(item, encoding))
         elif entry := _as_entry(item):
             yield f"lexicon entry {number}", entry
         else:
@@ -57,19 +66,26 @@ def _given_entries(given: Lexicon, encoding: str | None) -> Iterator[tuple[str, 
             )
 
 
-def _file_entries(path: StrPath, encoding: str | None) -> list[tuple[str, Entry]]:
-    """Return each entry with its file name and line number."""
+def _rows(path: StrPath, encoding: str | None) -> list[tuple[str, Entry, str]]:
+    """Return each line's file name and number, its entry, and its FEATS."""
     entries, name = [], source_name(path)
     for number, line in read_lines(path, encoding):
         cells = [cell.strip() for cell in line.split("\t")]
         if len(cells) == 1 and line.startswith("#"):
             continue
+        # A spreadsheet pads the rows that have no features with an empty cell.
+        feats = (cells.pop() or "_") if len(cells) == 4 else "_"
         if not (entry := _as_entry(cells)):
             raise InputError(
                 f"{name}:{number}: expected a form, a lemma and a UPOS with tabs "
                 f"between them, found {line[:40]!r}"
             )
-        entries.append((f"{name}:{number}", entry))
+        if not _FEATS.fullmatch(feats):
+            raise InputError(
+                f"{name}:{number}: expected a form, a lemma and a UPOS, and then nothing or "
+                f"features such as Mood=Imp|Person=2, found {feats[:40]!r}"
+            )
+        entries.append((f"{name}:{number}", entry, feats))
     if not entries:
         raise InputError(f"{name}:1: the lexicon has no entries")
     return entries

@@ -40,7 +40,8 @@ def add_arguments(cli: argparse.ArgumentParser, needs_raw_text: bool = False) ->
     )
     add_files(
         "--lexicon",
-        "Files of extra lemmas. Each line has a form, its lemma and its UPOS, separated by tabs.",
+        "Files of extra lemmas. Each line has a form, its lemma, its UPOS and optionally its "
+        "FEATS, separated by tabs.",
     )
     add_files("--entities", "IOB2 files with named entities for a dense model to learn.")
     cli.add_argument(

@@ -74,6 +74,7 @@ def test_a_pickle_holds_the_entries(lexicon):
         ("a\tb\tNOUN\nboats vessel NOUN\n", ":2: expected a form, a lemma and a UPOS"),
         ("boats\tves\rsel\tNOUN\n", ":1: expected a form"),
         ("boats\tNOUN\tvessel\n", ":1: 'vessel' is not a UPOS"),
+        ("boats\tvessel\tNOUN\tplural\n", ":1: expected .* features such as .*'plural'"),
         ("# Nothing yet\n", ":1: the lexicon has no entries"),
     ],
 )
@@ -81,6 +82,14 @@ def test_a_bad_file_names_its_line(lexicon, content, cause):
     lexicon.write_bytes(content.encode())
     with pytest.raises(pydfs.InputError, match=f"lemmas.tsv{cause}"):
         pydfs.load(lexicon=lexicon)
+
+
+def test_a_lexicon_with_features_serves_for_parsing_too(lexicon):
+    lexicon.write_text("boats\tvessel\tNOUN\tNumber=Plur\nsank\tsunk\tVERB\t\n")
+    assert [word.lemma for word in pydfs.load(lexicon=lexicon).parse(["boats", "sank"])] == [
+        "vessel",
+        "sunk",
+    ]
 
 
 @pytest.mark.parametrize("entry", [("a", "b"), ("a", "b\tc", "X"), ("a", "", "X"), ("a", 1, "X")])

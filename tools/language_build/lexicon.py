@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from language_build.conjugation import Conjugation
 from language_build.lexicon_sources import Material, read_source
 from language_build.lexicon_tags import Paradigms, tag_paradigms
 from pydfs import Sentence, read_conllu
@@ -24,12 +25,14 @@ _WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
 
 
 def write_lexicon(language: Language, data: Path, work: Path) -> tuple[Path, ...]:
-    """Return the file, if the language has sources. It is kept while what it reads is the same."""
+    """Return the file, if the language has sources. It is kept until its data or code change."""
     sources = language.lexicon.sources
     if not sources:
         return ()
     path, raw_text = work / "lexicon.tsv", (work / "raw.txt").read_text("utf-8")
     inputs = f"{language.lexicon}{raw_text}".encode() + (work / "train.conllu").read_bytes()
+    for code in sorted(Path(__file__).parent.glob("*.py")):
+        inputs += code.read_bytes()
     header = f"# {' '.join(sources)} {hashlib.sha256(inputs).hexdigest()[:16]}\n".encode()
     if path.exists() and path.read_bytes().startswith(header):
         return (path,)
@@ -43,9 +46,15 @@ def write_lexicon(language: Language, data: Path, work: Path) -> tuple[Path, ...
         for forms in paradigms.values():
             forms |= set(map(respell, forms))
     uses = collections.Counter(_WORD.findall(raw_text.lower()))
+    conjugation = Conjugation(language.lexicon.conjugation, paradigms)
     with open_atomically(path) as file:
         file.write(header)
-        file.writelines(("\t".join(e) + "\n").encode() for e in most_useful(paradigms, uses))
+        for form, lemma, upos in most_useful(paradigms, uses):
+            # Features only correct the labels of the raw text, so other forms need none.
+            is_used = upos == "VERB" and form.lower() in uses
+            analyses = conjugation.analyses(form, lemma) if is_used else []
+            rows = [f"\t{feats}" for feats in analyses] or [""]
+            file.writelines(f"{form}\t{lemma}\t{upos}{row}\n".encode() for row in rows)
     return (path,)
 
 

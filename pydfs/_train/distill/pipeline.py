@@ -15,12 +15,13 @@ from typing import Any
 from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._base.sentence import Sentence
-from pydfs._base.word import Word
 from pydfs._io.conllu import read_conllu
+from pydfs._io.lexicon import read_inflections
 from pydfs._models.archives import with_card
 from pydfs._models.card import ModelCard
 from pydfs._models.registry import language_name, shipped_path
 from pydfs._parse.parser import Parser, load
+from pydfs._teacher.vocabulary import FIELDS, Vocabulary, Words
 from pydfs._train import examples
 from pydfs._train.calibration.dense import tune_dense
 from pydfs._train.data import Dataset
@@ -32,6 +33,7 @@ from pydfs._train.distill.fine_tuning import (
     make_text_model,
 )
 from pydfs._train.distill.labelling import LabelConfig, as_conllu, label_raw_text
+from pydfs._train.distill.lexicon_features import FeatureCorrector
 from pydfs._train.distill.nearest import nearest_model
 from pydfs._train.distill.selection import read_raw_sentences
 from pydfs._train.job import Job
@@ -79,15 +81,21 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
             vocabulary = initial.extend(vocabulary)
     elif config.labelling and not config.labelling.teacher and not config.student:
         initial, student_config = _start_from_nearest(train)
-    dataset = Dataset(vocabulary)
-    gold_ids = dataset.add(gold)
     if config.labelling:
-        seconds = functools.partial(expected_seconds, dataset, gold_ids, options, student_config)
+        seconds = functools.partial(expected_seconds, vocabulary, gold, options, student_config)
         options = label_raw_text(options, config.labelling, gold, seconds)
     text_model = make_text_model(options)
 
+    inflections = read_inflections(options.lexicon, encoding) if options.model_labelled else []
+    fix_upos = TagCorrector(text_model)
+    fix_features = FeatureCorrector(inflections, (sentence.words for sentence in train))
+    if inflections:
+        vocabulary = _with_corrected_tags(vocabulary, options, fix_features)
+    dataset = Dataset(vocabulary)
+    gold_ids = dataset.add(gold)
     silver_dev: list[Sentence] = []
-    silver_ids = dataset.add(_silver_examples(options, TagCorrector(text_model), silver_dev))
+    silver = _silver_examples(options, lambda s: fix_features(list(map(fix_upos, s))), silver_dev)
+    silver_ids = dataset.add(silver)
     encoder = student_config.encoder
     raw = read_raw_sentences(text_model, options) if encoder else []
     raw_counts = collections.Counter(form for sentence in raw for form in sentence.forms)
@@ -141,8 +149,22 @@ def _hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]
     return train or sentences, [sentence for sentence, fold in folds if fold == 0]
 
 
+def _with_corrected_tags(
+    vocabulary: Vocabulary, options: TrainOptions, correct: FeatureCorrector
+) -> Vocabulary:
+    """Add the tags that the treebank lacks and the lexicon gives to model-labelled words."""
+    counts = collections.Counter(vocabulary.counts["tag"])
+    for path in options.model_labelled:
+        for sentence in read_conllu(path, encoding=options.encoding):
+            corrected = set(correct(sentence.words)).difference(sentence.words)
+            tags = (FIELDS["tag"](new) for new in corrected if new.upos in vocabulary.coarse_tags)
+            counts.update(sorted(tag for tag in tags if tag not in vocabulary.counts["tag"]))
+    labels = vocabulary.root_labels, vocabulary.other_labels
+    return Vocabulary.from_counts(vocabulary.counts | {"tag": counts}, *labels, vocabulary.entities)
+
+
 def _silver_examples(
-    options: TrainOptions, correct: Callable[[Word], Word], held_out: list[Sentence]
+    options: TrainOptions, correct: Callable[[Words], Words], held_out: list[Sentence]
 ) -> Iterator[examples.Example]:
     """Yield the model-labelled sentences, except for a few that are appended to ``held_out``."""
     held_out_words = 0
@@ -156,7 +178,7 @@ def _silver_examples(
                 held_out_words += len(sentence)
             else:
                 entities = examples.entity_tags(sentence) if has_entities else None
-                yield examples.Example(tuple(map(correct, sentence)), entities)
+                yield examples.Example(correct(sentence.words), entities)
 
 
 def _calibrate(

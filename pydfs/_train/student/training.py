@@ -3,7 +3,7 @@
 import dataclasses
 import logging
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,9 @@ from pydfs._io.input import StrPath
 from pydfs._parse.parser import load
 from pydfs._teacher.batch import Array
 from pydfs._teacher.devices import choose_device, single_threaded
+from pydfs._teacher.vocabulary import Vocabulary
 from pydfs._train.data import Dataset
+from pydfs._train.examples import Example
 from pydfs._train.loop import Task, TrainConfig, fit, seconds_per_word
 from pydfs._train.options import TrainOptions
 from pydfs._train.student.augmentation import Augmentation
@@ -106,9 +108,15 @@ def _schedule(words: int, options: TrainOptions, config: StudentConfig) -> Train
 
 
 def expected_seconds(
-    dataset: Dataset, gold: Array, options: TrainOptions, config: StudentConfig, labelled_words: int
+    vocabulary: Vocabulary,
+    examples: Sequence[Example],
+    options: TrainOptions,
+    config: StudentConfig,
+    labelled_words: int,
 ) -> float:
     """Estimate the time of `train_student`, from a step of a small stand-in on the gold data."""
+    dataset = Dataset(vocabulary)
+    gold = dataset.add(examples)
     gold_words = max(_GOLD_SHARE * labelled_words, dataset.lengths(gold).sum())
     words = int((labelled_words + gold_words) * (1 + _AUGMENTED_SHARE))
     schedule = _schedule(words, options, config)
