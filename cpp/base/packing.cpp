@@ -1,9 +1,16 @@
-// After the header, each byte that is not zero is two numbers: how many zeros came before it, and
-// its value, with -1, 1, -2, 2... counted from 0. Both are in exponential Golomb codes.
+// A header says which of two encodings follows it.
+//
+// Sparse: each byte that is not zero is two numbers: how many zeros came before it, and its value,
+// with -1, 1, -2, 2... counted from 0. Both are in exponential Golomb codes.
+//
+// Four-bit: each block of 32 values is a byte with their largest magnitude, and 16 bytes with their
+// levels, the first in the low half. Level L stands for (L - 7) / 7 of that magnitude, rounded.
 #include "base/packing.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <vector>
 
@@ -22,8 +29,9 @@ constexpr char kError[] = "a packed array cannot be read";
 // Little-endian, and without padding.
 struct Header {
   uint32_t bytes, values;
-  uint8_t item_size, gap_order, value_order, unused;
+  uint8_t item_size, gap_order, value_order, encoding;
 };
+enum Encoding : uint8_t { kSparse, kFourBit };
 static_assert(sizeof(Header) == 12);
 
 // The bits of a number that follow its highest, once the code's offset is added.
@@ -96,18 +104,16 @@ Header header_of(std::string_view packed) {
   const int item_size = header.item_size;
   check_model((item_size == 1 || item_size == 2 || item_size == 4) &&
                   header.bytes <= kMaxPackedBytes && header.bytes % item_size == 0 &&
-                  header.gap_order < kOrders && header.value_order < kOrders && header.unused == 0,
+                  header.gap_order < kOrders && header.value_order < kOrders &&
+                  header.encoding <= kFourBit,
               kError);
   return header;
 }
 
-}  // namespace
-
-std::optional<std::string> pack(const Tensor& tensor) {
+std::optional<std::string> pack_sparse(const Tensor& tensor) {
   const std::string_view bytes = tensor.bytes;
   const size_t zeros = std::count(bytes.begin(), bytes.end(), '\0');
-  if (bytes.size() < kMinPackedBytes || bytes.size() > kMaxPackedBytes || 2 * zeros < bytes.size())
-    return {};
+  if (2 * zeros < bytes.size()) return {};
   std::vector<uint32_t> gaps, values;
   for (size_t at = 0, next = 0; at < bytes.size(); ++at) {
     const int value = static_cast<int8_t>(bytes[at]);
@@ -121,7 +127,7 @@ std::optional<std::string> pack(const Tensor& tensor) {
                       static_cast<uint8_t>(tensor.item_size),
                       best_order(gaps),
                       best_order(values),
-                      0};
+                      kSparse};
   std::string packed(reinterpret_cast<const char*>(&header), sizeof header);
   BitWriter writer(packed);
   for (size_t at = 0; at < values.size(); ++at) {
@@ -133,15 +139,9 @@ std::optional<std::string> pack(const Tensor& tensor) {
   return packed;
 }
 
-PackedShape packed_shape(std::string_view packed) {
-  const Header header = header_of(packed);
-  return {header.item_size, header.bytes};
-}
-
-void unpack(std::string_view packed, char* out) {
-  const Header header = header_of(packed);
+void unpack_sparse(const Header& header, std::string_view body, char* out) {
   std::memset(out, 0, header.bytes);
-  BitReader reader(packed.substr(sizeof header));
+  BitReader reader(body);
   uint64_t at = 0;
   for (uint32_t left = header.values; left > 0; --left) {
     at += reader.read(header.gap_order);
@@ -150,6 +150,79 @@ void unpack(std::string_view packed, char* out) {
     out[at++] = static_cast<char>(value % 2 ? value / 2 + 1 : ~(value / 2));
   }
   check_model(reader.is_at_end(), kError);
+}
+
+constexpr size_t kBlockValues = 32, kPackedBlockBytes = 1 + kBlockValues / 2;
+constexpr int kZeroLevel = 7, kLevels = 15, kMaxPeak = 127;
+
+// For each largest magnitude, the value of each level.
+using LevelTable = std::array<std::array<int8_t, 16>, kMaxPeak + 1>;
+constexpr LevelTable make_level_table() {
+  LevelTable table{};
+  for (int peak = 0; peak <= kMaxPeak; ++peak) {
+    for (int steps = 0; steps <= kZeroLevel; ++steps) {
+      const int value = (2 * steps * peak + kZeroLevel) / (2 * kZeroLevel);
+      table[peak][kZeroLevel + steps] = static_cast<int8_t>(value);
+      table[peak][kZeroLevel - steps] = static_cast<int8_t>(-value);
+    }
+  }
+  return table;
+}
+constexpr LevelTable kLevelValues = make_level_table();
+
+std::optional<std::string> pack_four_bit(const Tensor& tensor) {
+  if (tensor.item_size != 1 || tensor.bytes.size() % kBlockValues != 0) return {};
+  const Header header{static_cast<uint32_t>(tensor.bytes.size()), 0, 1, 0, 0, kFourBit};
+  std::string packed(reinterpret_cast<const char*>(&header), sizeof header);
+  for (size_t first = 0; first < tensor.bytes.size(); first += kBlockValues) {
+    const auto* block = reinterpret_cast<const int8_t*>(&tensor.bytes[first]);
+    int peak = 0;
+    for (size_t at = 0; at < kBlockValues; ++at) peak = std::max(peak, std::abs(block[at]));
+    if (peak > kMaxPeak) return {};
+    packed += static_cast<char>(peak);
+    const int8_t* values = kLevelValues[peak].data();
+    for (size_t at = 0; at < kBlockValues; at += 2) {
+      const auto low = std::find(values, values + kLevels, block[at]) - values;
+      const auto high = std::find(values, values + kLevels, block[at + 1]) - values;
+      if (low == kLevels || high == kLevels) return {};
+      packed += static_cast<char>(high << 4 | low);
+    }
+  }
+  return packed;
+}
+
+void unpack_four_bit(const Header& header, std::string_view body, char* out) {
+  check_model(header.bytes % kBlockValues == 0 &&
+                  body.size() == header.bytes / kBlockValues * kPackedBlockBytes,
+              kError);
+  for (size_t first = 0; first < body.size(); first += kPackedBlockBytes) {
+    const auto* block = reinterpret_cast<const uint8_t*>(&body[first]);
+    if (block[0] > kMaxPeak) check_model(false, kError);
+    const int8_t* values = kLevelValues[block[0]].data();
+    for (size_t at = 1; at < kPackedBlockBytes; ++at) {
+      *out++ = static_cast<char>(values[block[at] & 15]);
+      *out++ = static_cast<char>(values[block[at] >> 4]);
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> pack(const Tensor& tensor) {
+  if (tensor.bytes.size() < kMinPackedBytes || tensor.bytes.size() > kMaxPackedBytes) return {};
+  std::optional<std::string> sparse = pack_sparse(tensor);
+  return sparse ? sparse : pack_four_bit(tensor);
+}
+
+PackedShape packed_shape(std::string_view packed) {
+  const Header header = header_of(packed);
+  return {header.item_size, header.bytes};
+}
+
+void unpack(std::string_view packed, char* out) {
+  const Header header = header_of(packed);
+  const auto decode = header.encoding == kSparse ? unpack_sparse : unpack_four_bit;
+  decode(header, packed.substr(sizeof header), out);
 }
 
 }  // namespace pydfs

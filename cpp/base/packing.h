@@ -1,5 +1,6 @@
-// Lossless compression of a table that is mostly zeros. A small treebank needs large
-// tables to keep its features apart, but fills few of their slots.
+// Lossless compression of two kinds of table. One is mostly zeros: a small treebank needs large
+// tables to keep its features apart, but fills few of their slots. The other has embeddings that
+// were rounded to four bits.
 #pragma once
 
 #include <optional>

@@ -100,6 +100,29 @@ def test_sparse_tables_are_packed_without_loss(dtype, share):
     assert len(data) < 500 + values.size * min(1, 4 * share)
 
 
+@pytest.mark.neural
+def test_rounded_embeddings_take_four_bits_and_come_back_the_same():
+    from pydfs._train.student.export import with_four_bit_embeddings
+
+    name, rng = "dense.rows.weights", np.random.default_rng(0)
+    peaks = np.arange(128).repeat(8)[:, None]
+    values = rng.integers(-peaks, peaks + 1, (len(peaks), 32)).astype(np.int8)
+    exact = as_archive({name: values.ravel().view(np.uint8)})
+    rounded = with_four_bit_embeddings(exact)
+    errors = rounded.array(name).view(np.int8).reshape(values.shape).astype(int) - values
+    assert (abs(errors) <= peaks / 14 + 0.5).all()
+    data = rounded.to_bytes()
+    assert len(data) < 0.55 * len(exact.to_bytes())
+    for archive in (exact, rounded):
+        assert _core.Archive.from_bytes(archive.to_bytes()).text(name) == archive.text(name)
+
+    # The array's header ends in its encoding, and each block starts with its largest magnitude.
+    start = data.index(values.size.to_bytes(4, "little") + bytes([0, 0, 0, 0, 1, 0, 0, 1]))
+    for at, byte in [(start, 32), (start + 11, 2), (start + 12, 128), (start + 13000, 255)]:
+        with pytest.raises(pydfs.ModelError):
+            _core.Archive.from_bytes(data[:at] + bytes([byte]) + data[at + 1 :])
+
+
 def test_damage_to_a_packed_file_is_refused_or_changes_nothing(swedish):
     data, rng = swedish.read_bytes(), random.Random(0)
     assert b":packed" in data

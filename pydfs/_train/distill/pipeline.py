@@ -39,7 +39,7 @@ from pydfs._train.distill.selection import read_raw_sentences
 from pydfs._train.job import Job
 from pydfs._train.options import TREES, TrainOptions, file_names
 from pydfs._train.progress import Progress
-from pydfs._train.student.export import export
+from pydfs._train.student.export import export, with_four_bit_embeddings
 from pydfs._train.student.training import StudentConfig, expected_seconds, train_student
 from pydfs._train.student.warm_start import stored_shape
 from pydfs._train.treebank import Treebank, assign_folds, read_sentences
@@ -110,6 +110,8 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
         _core.Normalizer(text_model),
     )
     model = text_model | export(student, single_root, encoder)
+    if not student_config.fine_tunes:  # Rounding would undo fine-tuning's small changes.
+        model = with_four_bit_embeddings(model)
     if initial and initial.is_fine_tuned and options.trees == "auto":
         options = dataclasses.replace(options, trees=initial.trees(train))
     model, figures = _calibrate(model, dev, silver_dev, options)

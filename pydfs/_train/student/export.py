@@ -13,6 +13,7 @@ from pydfs._train.student.network import Student
 from pydfs._train.student.quantization import VECTOR_SCALE, QuantizedLinear, QuantizedMatrix
 
 PROJECTION_SCALE = 4096
+_BLOCK, _TOP_LEVEL = 32, 7
 
 
 def matrices(student: Student) -> Iterator[tuple[str, QuantizedMatrix]]:
@@ -55,6 +56,15 @@ def export(student: Student, single_root: bool, encoder: str | None) -> _core.Ar
         arrays["dense.projection"] = _integers(embeddings.projection, PROJECTION_SCALE, np.int16)
         arrays["dense.encoder"] = _lines([encoder])
     return as_archive(arrays) | _core.blank_tuning(len(layers))
+
+
+def with_four_bit_embeddings(model: _core.Archive) -> _core.Archive:
+    """Round each block of the embeddings to the 15 levels that cpp/base/packing.cpp can pack."""
+    values = model.array("dense.rows.weights").view(np.int8)
+    blocks = np.pad(values, (0, -len(values) % _BLOCK)).reshape(-1, _BLOCK).astype(np.float32)
+    steps = np.abs(blocks).max(1, keepdims=True).clip(min=1) / _TOP_LEVEL
+    rounded = (np.rint(blocks / steps) * steps).round().astype(np.int8).ravel()[: len(values)]
+    return model | as_archive({"dense.rows.weights": rounded.view(np.uint8)})
 
 
 def _integers(values: torch.Tensor, scale: int, dtype: type[np.signedinteger]) -> Array:

@@ -40,7 +40,7 @@ _log = logging.getLogger("pydfs")
 @dataclasses.dataclass(frozen=True)
 class StudentConfig:
     shape: Shape = dataclasses.field(default_factory=Shape)
-    embeddings: int = 60_000  # The maximum number. Each takes 68 bytes at the default width.
+    embeddings: int = 60_000  # The maximum number. Each takes 38 bytes at the default width.
     encoder: str | None = None  # A pretrained encoder, which gives the words' first embeddings.
     start: StrPath | None = None  # A dense model for a warm start.
     fine_tunes: bool = False  # Whether to keep all its embeddings, and to change it only gently.
