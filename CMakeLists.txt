@@ -124,7 +124,8 @@ if(NOT SKBUILD)
   set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pydfs)
   install(TARGETS pydfs EXPORT pydfs INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(DIRECTORY cpp/include/pydfs TYPE INCLUDE)
-  install(DIRECTORY pydfs/models DESTINATION ${CMAKE_INSTALL_DATADIR}/pydfs)
+  install(DIRECTORY pydfs/models DESTINATION ${CMAKE_INSTALL_DATADIR}/pydfs
+    PATTERN teacher EXCLUDE)  # Only Python can run it.
   install(EXPORT pydfs NAMESPACE pydfs:: FILE pydfs-targets.cmake DESTINATION ${package_folder})
   configure_package_config_file(cpp/include/pydfs-config.cmake.in pydfs-config.cmake
     INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_DATADIR)

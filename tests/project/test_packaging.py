@@ -47,3 +47,4 @@ def test_a_wheel_from_the_sdist_installs_and_parses(tmp_path, repository, monkey
     assert source.name.startswith(f"pydfs-{pydfs.__version__}-")
     (installed,) = tmp_path.glob("venv/lib/*/site-packages/pydfs")
     assert (installed / "models/README.md").exists() and (installed / "templates/mst.txt").exists()
+    assert (installed / "models/teacher/credits.json").exists()
