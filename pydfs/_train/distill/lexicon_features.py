@@ -31,6 +31,12 @@ class FeatureCorrector:
         words = [word for sentence in gold for word in sentence]
         self._attested = {(word.form.lower(), word.feats or "") for word in words}
         self._counts = collections.Counter(map(tag_of, words))
+        # For each UPOS and XPOS, the most frequent first, the values that each feature has.
+        self._values: dict[str, dict[str, dict[str, set[str]]]] = collections.defaultdict(dict)
+        for (upos, xpos, feats), _ in self._counts.most_common():
+            seen = self._values[upos].setdefault(xpos, collections.defaultdict(set))
+            for name, value in _features(feats).items():
+                seen[name].add(value)
         self._nearest = functools.cache(self._find_nearest)
 
     def __call__(self, words: Words) -> list[Word]:
@@ -77,12 +83,6 @@ class FeatureCorrector:
 
     def _xpos(self, upos: str, old: str, wanted: Features) -> str:
         """Return the old XPOS if it fits, or else the most frequent that does, or else none."""
-        values: dict[str, dict[str, set[str]]] = {}
-        for (other_upos, xpos, feats), _ in self._counts.most_common():
-            if other_upos == upos:
-                seen = values.setdefault(xpos, collections.defaultdict(set))
-                for name, value in _features(feats).items():
-                    seen[name].add(value)
 
         def fits(seen: dict[str, set[str]]) -> bool:
             # An XPOS with two persons can have the third, but imperatives often have their own.
@@ -91,7 +91,7 @@ class FeatureCorrector:
                 for name, value in wanted.items()
             )
 
-        fitting = [xpos for xpos, seen in values.items() if fits(seen)]
+        fitting = [xpos for xpos, seen in self._values[upos].items() if fits(seen)]
         return old if old in fitting else next(iter(fitting), "")
 
 
