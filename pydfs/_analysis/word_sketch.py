@@ -32,7 +32,7 @@ def word_sketch(headword: str, group_names: Sequence[str], found: Sequence[Collo
         '<!DOCTYPE html>\n<html><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>Word sketch: {title}</title><style>{_STYLE}</style></head>",
-        f"<body><h1>{title}</h1>",
+        f"<body><h1><bdi>{title}</bdi></h1>",
         f"<p>Under a relation such as <i>obj</i>, the collocates depend on <i>{title}</i>. Under "
         "one such as <i>obj-of</i>, they are its heads. The bars show logDice.</p>",
     ]

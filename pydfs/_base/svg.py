@@ -19,11 +19,21 @@ def escape(text: str) -> str:
 
 
 def _width(text: str) -> float:
-    return _CHARACTER_WIDTH * sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Cf"))
+    return _CHARACTER_WIDTH * sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in spacing)
+
+
+def is_right_to_left(texts: Iterable[str]) -> bool:
+    """Whether most letters are in a script such as Arabic or Hebrew."""
+    directions = [unicodedata.bidirectional(c) for text in texts for c in text]
+    return directions.count("R") + directions.count("AL") > directions.count("L")
 
 
 class Canvas:
-    """The words of a sentence, after a ROOT at position 0. Arcs rise from y = 0."""
+    """The words of a sentence, after a ROOT at position 0. Arcs rise from y = 0.
+
+    The words run in the direction of their script.
+    """
 
     def __init__(self, sentence: Sequence[Word], lemmas: bool = False) -> None:
         self._words = [("ROOT", ""), *((w.form, w.upos or w.xpos or "") for w in sentence)]
@@ -35,11 +45,16 @@ class Canvas:
             width = max(_width(form), _width(tag), 0.8 * _width(lemma), 44) + 18
             self._centres.append(self._right + width / 2)
             self._right += width
+        self._direction = ""
+        if is_right_to_left(word.form for word in sentence):
+            self._centres = [self._right - centre for centre in self._centres]
+            self._direction = ' direction="rtl"'  # It mirrors brackets, and places punctuation.
 
     def arc(self, head: int, word: int, height: float, label: str = "") -> str:
         """A curve with an arrowhead at ``word``, painted in the current colour."""
-        start, end = self._centres[head] + (5 if head < word else -5), self._centres[word]
-        bend = min(height, abs(end - start) / 2) * (1 if head < word else -1)
+        side = 1 if self._centres[head] < self._centres[word] else -1
+        start, end = self._centres[head] + 5 * side, self._centres[word]
+        bend = min(height, abs(end - start) / 2) * side
         curve = (
             f"M{start:.0f},0 Q{start:.0f},{-height:.0f} {start + bend:.0f},{-height:.0f} "
             f"H{end - bend:.0f} Q{end:.0f},{-height:.0f} {end:.0f},-5"
@@ -53,7 +68,7 @@ class Canvas:
 
     def svg(self, arcs: Iterable[str], tallest: float, marked: Collection[int] = ()) -> str:
         words = "".join(
-            f'<text x="{x:.0f}" y="18" font-size="14"{_MARKED * (at in marked)}>'
+            f'<text x="{x:.0f}" y="18" font-size="14"{self._direction}{_MARKED * (at in marked)}>'
             f"{escape(form)}</text>"
             f'<text x="{x:.0f}" y="34" font-size="10" opacity="0.6">{escape(tag)}</text>'
             for at, (x, (form, tag)) in enumerate(zip(self._centres, self._words, strict=True))

@@ -18,6 +18,14 @@ def test_a_sentence_draws_itself_and_its_text_stays_text(english):
     assert len(picture.findall("{*}path")) == 5
 
 
+@pytest.mark.parametrize("forms", [["הכלב", "ישן", "."], ["الكلب", "نائم", "."], ["It", "is", "."]])
+def test_words_are_drawn_in_the_direction_of_their_script(english, forms):
+    picture = ElementTree.fromstring(english.parse(forms)._repr_svg_())
+    places = {text.text: int(text.get("x")) for text in picture.findall("{*}text")}
+    in_order = [places[form] for form in ["ROOT", *forms]]
+    assert in_order == sorted(in_order, reverse=not forms[0].isascii())
+
+
 def test_an_unparsed_sentence_draws_without_arcs():
     picture = ElementTree.fromstring(next(pydfs.read_conllu(EXAMPLE))._repr_svg_())
     assert picture.findall("{*}text") and not picture.findall("{*}path")
