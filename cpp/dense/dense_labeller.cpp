@@ -45,9 +45,13 @@ void DenseLabeller::label(Batch& batch, const WordVectors& vectors, Span<const u
                        ? rules.traits(tags[word])
                        : given_traits_.get(fingerprint(given.upos, fingerprint(given.feats)),
                                            [&] { return rules.traits(given); });
+  }
+  for (const int word : words) {
+    const Analysis& given = *analyses[word];
     const int is_word = analyses[heads[word]] != nullptr;
     const auto side = LabelRules::Side(is_word + (is_word & (heads[word] > word)));
     int16_t* scores = &scores_[word * stride];
+    if (is_word) rules.favour_nominal_labels(traits[word], traits[heads[word]], scores);
     const int16_t* ceilings = rules.ceilings(traits[word], side);
     int label = kernels_.find_best(scores, ceilings, stride, 0).choice;
     for (int left = stride; !rules.fits_lemma(label, given) && left > 0; --left) {

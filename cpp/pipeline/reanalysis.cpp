@@ -226,11 +226,13 @@ void Reanalysis::choose_labels(Opinion& opinion) {
   opinion.combine(Opinion::kLabels, label_scores_, {&heads_[1], words_.size()});
 
   labels_.assign(size() + 1, 0), traits_.resize(size() + 1);
+  for (int word = 1; word <= size(); ++word) traits_[word] = model_.rules.traits(words_[word - 1]);
   for (int word = 1; word <= size(); ++word) {
-    traits_[word] = model_.rules.traits(words_[word - 1]);
     const auto side = LabelRules::Side((heads_[word] != 0) + (heads_[word] > word));
     const int16_t* ceilings = model_.rules.ceilings(traits_[word], side);
     const Span<float> scores = label_scores_.row(word);
+    if (heads_[word] != 0)
+      model_.rules.favour_nominal_labels(traits_[word], traits_[heads_[word]], scores.data());
     float best = ScoreMatrix::kRuledOut;
     for (int16_t label = 0; label < count; ++label) {
       if (ceilings[label] == kLowestScore || scores[label] <= best ||

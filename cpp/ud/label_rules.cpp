@@ -87,14 +87,25 @@ LabelRules::LabelRules(const std::vector<std::string_view>& labels, Span<const u
     if (bit & named("nsubj csubj") && label.substr(5) != ":outer") bit |= kInnerSubject;
     relations_.push_back(bit), forbidden_below_.push_back(forbidden);
   }
-  // The last one that the model has wins. Many treebanks of news have no vocatives.
-  for (const std::string_view name : {"parataxis", "vocative", "vocative:mention"}) {
-    const auto found = std::find(labels.begin(), labels.end(), name);
-    if (found != labels.end()) addressee_ = static_cast<int16_t>(found - labels.begin());
-  }
+  // Returns the first of these that the model has, or -1.
+  const auto first_of = [&](std::initializer_list<std::string_view> names) -> int16_t {
+    for (const std::string_view name : names) {
+      const auto found = std::find(labels.begin(), labels.end(), name);
+      if (found != labels.end()) return static_cast<int16_t>(found - labels.begin());
+    }
+    return -1;
+  };
+  // Many treebanks of news have no vocatives.
+  addressee_ = first_of({"vocative:mention", "vocative", "parataxis"});
   for (const auto& tag : inventory.tags())
     universal_ &= part_named(tag.columns.upos) != kUnknownPart;
   for (const auto& tag : inventory.tags()) traits_.push_back(traits(tag.columns));
+  const int16_t nmod = first_of({"nmod"}), possessor = first_of({"nmod:poss", "nmod"});
+  for (const std::array<int16_t, 3> row : {std::array{first_of({"det:poss"}), possessor, possessor},
+                                           {first_of({"advmod"}), nmod, first_of({"obl"})}}) {
+    if (universal_ && *std::min_element(row.begin(), row.end()) >= 0)
+      nominal_labels_.push_back(row);
+  }
 
   for (const PartOfSpeech& part : kPartsOfSpeech) {
     for (const Side side : {kFromRoot, kHeadOnLeft, kHeadOnRight}) {
@@ -117,6 +128,7 @@ WordTraits LabelRules::traits(const Analysis& word) const {
   const std::string_view upos = word.upos, acting = feature(word.feats, "ExtPos");
   return {universal_ ? part_named(acting.empty() ? upos : acting) : kUnknownPart,
           upos == "NOUN" || upos == "PROPN" || upos == "PRON",
+          (upos == "NOUN" || upos == "PROPN") && acting.empty(),
           (upos == "PART" || upos == "ADV") && feature(word.feats, "Polarity") == "Neg",
           feature(word.feats, "Poss") == "Yes",
           feature(word.feats, "Typo") == "Yes",

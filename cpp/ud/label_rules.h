@@ -2,6 +2,8 @@
 // Universal Dependencies also keeps the rules of that project's validator, at its level 3.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <string_view>
 #include <vector>
 
@@ -14,7 +16,7 @@ namespace pydfs {
 // What the rules ask about a word.
 struct WordTraits {
   uint8_t part_of_speech;  // as it acts in the sentence: its ExtPos, or else its UPOS
-  bool nominal, negation, possessive, typo, bare_x;
+  bool nominal, noun, negation, possessive, typo, bare_x;
 };
 
 class LabelRules {
@@ -40,6 +42,16 @@ class LabelRules {
   const int16_t* ceilings(WordTraits word, Side side) const {
     return &ceilings_[(word.part_of_speech * kSides + side) * width_];
   }
+  // Some treebanks let a noun be `det:poss` or `advmod`. This gives those labels' scores to the
+  // ones that the guidelines have for it, since the next best label is often far from the meaning.
+  template <class Score>
+  void favour_nominal_labels(WordTraits word, WordTraits head, Score* scores) const {
+    if (!word.noun) return;
+    for (const auto [forbidden, under_nominal, under_other] : nominal_labels_) {
+      Score& allowed = scores[head.nominal ? under_nominal : under_other];
+      allowed = std::max(allowed, scores[forbidden]);
+    }
+  }
   // Only a registered lemma may be a copula.
   bool fits_lemma(int label, const Analysis& word) const {
     return !(relations_[label] & copula_) || auxiliaries_.may_be_copula(word.known_lemma());
@@ -64,6 +76,7 @@ class LabelRules {
   bool universal_;
   size_t width_;
   std::vector<Relations> relations_, forbidden_below_;
+  std::vector<std::array<int16_t, 3>> nominal_labels_;
   std::vector<WordTraits> traits_;
   Buffer<int16_t> ceilings_;
 };

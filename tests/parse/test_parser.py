@@ -181,3 +181,10 @@ def test_arrays_hold_what_the_words_do(english):
     assert arrays.starts.tolist() == [0, 5, 8, 10]
     assert set(pydfs.to_arrays(pydfs.read_conllu(EXAMPLE)).heads) == {-1}
     assert pydfs.to_arrays([]).starts.tolist() == [0]
+
+
+def test_a_korean_possessor_is_a_nominal_modifier():
+    """The treebank has det:poss for it, which Universal Dependencies forbids on a noun."""
+    text = "태양의 빛이 지구의 표면을 데운다. 작가의 친구가 영화의 결말을 바꿨다."
+    words = [word for sentence in pydfs.load("ko")(text) for word in sentence]
+    assert [word.deprel for word in words if word.form.endswith("의")] == ["nmod"] * 4
