@@ -40,6 +40,7 @@ class ModelCard:
     model_labelled: Sequence[str] = ()
     model_labelled_words: int = 0
     lexicon: Sequence[str] = ()
+    entities_unchecked: bool = False  # All the named entities that it learned were model-labelled.
     learner: str | None = None
     imitation: str | None = None
     seed: int = 0

@@ -87,6 +87,8 @@ def _card_rows(info: dict[str, Any], card: ModelCard) -> Rows:
     yield "Trained on", f"{sources}: {card.sentences:,} sentences, {card.words:,} words"
     if card.model_labelled:
         yield "Teacher", f"{card.model_labelled_words:,} model-labelled words"
+    if card.entities_unchecked:
+        yield "Unchecked", "its named entities come from the teacher; no gold data has checked them"
     if card.credits:
         yield "Licence", f"{card.licence}; --credits lists every source and its terms"
     else:

@@ -173,9 +173,10 @@ def test_the_segmenter_cuts_anew_only_for_a_treebank_that_it_fits(shipped_teache
     from pydfs._train.distill.selection import RawSentence
     from pydfs._train.examples import Example
 
-    def segmenter(language, **how):
+    def segmenter(language, tokenize=None, **how):
         gold = pydfs.read_conllu(write_han(tmp_path / "gold", 30, 9, **how))
-        return find_segmenter([Example(one.words) for one in gold], language, torch.device("cpu"))
+        examples = [Example(one.words) for one in gold]
+        return find_segmenter(examples, language, torch.device("cpu"), tokenize)
 
     miscut = RawSentence(("我喜", "欢北京大", "学生的大家生", "活"), bytes([0, 0, 0, 1]))
     spaced = RawSentence(("我喜欢北", "京的"), bytes([1, 1]))
@@ -185,6 +186,19 @@ def test_the_segmenter_cuts_anew_only_for_a_treebank_that_it_fits(shipped_teache
     )
     assert second[:3] == ["我", "喜欢", "北"] and "".join(second[3:]) == "京的"
     assert segmenter("qq", cut=list) is segmenter("xx") is segmenter(None) is None
+    assert segmenter("qq", list) is not None
+
+    # The treebank cuts one rare word in two, which only its own tokenizer knows.
+    count = itertools.count()
+
+    def cut(word):
+        return list(word) if word == "北京" and next(count) == 0 else [word]
+
+    forms = [[w.form for w in s] for s in pydfs.read_conllu(write_han(tmp_path / "x", 30, 9, cut))]
+    gold = [Example(sentence.words) for sentence in pydfs.read_conllu(tmp_path / "x")]
+    perfect = {"".join(words): words for words in forms}.__getitem__
+    assert find_segmenter(gold, "qq", torch.device("cpu")) is not None
+    assert find_segmenter(gold, "qq", torch.device("cpu"), perfect) is None
 
 
 def test_words_are_scored_by_their_spans():
@@ -250,6 +264,10 @@ def test_compile_adapts_the_teacher_says_how_long_and_resumes(
     model = pydfs.load(tmp_path / "model", retag=True)
     scores = pydfs.evaluate(test, model.parse_all(pydfs.read_conllu(test)))
     assert scores.las > 80 and scores.feats > 90
+    # The treebank has no entities. To the teacher, every noun is a place.
+    found = pydfs.load(tmp_path / "model", entities=True).parse_all(pydfs.read_conllu(test))
+    right = [("NE=B-LOC" in (w.misc or "")) == (w.upos == "NOUN") for s in found for w in s]
+    assert sum(right) > 0.95 * len(right) and model.info()["entities_unchecked"]
     credit = model.info()["credit"]
     assert "the teacher of pydfs, which learned from 4 UD treebanks" in credit
     assert "First weights: UD " in credit and "CC BY-SA 4.0" in model.info()["licence"]

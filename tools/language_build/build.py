@@ -16,6 +16,7 @@ from pydfs._models.languages import Language
 from pydfs._models.registry import shipped_path
 from pydfs._teacher.pretrained import ENCODER
 from pydfs._train.distill.adaptation import teachers_encoder
+from pydfs._train.distill.entities import with_teachers_entities
 from pydfs._train.distill.labelling import LabelConfig, label_raw_text
 from pydfs._train.distill.pipeline import DistillConfig, distill
 from pydfs._train.examples import merge_entities, read_entities
@@ -58,6 +59,7 @@ class Build:
         paths, options = (*self.options.files, *self._trees_only), self.options
         train, _ = read_sentences(paths, options.dev, None)
         gold = merge_entities(train, read_entities(options.entities, None))
+        gold = with_teachers_entities(gold, options, config.cache)
         return label_raw_text(options, config, gold).model_labelled[-1]
 
     def train_model(self, labelling: LabelConfig | None, labelled: Sequence[Path]) -> pydfs.Parser:

@@ -57,7 +57,7 @@ def adapt_teacher(
         return folder
 
     network = storage.load_adapted(source, device)
-    like = next(iter(_of_language(network.outputs.treebanks, options.language)), None)
+    like = next(iter(treebanks_of_language(network.outputs.treebanks, options.language)), None)
     network.add_treebank(adapters.OWN, vocabulary, like)
 
     def task(rate: float) -> TeacherTask:
@@ -71,12 +71,18 @@ def adapt_teacher(
 
 
 def find_segmenter(
-    gold: Sequence[Example], language: str | None, device: torch.device
+    gold: Sequence[Example],
+    language: str | None,
+    device: torch.device,
+    tokenize: Callable[[str], list[str]] | None = None,
 ) -> Resegment | None:
-    """Return the shipped teacher's segmenter, if it cuts words as this treebank does."""
+    """Return the shipped teacher's segmenter, if it cuts words as this treebank does.
+
+    It must also do better than ``tokenize``, which must not have learned from these sentences.
+    """
     path = shipped.find() / layout.SEGMENTER
     known = stored_treebanks(storage.read_tensors(path)) if path.exists() else []
-    if not (names := _of_language(known, language)):
+    if not (names := treebanks_of_language(known, language)):
         return None
     segmenter = load_segmenter(path, teachers_encoder(), device)
     joins_spaces = any(" " in word.form for example in gold for word in example.words)
@@ -86,8 +92,9 @@ def find_segmenter(
         (word_f1(zip(forms, segmenter.cut(texts, name, joins_spaces), strict=True)), name)
         for name in names
     )
-    if score < _MIN_WORD_F1:
-        _log.info("the teacher cuts words unlike this treebank, so the tokenizer cuts the raw text")
+    rival = word_f1(zip(forms, map(tokenize, texts), strict=True)) if tokenize else 0
+    if score < max(_MIN_WORD_F1, rival):
+        _log.info("the tokenizer cuts the raw text, as the teacher's word F1 is only %.1f", score)
         return None
     return lambda raw: segmenter.cut([spaced_text(*one) for one in raw], best, joins_spaces)
 
@@ -96,7 +103,7 @@ def teachers_encoder() -> str:
     return storage.read_description(shipped.find()).recipe.encoder
 
 
-def _of_language(treebanks: Iterable[str], language: str | None) -> list[str]:
+def treebanks_of_language(treebanks: Iterable[str], language: str | None) -> list[str]:
     """The reference treebank comes first."""
     code = primary_subtag(language or "")
     return [name for name in treebanks if name.partition("_")[0] == code]

@@ -11,15 +11,17 @@ from pathlib import Path
 
 import torch
 
+from pydfs import _core
 from pydfs._base.errors import InputError
 from pydfs._base.sentence import Sentence, sentence_from_columns
+from pydfs._io.conllu import read_conllu, read_stream
 from pydfs._io.input import source_name
 from pydfs._io.output import open_atomically
 from pydfs._teacher import folder, inference, shipped
 from pydfs._teacher.biaffine import BiaffineParser
 from pydfs._teacher.devices import choose_device
 from pydfs._teacher.network import Network
-from pydfs._train.distill.adaptation import adapt_teacher, find_segmenter
+from pydfs._train.distill.adaptation import Resegment, adapt_teacher, find_segmenter
 from pydfs._train.distill.fine_tuning import make_text_model
 from pydfs._train.distill.selection import (
     MAX_LENGTH,
@@ -62,18 +64,19 @@ def label_raw_text(
     if not gold:
         trees, _ = read_sentences(options.files, None, options.encoding, not options.multiple_roots)
         gold = [Example(sentence.words) for sentence in trees]
+    tokenizer = make_text_model(dataclasses.replace(options, model_labelled=()))
     if config.teacher:
         source, resegment = config.teacher, None
         teacher = folder.load(source, device, config.architectures)
-        selected = _select(options, gold, config.words or _WORDS)
+        selected = _select(tokenizer, options, gold, config.words or _WORDS)
     else:
         credit = " ".join(filter(None, [options.credit, f"Labels: {shipped.credit()}."]))
         options = dataclasses.replace(options, credit=credit)
-        selected = _select(options, gold, config.words or _SHIPPED_TEACHERS_WORDS)
+        selected = _select(tokenizer, options, gold, config.words or _SHIPPED_TEACHERS_WORDS)
         announce = functools.partial(_announce, selected, student_seconds)
         source = adapt_teacher(gold, options, config.cache, device, announce)
         teacher = folder.load(source, device)
-        resegment = find_segmenter(gold, options.language, device)
+        resegment = _segmenter(tokenizer, options, gold, device)
     tagger = None
     if teacher.reads_tags:
         gold_only = dataclasses.replace(options, raw_text=(), model_labelled=(), learner="softmax")
@@ -100,8 +103,25 @@ def label_raw_text(
     return dataclasses.replace(options, model_labelled=(*options.model_labelled, output))
 
 
-def _select(options: TrainOptions, gold: Sequence[Example], words: int) -> list[RawSentence]:
-    tokenizer = make_text_model(dataclasses.replace(options, model_labelled=()))
+def _segmenter(
+    tokenizer: _core.Archive, options: TrainOptions, gold: Sequence[Example], device: torch.device
+) -> Resegment | None:
+    """Only a dev file can show that the tokenizer is better, since it has learned the rest."""
+    if options.dev is None:
+        return find_segmenter(gold, options.language, device)
+
+    def tokenize(text: str) -> list[str]:
+        read = iter([text.encode(), b""]).__next__
+        sentences = read_stream(_core.TokenizedText(tokenizer, read, "<dev>").read, "<dev>")
+        return [word.form for sentence in sentences for word in sentence]
+
+    dev = [Example(one.words) for one in read_conllu(options.dev, encoding=options.encoding) if one]
+    return find_segmenter(dev, options.language, device, tokenize)
+
+
+def _select(
+    tokenizer: _core.Archive, options: TrainOptions, gold: Sequence[Example], words: int
+) -> list[RawSentence]:
     raw = read_raw_sentences(tokenizer, options)
     selected = select_sentences(raw, [example.words for example in gold], words, options.seed)
     if not selected:

@@ -27,6 +27,7 @@ from pydfs._train.calibration.dense import tune_dense
 from pydfs._train.data import Dataset
 from pydfs._train.distill.adaptation import teachers_encoder
 from pydfs._train.distill.dictionary_tags import TagCorrector
+from pydfs._train.distill.entities import with_teachers_entities
 from pydfs._train.distill.fine_tuning import (
     InitialModel,
     complete_tags,
@@ -73,6 +74,9 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
             raise InputError(f"{options.init}: fine-tuning can use raw text only through a teacher")
         train = complete_tags(train, options)
     gold = examples.merge_entities(train, examples.read_entities(options.entities, encoding))
+    has_gold_entities = any(example.entities for example in gold)
+    if config.labelling and not config.labelling.teacher:
+        gold = with_teachers_entities(gold, options, config.labelling.cache)
     vocabulary, student_config = examples.vocabulary_of(gold), config.student or StudentConfig()
     if initial:
         shape, fine_tunes = stored_shape(initial.archive), initial.is_fine_tuned
@@ -123,6 +127,7 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
         model_labelled=file_names(options.model_labelled),
         model_labelled_words=int(dataset.lengths(silver_ids).sum()),
         lexicon=file_names(options.lexicon),
+        entities_unchecked=bool(config.labelling and vocabulary.entities) and not has_gold_entities,
         imitation=options.imitation,
         seed=options.seed,
         credit=options.credit,
