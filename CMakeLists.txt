@@ -94,7 +94,7 @@ compile_together(pydfs platform cpp/platform)  # apart, because of the system he
 compile_together(pydfs formats cpp/base cpp/text cpp/formats cpp/search)
 compile_together(pydfs tokenizer cpp/features cpp/morphology cpp/tokenize)
 compile_together(pydfs parser cpp/decode cpp/cascade cpp/ud cpp/sparse cpp/lexical cpp/dense)
-compile_together(pydfs pipeline cpp/pipeline)
+compile_together(pydfs pipeline cpp/language cpp/pipeline)
 if(use_unity AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC limits how much inlining may grow a large unit, which would leave calls in hot loops.
   target_compile_options(pydfs PRIVATE --param=inline-unit-growth=100)

@@ -87,7 +87,7 @@ struct Run {
   Stats stats;
 };
 
-static Run parse_file(const Pipeline& model, const Options& options, const std::string& path) {
+static Run parse_file(const ModelSet& model, const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError(path + ": cannot be opened");
   const auto read = [&](std::string& bytes) {
@@ -100,17 +100,18 @@ static Run parse_file(const Pipeline& model, const Options& options, const std::
   ChunkParser parser(model);
   Stats stats;
   Chunk chunk;
-  parser.stopwatch().start();
+  Carry carry;
+  const Stopwatch& stopwatch = parser.start_stopwatch();
   for (Parsed parsed; chunks.next(chunk); parsed.clear()) {
-    parser.parse(chunk, options, [](size_t) { return 1; }, parsed);
+    parser.parse({&chunk, 1}, {}, without_waiting(carry), parsed);
     stats.add(parsed.stats);
   }
-  return {parser.stopwatch(), stats};
+  return {stopwatch, stats};
 }
 
-static void report(const Pipeline& model, const Options& options, const std::string& path) {
+static void report(const ModelSet& model, const std::string& path) {
   std::vector<Run> runs;
-  for (int run = 0; run < kRepetitions; ++run) runs.push_back(parse_file(model, options, path));
+  for (int run = 0; run < kRepetitions; ++run) runs.push_back(parse_file(model, path));
   const auto words = static_cast<double>(runs[0].stats.words);
   double total = 0;
   for (int phase = 0; phase < kPhases; ++phase) {
@@ -137,8 +138,9 @@ int main(int count, char** arguments) {
   }
   try {
     const Pipeline model = Pipeline::load(count > 2 ? arguments[2] : PYDFS_MODEL);
-    const double max_loss = count > 3 ? std::stod(arguments[3]) : 0.2;
-    report(model, {model.parser.thresholds("dynamic", max_loss)}, arguments[1]);
+    Settings settings;
+    if (count > 3) settings.max_loss = std::stod(arguments[3]);
+    report(ModelSet(model.parser.archive(), settings), arguments[1]);
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -20,6 +20,7 @@ using WithoutGil = py::call_guard<ReleasedGil>;
 
 void register_model(py::module_& module);
 void register_documents(py::module_& module);
+void register_languages(py::module_& module);
 void register_parsing(py::module_& module);
 void register_streams(py::module_& module);
 void register_search(py::module_& module);

@@ -170,6 +170,21 @@ void set_record(Document& document, const py::object& given) {
   }
 }
 
+void set_languages(Document& document, const std::vector<std::string_view>& codes) {
+  for (size_t at = 0; at < codes.size(); ++at)
+    document.sentences.at(at).language = document.store.keep(codes[at]);
+}
+
+std::map<std::string_view, size_t> words_by_language(const std::vector<const Document*>& all) {
+  std::map<std::string_view, size_t> counts;
+  for (const Document* document : all) {
+    for (const Sentence& sentence : document->sentences) {
+      if (sentence.words > 0) counts[sentence.language] += sentence.words;
+    }
+  }
+  return counts;
+}
+
 template <class Field>
 auto field_of_sentence(Field Sentence::* field) {
   return [field](const Document& document, size_t at) { return document.sentences.at(at).*field; };
@@ -186,6 +201,8 @@ void register_documents(py::module_& module) {
       .def("line", field_of_sentence(&Sentence::line))
       .def("id", field_of_sentence(&Sentence::id))
       .def("text", field_of_sentence(&Sentence::text))
+      .def("language", field_of_sentence(&Sentence::language))
+      .def("set_languages", set_languages)
       .def("words", make_words)
       .def("record", record_at)
       .def("set_record", set_record)
@@ -196,6 +213,7 @@ void register_documents(py::module_& module) {
         write_conllu(document, some(document, number), text);
         return text;
       });
+  module.def("words_by_language", words_by_language);
   py::class_<SentenceReader>(module, "SentenceReader")
       .def(py::init<py::function, const std::string&>())
       .def("next", &SentenceReader::next, WithoutGil());

@@ -27,6 +27,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("instructions", [] { return kInstructionNames[instructions()]; });
   bindings::register_model(module);
   bindings::register_documents(module);
+  bindings::register_languages(module);
   bindings::register_parsing(module);
   bindings::register_search(module);
   bindings::register_streams(module);

@@ -1,5 +1,4 @@
 #include "bindings.h"
-#include "pipeline/given_trees.h"
 #include "search/collocations.h"
 #include "search/match_writer.h"
 #include "text/tree_errors.h"
@@ -59,7 +58,7 @@ void check_tree(const Document& document, const Sentence& sentence, const std::s
 py::list triples_of(const Document& document, size_t number, const std::string& source) {
   const Sentence& sentence = document.sentences.at(number);
   check_tree(document, sentence, source);
-  if (!has_whole_tree(document, sentence))
+  if (!document.has_whole_tree(sentence))
     throw InputError(source, sentence.line, "the sentence has only part of a tree; parse it first");
   EnhancedGraph graph;
   graph.build(document, sentence);

@@ -28,17 +28,20 @@ MetadataFilter* filter_of(const py::object& output) {
   return output.attr("metadata").attr("filter").cast<MetadataFilter*>();
 }
 
-Options options_for(const Engine& engine, const std::string& name, const py::object& output) {
-  Options options = engine.options();
+RunOptions options_for(const Engine& engine, const std::string& name, const py::object& output) {
+  const Settings& settings = engine.models().settings();
+  RunOptions options = engine.models().run_options();
+  options.opening = output.attr("opening").cast<std::string>();
   options.skip_errors = output.attr("skip_errors").cast<bool>();
   const py::object format = output.attr("format");
   if (py::isinstance<py::str>(format)) {
     options.write =
-        writer_named(format.cast<std::string>(), options.entities,
+        writer_named(format.cast<std::string>(), settings.entities,
                      output.attr("metadata").attr("columns").cast<std::vector<std::string>>());
     return options;
   }
-  options.spare_given_trees = !options.retag && !options.entities;
+  options.spare_given_trees = !settings.retag && !settings.entities;
+  options.only_trees = true;
   if (py::isinstance<TripleWriter>(format)) {
     options.write = [triples = format.cast<const TripleWriter*>()](
                         const Document& of, std::string& out) { triples->write(of, out); };
@@ -56,7 +59,7 @@ Options options_for(const Engine& engine, const std::string& name, const py::obj
 
 py::dict run(const Engine& engine, const Source& source, const std::string& name,
              const py::object& output) {
-  Options options = options_for(engine, name, output);
+  RunOptions options = options_for(engine, name, output);
   if (MetadataFilter* filter = filter_of(output)) options.write = filter->wrap(options.write);
   const auto threads = output.attr("threads").cast<int>();
   const auto first_id = output.attr("next_id").cast<uint64_t>();
@@ -65,7 +68,7 @@ py::dict run(const Engine& engine, const Source& source, const std::string& name
       for (const auto& [message, text] : parsed.skipped)
         output.attr("skip")(py::bytes(message), py::bytes(text));
       output.attr("write")(py::memoryview::from_memory(parsed.text), parsed.stats.sentences,
-                           parsed.stats.words);
+                           parsed.stats.words, parsed.stats.words_by_language);
     });
   };
   const auto input_is_ready = [&] {
@@ -75,10 +78,11 @@ py::dict run(const Engine& engine, const Source& source, const std::string& name
   {
     const ReleasedGil released;
     stats =
-        parse_stream(engine.model(), options, threads, first_id, source, {write, input_is_ready});
+        parse_stream(engine.models(), options, threads, first_id, source, {write, input_is_ready});
   }
   return py::dict("sentences"_a = stats.sentences, "words"_a = stats.words,
-                  "refined_words"_a = stats.refined_words, "read_seconds"_a = stats.read_seconds,
+                  "refined_words"_a = stats.refined_words,
+                  "unparsed_texts"_a = stats.unparsed_texts, "read_seconds"_a = stats.read_seconds,
                   "tag_seconds"_a = stats.tag_seconds, "parse_seconds"_a = stats.parse_seconds,
                   "templates_evaluated"_a = stats.cost.spent,
                   "templates_unpruned"_a = stats.cost.unpruned);

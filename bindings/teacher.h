@@ -32,10 +32,18 @@ class PythonOpinion : public Opinion {
   py::object opinion_;
 };
 
-// Its last owner must be an engine, which Python destroys with the GIL.
 class PythonTeacher : public Teacher {
  public:
   explicit PythonTeacher(py::object refiner) : refiner_(std::move(refiner)) {}
+
+  // The pointer's last owner need not hold the GIL.
+  static std::shared_ptr<const Teacher> share(py::object refiner) {
+    const auto destroy = [](const PythonTeacher* teacher) {
+      const py::gil_scoped_acquire gil;
+      delete teacher;
+    };
+    return {new PythonTeacher(std::move(refiner)), destroy};
+  }
 
   void consult(const std::vector<Candidate>& candidates, const UseOpinion& use) const override {
     with_gil([&] {

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -78,6 +78,8 @@ class Columns:
     def line(self, sentence: int, /) -> int: ...
     def id(self, sentence: int, /) -> str: ...
     def text(self, sentence: int, /) -> str: ...
+    def language(self, index: int, /) -> str: ...
+    def set_languages(self, codes: list[str], /) -> None: ...
     def words(self, sentence: int, word: type[_Word], /) -> tuple[_Word, ...]: ...
     def record(self, sentence: int, /) -> tuple[str, str, list[tuple[str, str]], list[str]]: ...
     def set_record(self, record: tuple[Any, ...], /) -> None: ...
@@ -95,28 +97,59 @@ class WordTable:
     def add(self, columns: Columns, sentence: int | None, doc_id: str, /) -> None: ...
     def buffers(self) -> bytes: ...
 
+UNDETERMINED: str
+
+class LanguageIdentifier:
+    WIDTH: int
+    FEATURE_BITS: int
+    NAME_WEIGHT: float
+    EMBEDDING_SCALE: int
+    OUTPUT_SCALE: int
+    COVERAGE_SCALE: int
+    checksum: str
+    def __init__(self, path: bytes, /) -> None: ...
+    def find(self, code_or_name: str, /) -> str | None: ...
+    @staticmethod
+    def sample_words(texts: Sequence[str], /) -> tuple[NDArray[Any], ...]: ...
+    @staticmethod
+    def common_word_filter(words: list[list[int]], size: int, /) -> NDArray[np.uint32]: ...
+
+class LanguageChooser:
+    def __init__(self, identifier: LanguageIdentifier, codes: Sequence[str], /) -> None: ...
+    def identify(self, text: str | bytes, words: float = ...) -> tuple[str, str | None]: ...
+
+class Carry: ...
+
+_MakeRefiner = Callable[[Archive], object] | None
+
 class Engine:
-    model: Model
+    @overload
+    def __init__(self, model: Archive, settings: object, refiner: _MakeRefiner, /) -> None: ...
+    @overload
     def __init__(
         self,
-        archive: Archive,
-        selection: str,
-        max_loss: float,
-        confidence: bool,
-        keep_heads: bool,
-        retag: bool,
-        entities: bool,
-        lines: str,
-        abbreviations: Sequence[str],
-        lexicon: Sequence[tuple[str, str, str]],
-        enhanced: bool,
-        refiner: object | None,
+        identifier: LanguageIdentifier,
+        files: list[tuple[str, bytes]],
+        settings: object,
+        refiner: _MakeRefiner,
         /,
     ) -> None: ...
+    def model(self, language: str = ...) -> Model: ...
+    def parse_text(self, text: str, /) -> Columns: ...
     def parse_texts(
-        self, texts: Sequence[str | bytes], pause: Callable[[], None] | None, /
+        self,
+        texts: Sequence[str | bytes],
+        languages: Sequence[str | bytes],
+        pause: Callable[[], None] | None,
+        /,
     ) -> list[Columns]: ...
-    def parse_sentences(self, sentences: list[tuple[Columns, int, str]], /) -> list[Columns]: ...
+    def start_file(self, opening: str, /) -> Carry: ...
+    def choose_languages(
+        self, sentences: list[tuple[Columns, int]], carry: Carry, /
+    ) -> list[str]: ...
+    def parse_sentences(
+        self, sentences: list[tuple[Columns, int, str]], languages: list[str], /
+    ) -> list[Columns]: ...
     def process(
         self,
         data: str,
@@ -290,6 +323,7 @@ train_siblings: _Trainer
 train_labels: _Trainer
 train_vine: _Trainer
 
+def words_by_language(documents: list[Columns], /) -> dict[str, int]: ...
 def parse_file(
     engine: Engine, read: _Read, name: str, format: str, record: object, output: object, /
 ) -> dict[str, Any]: ...

@@ -9,8 +9,9 @@ from typing import Any
 
 from pydfs import _core
 from pydfs._models.identity import model_id
-from pydfs._models.registry import shipped_codes
-from pydfs._parse.parser import Parser, Settings, load_shipped, warn
+from pydfs._models.registry import load_shipped, shipped_codes
+from pydfs._parse.parser import Parser, warn
+from pydfs._parse.settings import Settings
 
 _MODULES = (
     *("_arrays", "_catalogue", "_document", "_evaluation", "_parser", "_search", "_sentence"),

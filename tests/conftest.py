@@ -15,7 +15,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @pytest.fixture(scope="session")
 def english():
-    return pydfs.load()
+    return pydfs.load("en")
 
 
 @pytest.fixture(scope="session")

@@ -63,7 +63,7 @@ class Trial:
     def refine(self, gold: Sequence[Words], weights: Weights) -> list[pydfs.Sentence]:
         self._weights = weights
         parser = self.fast._with()
-        parser._engine = _core.Engine(parser._archive, *parser._settings[:-1], self)
+        parser._engine = _core.Engine(parser._archive, parser._settings, lambda model: self)
         return parse_forms(parser, gold)
 
     def consult(

@@ -51,12 +51,16 @@ Span<const int32_t> Model::curve(std::string_view selection) const {
   return rows;
 }
 
-Thresholds Model::thresholds(std::string_view selection, double max_loss) const {
+void check_selection(std::string_view selection, double max_loss) {
   if (!std::count(std::begin(kSelections), std::end(kSelections), selection)) {
     throw std::invalid_argument("selection is " + quote(selection) +
                                 "; choose dynamic, winners, vine or none");
   }
   if (!(max_loss >= 0)) throw std::invalid_argument("max_loss must be 0 or more");
+}
+
+Thresholds Model::thresholds(std::string_view selection, double max_loss) const {
+  check_selection(selection, max_loss);
   const Span<const int32_t> rows = curve(selection);
   const size_t width = curve_width();
   size_t chosen = 0;

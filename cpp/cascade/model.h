@@ -28,6 +28,9 @@ struct TreeStyle {
   bool projective, single_root;
 };
 
+// Throws std::invalid_argument unless any model can run with these.
+void check_selection(std::string_view selection, double max_loss);
+
 class Model {
  public:
   virtual ~Model() = default;

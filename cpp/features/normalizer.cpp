@@ -25,6 +25,38 @@ bool may_have_compatibility_form(uint32_t code) {
          (code >= 0x2009 && code <= 0x2011) || code == 0x202F || code == 0xA0;
 }
 
+// Accents must be composed by now, so that letters such as "ќ" keep theirs.
+std::string without_stress_marks(std::string_view text) {
+  std::string result;
+  uint32_t before = 0;
+  for (size_t at = 0, next = 0; at < text.size(); at = next) {
+    const uint32_t lower = next_char(text, next).lower;
+    const bool is_stress = (lower == 0x300 || lower == 0x301) && before >= 0x400 && before < 0x500;
+    if (!is_stress) result += text.substr(at, next - at);
+    before = lower;
+  }
+  return result;
+}
+
+// Hebrew and Arabic are mostly written without these, or the tatweel that stretches a word.
+bool is_optional_vowel(uint32_t code, CharClass kind) {
+  return (kind == CharClass::kMark && code >= 0x591 && code <= 0x5C7) ||
+         (code >= 0x64B && code <= 0x652) || code == 0x640 || code == 0x670;
+}
+
+std::string without_optional_vowels(std::string_view text) {
+  std::string result;
+  for (size_t at = 0, next = 0; at < text.size(); at = next) {
+    const CharInfo letter = next_char(text, next);
+    if (!is_optional_vowel(letter.lower, letter.kind)) result += text.substr(at, next - at);
+  }
+  return result;
+}
+
+bool is_scalar_value(uint32_t code) { return code < 0xD800 || (code >= 0xE000 && code < 0x110000); }
+
+}  // namespace
+
 std::string without_compatibility_forms(std::string_view text) {
   std::string result;
   for (size_t at = 0, next = 0; at < text.size(); at = next) {
@@ -45,23 +77,6 @@ std::string without_compatibility_forms(std::string_view text) {
   }
   return result;
 }
-
-// Accents must be composed by now, so that letters such as "ќ" keep theirs.
-std::string without_stress_marks(std::string_view text) {
-  std::string result;
-  uint32_t before = 0;
-  for (size_t at = 0, next = 0; at < text.size(); at = next) {
-    const uint32_t lower = next_char(text, next).lower;
-    const bool is_stress = (lower == 0x300 || lower == 0x301) && before >= 0x400 && before < 0x500;
-    if (!is_stress) result += text.substr(at, next - at);
-    before = lower;
-  }
-  return result;
-}
-
-bool is_scalar_value(uint32_t code) { return code < 0xD800 || (code >= 0xE000 && code < 0x110000); }
-
-}  // namespace
 
 Normalizer::Normalizer(const Archive& archive)
     : learned_normal_forms_(archive.has("normalization.variants")) {
@@ -124,7 +139,8 @@ bool Normalizer::may_change(std::string_view form) const {
     }
     const CharInfo letter = next_shown_char(form, at);
     if (letter.lower == 0 || letter.kind == CharClass::kMark ||
-        may_have_compatibility_form(letter.lower) || replaced_[letter.lower % replaced_.size()]) {
+        is_optional_vowel(letter.lower, letter.kind) || may_have_compatibility_form(letter.lower) ||
+        replaced_[letter.lower % replaced_.size()]) {
       return true;
     }
   }
@@ -144,7 +160,7 @@ std::string Normalizer::fold(std::string_view form, bool same_script) const {
   std::string scratch;
   std::string text = same_script ? std::string(form) : without_compatibility_forms(form);
   text = replace(variants_, without_stress_marks(as_seen(text, scratch)));
-  return same_script ? text : replace(script_, text);
+  return same_script ? text : replace(script_, without_optional_vowels(text));
 }
 
 std::string_view Normalizer::view(std::string_view form, bool same_script,

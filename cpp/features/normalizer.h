@@ -13,8 +13,12 @@
 
 namespace pydfs {
 
-// Drops invisible characters and Cyrillic stress marks, composes accents, and replaces width
-// variants, ligatures and presentation forms. Then it applies the model's own two tables.
+// Replaces width variants, ligatures and presentation forms. The text must be valid UTF-8.
+std::string without_compatibility_forms(std::string_view text);
+
+// Drops invisible characters and marks of stress and optional vowels, composes accents, and
+// replaces width variants, ligatures and presentation forms. Then it applies the model's own two
+// tables.
 class Normalizer {
  public:
   // Throws ModelError.

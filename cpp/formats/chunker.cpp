@@ -82,6 +82,26 @@ bool restart_numbers(Span<const Chunk> chunks) {
   });
 }
 
+Chunk chunk_after(const Chunk& before, std::string_view text) {
+  Chunk chunk{std::string(text), before.source, before.first_line + count_lines(before.text),
+              before.format, before.first_char + count_chars(before.text)};
+  chunk.opens_paragraph = ends_blank_line(before.text, before.text.size() - 1, before.format);
+  chunk.record = before.record;
+  return chunk;
+}
+
+size_t next_paragraph(std::string_view text, size_t from, bool each_line_is_one) {
+  const size_t after_mark = text.size() - without_bom(text.substr(from)).size();
+  size_t at = text.find_first_not_of(kSpaces, after_mark);
+  while ((at = text.find('\n', at)) != text.npos) {
+    const size_t line_end = at;
+    if ((at = text.find_first_not_of(kSpaces, at)) == text.npos) break;
+    const size_t last_line_end = text.rfind('\n', at);
+    if (each_line_is_one || last_line_end != line_end) return last_line_end + 1;
+  }
+  return text.size();
+}
+
 ByteSource source_of(std::string_view text) {
   return [text](std::string& buffer) mutable {
     const std::string_view block = text.substr(0, Chunker::kParagraphBytes);

@@ -34,6 +34,10 @@ struct Chunk {
   std::string blank_before = {};               // CoNLL-U's blank line before the chunk
   size_t vrt_columns = 0;  // If not 0, a vertical file's token lines are padded to this many.
   bool oversized = false;  // It is part of a sentence that is too long to read.
+  // A record of a corpus has one language. If it is cut into chunks, each has a sample of it all.
+  bool has_one_language = false;
+  std::string sample = {};
+  std::string_view language = {};  // of raw text, once it has been chosen
 
   // Throws InputError, naming the line of `text[at]`.
   [[noreturn]] void fail(size_t at, const std::string& cause) const;
@@ -43,6 +47,11 @@ struct Chunk {
 
 // Whether one of them opens a record whose sentences count from 1.
 bool restart_numbers(Span<const Chunk> chunks);
+
+// The chunk of raw text that follows `before` in the same input.
+Chunk chunk_after(const Chunk& before, std::string_view text);
+// Where the paragraph after the one at `from` starts, or the text's size. `Chunker` cuts there too.
+size_t next_paragraph(std::string_view text, size_t from, bool each_line_is_one);
 
 size_t count_lines(std::string_view text);
 

@@ -255,6 +255,8 @@ class ConlluReader {
     for (const NonWordLine& non_word : document_.non_words_of(open_)) {
       if (const auto id = comment_value(non_word.row, "sent_id"); !id.empty()) open_.id = id;
       if (const auto text = comment_value(non_word.row, "text"); !text.empty()) open_.text = text;
+      if (const auto code = comment_value(non_word.row, "lang"); !code.empty())
+        open_.language = code;
       if (starts_with(non_word.row, kNewDocument)) open_record(&non_word);
     }
     open_.record = record_;

@@ -32,7 +32,22 @@ void write_word(const Document& document, size_t word, int id, std::string& scra
   writer.move_to(at + 1);
 }
 
+Span<const NonWordLine> opening_comments(const Document& document, const Sentence& sentence) {
+  const Span<const NonWordLine> lines = document.non_words_of(sentence);
+  size_t count = 0;
+  while (count < lines.size() && lines[count].kind == NonWordLine::kComment &&
+         lines[count].words_before == 0) {
+    ++count;
+  }
+  return lines.slice(0, count);
+}
+
 }  // namespace
+
+Span<const NonWordLine> lines_after_comments(const Document& document, const Sentence& sentence) {
+  const size_t comments = opening_comments(document, sentence).size();
+  return document.non_words_of(sentence).slice(comments, sentence.non_words - comments);
+}
 
 std::string_view whole_misc(const Document& document, size_t word, std::string& scratch) {
   const std::string_view misc = document.misc[word], entity = document.entities[word];
@@ -51,10 +66,22 @@ std::string_view whole_misc(const Document& document, size_t word, std::string& 
   return scratch;
 }
 
-void write_made_comments(const Sentence& sentence, StringWriter& writer) {
-  if (sentence.opens_record) write_record_comments(*sentence.record, writer);
-  if (sentence.opens_paragraph) writer << "# newpar\n";
-  writer << "# sent_id = " << sentence.id << "\n# text = " << sentence.text << '\n';
+void write_comments(const Document& document, const Sentence& sentence, StringWriter& writer) {
+  if (!sentence.has_own_comments) {
+    if (sentence.opens_record) write_record_comments(*sentence.record, writer);
+    if (sentence.opens_paragraph) writer << "# newpar\n";
+    writer << "# sent_id = " << sentence.id << "\n# text = " << sentence.text << '\n';
+  }
+  bool names_language = false;
+  for (const NonWordLine& comment : opening_comments(document, sentence)) {
+    const std::string_view language = comment_value(comment.row, "lang");
+    // A model has parsed the sentence since it was marked as having none.
+    if (language == kUndetermined && sentence.language != kUndetermined) continue;
+    names_language |= !language.empty();
+    writer << comment.row << '\n';
+  }
+  if (!names_language && !sentence.language.empty() && sentence.language != "en")
+    writer << "# lang = " << sentence.language << '\n';
 }
 
 void write_conllu(const Document& document, Span<const Sentence> sentences, std::string& out) {
@@ -62,14 +89,14 @@ void write_conllu(const Document& document, Span<const Sentence> sentences, std:
   std::string scratch;
   for (const Sentence& sentence : sentences) {
     if (document.is_only_markup(sentence)) continue;
-    if (!sentence.has_own_comments) write_made_comments(sentence, writer);
+    write_comments(document, sentence, writer);
     int done = 0;
     const auto write_words_until = [&](int end) {
       for (; done < end; ++done) {
         write_word(document, sentence.first_word + done, done + 1, scratch, writer);
       }
     };
-    for (const NonWordLine& non_word : document.non_words_of(sentence)) {
+    for (const NonWordLine& non_word : lines_after_comments(document, sentence)) {
       if (non_word.kind == NonWordLine::kMarkup) continue;
       write_words_until(non_word.words_before);
       writer << non_word.row << '\n';

@@ -12,8 +12,11 @@ namespace pydfs {
 void write_conllu(const Document& document, std::string& out);
 void write_conllu(const Document& document, Span<const Sentence> sentences, std::string& out);
 
-// The comments of a sentence that has none of its own, each with its line break.
-void write_made_comments(const Sentence& sentence, StringWriter& writer);
+// The comments before the first word, each with its line break. A sentence that has none of its own
+// gets them from its fields, and one that names no language gets `# lang` unless it is English.
+void write_comments(const Document& document, const Sentence& sentence, StringWriter& writer);
+// The sentence's other lines that are not words.
+Span<const NonWordLine> lines_after_comments(const Document& document, const Sentence& sentence);
 
 // A word's MISC with its entity tag and confidence. The result may lie in `scratch`.
 std::string_view whole_misc(const Document& document, size_t word, std::string& scratch);

@@ -56,14 +56,15 @@ void write_csv_cell(std::string_view text, StringWriter& writer) {
 void write_csv(const Document& document, char separator,
                const std::vector<std::string>& meta_fields, std::string& out) {
   StringWriter writer(out);
-  std::string ids, meta, scratch;
+  std::string ids, ending, scratch;
   for (const Sentence& sentence : document.sentences) {
-    ids.clear(), meta.clear();
+    ids.clear(), ending.clear();
     {
       StringWriter start(ids);
       write_csv_cell(sentence.doc_id(), start);
       write_csv_cell(sentence.id, start << separator);
-      StringWriter end(meta);
+      StringWriter end(ending);
+      write_csv_cell(sentence.language, end << separator);
       for (const std::string& key : meta_fields)
         write_csv_cell(meta_value(sentence, key), end << separator);
     }
@@ -83,8 +84,7 @@ void write_csv(const Document& document, char separator,
       } else {
         writer << separator << span.start << separator << span.end;
       }
-      if (!meta.empty()) writer << meta;
-      writer << '\n';
+      writer << ending << '\n';
     }
   }
 }

@@ -57,15 +57,18 @@ void write_rows(Span<const NonWordLine> non_words, NonWordLine::Kind kind, Strin
   }
 }
 
-void write_comments(const Document& document, const Sentence& sentence, std::string& scratch,
-                    StringWriter& writer) {
+void write_json_comments(const Document& document, const Sentence& sentence, std::string& scratch,
+                         StringWriter& writer) {
   scratch.clear();
-  if (StringWriter made(scratch); !sentence.has_own_comments) write_made_comments(sentence, made);
+  {
+    StringWriter lines(scratch);
+    write_comments(document, sentence, lines);
+  }
   Commas commas;
   for (std::string_view rest = scratch; !rest.empty();) {
     write_json_string(take_until(rest, '\n'), commas.next(writer));
   }
-  for (const NonWordLine& non_word : document.non_words_of(sentence)) {
+  for (const NonWordLine& non_word : lines_after_comments(document, sentence)) {
     if (non_word.kind == NonWordLine::kComment)
       write_json_string(non_word.row, commas.next(writer));
   }
@@ -160,8 +163,9 @@ void write_jsonl(const Document& document, Span<const Sentence> sentences, std::
                writer << "],\"multiword_tokens\":[");
     write_rows(document.non_words_of(sentence), NonWordLine::kEmptyNode,
                writer << "],\"empty_nodes\":[");
-    write_comments(document, sentence, scratch, writer << "],\"comments\":[");
+    write_json_comments(document, sentence, scratch, writer << "],\"comments\":[");
     write_field("],\"doc_id\":", sentence.doc_id(), writer);
+    write_field(",\"lang\":", sentence.language, writer);
     write_meta(sentence, writer);
     writer << "}\n";
   }

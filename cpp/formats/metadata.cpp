@@ -38,8 +38,8 @@ std::string without_attributes(std::string_view tag, IsDropped is_dropped) {
 
 }  // namespace
 
-std::string_view meta_value(const Sentence& sentence, std::string_view key) {
-  const std::string* value = find_field(sentence.record.get(), key);
+std::string_view meta_value(const Record* record, std::string_view key) {
+  const std::string* value = find_field(record, key);
   return value ? *value : std::string_view();
 }
 

@@ -13,8 +13,11 @@
 
 namespace pydfs {
 
-// Returns an empty string if the sentence's record has no such field.
-std::string_view meta_value(const Sentence& sentence, std::string_view key);
+// These return an empty string if there is no record, or it has no such field.
+std::string_view meta_value(const Record* record, std::string_view key);
+inline std::string_view meta_value(const Sentence& sentence, std::string_view key) {
+  return meta_value(sentence.record.get(), key);
+}
 
 // Threads may share one.
 class MetadataFilter {

@@ -7,6 +7,9 @@
 
 namespace pydfs {
 
+// An empty chunk for a `Chunker` of this record to fill again and again.
+Chunk chunk_of_record(std::string_view text);
+
 // Gathers the short texts of a corpus, and cuts its long ones, into amounts worth parsing at once.
 class RecordChunker {
  public:

@@ -27,6 +27,8 @@ void write_openings(const Sentence& sentence, StringWriter& writer) {
   }
   writer << "<s";
   if (!sentence.id.empty()) write_attribute("id", sentence.id, writer);
+  if (!sentence.language.empty() && sentence.language != "en")
+    write_attribute("lang", sentence.language, writer);
   writer << ">\n";
 }
 
@@ -38,7 +40,8 @@ void write_vrt_word(const Document& document, size_t word, int id, StringWriter&
   document.lines[word].empty() ? write_xml_text(cells.form, writer)
                                : void(writer << document.lines[word]);
   for (const auto cell : {cells.lemma, cells.upos, cells.xpos, cells.feats}) write_cell(cell);
-  writer << '\t' << id << '\t' << document.heads[word];
+  writer << '\t' << id << '\t';
+  document.heads[word] == kNoHead ? writer << '_' : writer << document.heads[word];
   write_cell(document.labels[word]);
 }
 

@@ -105,6 +105,7 @@ void WordTable::add(const Document& document, Span<const Sentence> sentences,
     for (size_t field = 0; field < meta_.size(); ++field) {
       meta_[field].add(meta_value(sentence, meta_fields_[field]), sentence.words);
     }
+    languages_.add(sentence.language, sentence.words);
     sizes_.push_back(sentence.words);
     texts_.add(sentence.text);
     for (size_t word = sentence.first_word; word < sentence.end_word(); ++word) {
@@ -132,6 +133,7 @@ void WordTable::write(std::string& out) const {
   write_numbers(heads_, out);
   labels_.write(out), deps_.write(out), misc_.write(out);
   write_numbers(starts_, out), write_numbers(ends_, out);
+  languages_.write(out);
   for (const Strings& column : meta_) column.write(out);
   write_numbers(sizes_, out);
   texts_.write(out);

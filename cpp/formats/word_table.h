@@ -49,7 +49,8 @@ class WordTable {
     std::vector<Slot> slots_ = std::vector<Slot>(64);
   };
 
-  Strings doc_ids_, sent_ids_, forms_, lemmas_, upos_, xpos_, feats_, labels_, deps_, misc_, texts_;
+  Strings doc_ids_, sent_ids_, languages_, texts_;
+  Strings forms_, lemmas_, upos_, xpos_, feats_, labels_, deps_, misc_;
   std::vector<std::string> meta_fields_;
   std::vector<Strings> meta_;
   std::vector<int32_t> ids_, heads_, sizes_;
@@ -64,7 +65,7 @@ constexpr WordColumn kWordColumns[] = {
     {"doc_id", "string"},    {"sent_id", "string"}, {"id", "int32"},    {"form", "string"},
     {"lemma", "string"},     {"upos", "string"},    {"xpos", "string"}, {"feats", "string"},
     {"head", "int32"},       {"deprel", "string"},  {"deps", "string"}, {"misc", "string"},
-    {"start_char", "int64"}, {"end_char", "int64"}};
+    {"start_char", "int64"}, {"end_char", "int64"}, {"lang", "string"}};
 
 // Appends the buffers of a table of the whole document.
 void write_word_table(const Document& document, const std::vector<std::string>& meta_fields,

@@ -31,6 +31,7 @@ int16_t thousandths(const ScoreTable& scores, size_t word) {
 
 Annotator::Annotator(const Pipeline& model)
     : model_(model.parser),
+      language_(model.language),
       scorer_(model_.make_scorer()),
       parser_(model_, *scorer_),
       particles_(model.particles) {}
@@ -40,6 +41,9 @@ Annotator::~Annotator() = default;
 // Each step runs over the whole document, so that its tables stay in the cache.
 void Annotator::annotate(Document& document, const Options& options, Stats& stats) {
   const double start = thread_seconds();
+  for (Sentence& sentence : document.sentences) {
+    if (sentence.words > 0) sentence.language = language_;
+  }
   old_trees_.remove(document, options.keep_heads);
   const bool with_confidences = !options.confidence_knots.empty();
   if (with_confidences) forget_confidences(document);

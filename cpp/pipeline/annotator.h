@@ -1,4 +1,4 @@
-// Fills in a document's lemmas, tags, heads, labels and confidences.
+// Fills in a document's languages, lemmas, tags, heads, labels and confidences.
 #pragma once
 
 #include <vector>
@@ -36,6 +36,7 @@ class Annotator {
               const Options& options);
 
   const Model& model_;
+  const std::string_view language_;
   OldTrees old_trees_;
   std::unique_ptr<Scorer> scorer_;
   Parser parser_;

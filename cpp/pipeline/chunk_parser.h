@@ -1,12 +1,12 @@
 // A document's way from reader to writer.
 #pragma once
 
-#include <functional>
+#include <optional>
 #include <string>
 
-#include "pipeline/annotator.h"
+#include "pipeline/dispatcher.h"
 #include "pipeline/document_reader.h"
-#include "pipeline/given_trees.h"
+#include "pipeline/language_router.h"
 
 namespace pydfs {
 
@@ -22,31 +22,33 @@ struct Parsed {
   }
 };
 
-// Reserves that many sentence IDs, and returns the first. If the chunks `restart_numbers`, the
-// count is of those since they last did.
-using Numbering = std::function<uint64_t(size_t)>;
+// What the first chunk of an input starts from.
+Carry first_carry(const ModelSet& models, const RunOptions& options, uint64_t first_id = 1);
 
 // One thread's workspace.
 class ChunkParser {
  public:
-  explicit ChunkParser(const Pipeline& model) : reader_(model), annotator_(model) {}
-
-  // Appends to `out`. Throws InputError.
-  void parse(const Chunk& chunk, const Options& options, const Numbering& numbering, Parsed& out) {
-    parse_all({&chunk, 1}, options, numbering, out);
+  explicit ChunkParser(const ModelSet& models) : reader_(models), dispatcher_(models) {
+    if (models.chooser()) router_.emplace(models);
   }
-  // The same for several chunks as one document, since short texts are quicker together.
-  void parse_all(Span<const Chunk> chunks, const Options& options, const Numbering& numbering,
-                 Parsed& out);
+
+  // Parses the chunks as one document, since short texts are quicker together. Appends to `out`.
+  // Throws InputError.
+  void parse(Span<const Chunk> chunks, const RunOptions& options, const InTurn& in_turn,
+             Parsed& out);
   DocumentReader& reader() { return reader_; }
-  Annotator& annotator() { return annotator_; }
-  Stopwatch& stopwatch() { return annotator_.stopwatch(); }
+  Dispatcher& dispatcher() { return dispatcher_; }
+  // Null if there is one model.
+  LanguageRouter* router() { return router_ ? &*router_ : nullptr; }
+  // Starts timing the phases, for a benchmark of one model.
+  Stopwatch& start_stopwatch();
 
  private:
   DocumentReader reader_;
-  Annotator annotator_;
-  GivenTrees given_trees_;
+  std::optional<LanguageRouter> router_;
+  Dispatcher dispatcher_;
   Document document_;
+  Stopwatch* stopwatch_ = nullptr;
 };
 
 }  // namespace pydfs

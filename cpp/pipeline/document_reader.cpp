@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "formats/conllu_reader.h"
 #include "formats/vrt_reader.h"
-#include "pipeline/given_trees.h"
 #include "text/tree_errors.h"
 #include "text/unicode.h"
 
@@ -22,7 +21,7 @@ void check_heads_to_keep(const Document& document, const Sentence& sentence,
   if (!faults.empty()) throw InputError(faults.front());
 }
 
-void DocumentReader::read(Span<const Chunk> chunks, const Options& options, Document& document,
+void DocumentReader::read(Span<const Chunk> chunks, const RunOptions& options, Document& document,
                           std::vector<Skipped>& skipped) {
   repaired_.clear();
   try {
@@ -36,7 +35,7 @@ void DocumentReader::read(Span<const Chunk> chunks, const Options& options, Docu
   }
 }
 
-void DocumentReader::read_strictly(Span<const Chunk> chunks, const Options& options,
+void DocumentReader::read_strictly(Span<const Chunk> chunks, const RunOptions& options,
                                    Document& document) {
   document.clear();
   for (const Chunk& chunk : chunks) {
@@ -46,22 +45,32 @@ void DocumentReader::read_strictly(Span<const Chunk> chunks, const Options& opti
       continue;
     }
     if (chunk.format != Format::kConllu) {
-      text_reader_.read(chunk, document, options.text);
+      text_reader(chunk.language).read(chunk, document, options.text);
       continue;
     }
     size_t next = document.sentences.size();
     read_conllu(chunk, document);
-    for (; options.keep_heads && next < document.sentences.size(); ++next) {
+    for (; models_.settings().keep_heads && next < document.sentences.size(); ++next) {
       const Sentence& sentence = document.sentences[next];
-      const bool is_spared = options.spare_given_trees && has_whole_tree(document, sentence);
-      check_heads_to_keep(document, sentence, chunk.source, single_root_ && !is_spared);
+      const bool is_spared = options.spare_given_trees && document.has_whole_tree(sentence);
+      check_heads_to_keep(document, sentence, chunk.source,
+                          models_.has_single_roots() && !is_spared);
     }
   }
 }
 
+TextReader& DocumentReader::text_reader(std::string_view code) {
+  auto found = text_readers_.find(code);
+  if (found == text_readers_.end()) {
+    const Language language = models_.chooser() ? models_.chooser()->identifier().find(code) : 0;
+    found = text_readers_.try_emplace(std::string(code), models_[language].model.tokenizer).first;
+  }
+  return found->second;
+}
+
 // Blanks out each sentence, or line of text, that cannot be read by itself.
-Chunk DocumentReader::without_errors(const Chunk& chunk, const Options& options, Document& scratch,
-                                     std::vector<Skipped>& skipped) {
+Chunk DocumentReader::without_errors(const Chunk& chunk, const RunOptions& options,
+                                     Document& scratch, std::vector<Skipped>& skipped) {
   const bool by_line = chunk.format != Format::kConllu && chunk.format != Format::kVertical;
   Chunk kept = chunk, piece = chunk;
   kept.text.clear();

@@ -1,11 +1,11 @@
 // Chunks of any format in, a document out. All that can find fault with the input happens here.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
-#include "pipeline/options.h"
-#include "pipeline/pipeline.h"
+#include "pipeline/model_set.h"
 #include "tokenize/text_reader.h"
 
 namespace pydfs {
@@ -21,21 +21,21 @@ void check_heads_to_keep(const Document& document, const Sentence& sentence,
 // One thread's workspace.
 class DocumentReader {
  public:
-  explicit DocumentReader(const Pipeline& model)
-      : single_root_(model.parser.style().single_root), text_reader_(model.tokenizer) {}
+  explicit DocumentReader(const ModelSet& models) : models_(models) {}
 
   // Replaces the document with views of the chunks, which last until the next call.
   // Throws InputError, or with `options.skip_errors` adds to `skipped`.
-  void read(Span<const Chunk> chunks, const Options& options, Document& document,
+  void read(Span<const Chunk> chunks, const RunOptions& options, Document& document,
             std::vector<Skipped>& skipped);
 
  private:
-  void read_strictly(Span<const Chunk> chunks, const Options& options, Document& document);
-  Chunk without_errors(const Chunk& chunk, const Options& options, Document& scratch,
+  void read_strictly(Span<const Chunk> chunks, const RunOptions& options, Document& document);
+  Chunk without_errors(const Chunk& chunk, const RunOptions& options, Document& scratch,
                        std::vector<Skipped>& skipped);
+  TextReader& text_reader(std::string_view code);
 
-  bool single_root_;
-  TextReader text_reader_;
+  const ModelSet& models_;
+  std::map<std::string, TextReader, std::less<>> text_readers_;  // by `Chunk::language`
   std::vector<Chunk> repaired_;
 };
 

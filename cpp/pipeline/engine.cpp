@@ -3,38 +3,9 @@
 #include <algorithm>
 #include <exception>
 
+#include "formats/record_chunker.h"
+
 namespace pydfs {
-namespace {
-
-Options options_for(const Pipeline& model, const Settings& settings,
-                    std::shared_ptr<const Teacher> teacher) {
-  Options options{model.parser.thresholds(settings.selection, settings.max_loss)};
-  if (settings.confidence) {
-    options.confidence_knots = model.parser.confidence_knots(settings.selection);
-  }
-  options.keep_heads = settings.keep_heads;
-  options.retag = settings.retag;
-  options.enhanced = settings.enhanced;
-  if (settings.entities && !model.parser.finds_entities())
-    throw ModelError(
-        "the model has not learned named entities; `pydfs languages` shows which have");
-  options.entities = settings.entities;
-  options.text = TextOptions(settings.lines, settings.abbreviations);
-  if (!settings.lexicon.empty()) options.lexicon = std::make_shared<UserLexicon>(settings.lexicon);
-  if (teacher) {
-    if (!model.parser.archive().has_section("dense"))
-      throw ModelError("only a dense model can be refined");
-    options.teacher = std::move(teacher);
-    options.doubt_knots = model.parser.confidence_knots(settings.selection);
-  }
-  return options;
-}
-
-}  // namespace
-
-Engine::Engine(const Archive& archive, const Settings& settings,
-               std::shared_ptr<const Teacher> teacher)
-    : model_(archive), options_(options_for(model_, settings, std::move(teacher))) {}
 
 Engine::~Engine() {
   for (const auto& slot : idle_) delete slot.load();
@@ -56,15 +27,26 @@ Engine::Loan Engine::borrow() const {
   for (auto& slot : idle_) {
     if (ChunkParser* parser = slot.exchange(nullptr)) return {parser, std::move(give_back)};
   }
-  return {new ChunkParser(model_), std::move(give_back)};
+  return {new ChunkParser(models_), std::move(give_back)};
 }
 
-std::vector<Document> Engine::parse_texts(Span<const std::string_view> texts,
+Document Engine::parse_text(std::string_view text, const Pause& pause) const {
+  const Text whole{text};
+  return std::move(parse_texts({&whole, 1}, false, pause)[0]);
+}
+
+std::vector<Document> Engine::parse_records(Span<const Text> records, const Pause& pause) const {
+  return parse_texts(records, true, pause);
+}
+
+std::vector<Document> Engine::parse_texts(Span<const Text> texts, bool are_records,
                                           const Pause& pause) const {
   std::vector<Document> results(texts.size());
   std::vector<Chunk> chunks;
   std::vector<size_t> owners;  // the text of each chunk
-  Options options = options_;
+  RunOptions options = models_.run_options();
+  if (!are_records && models_.chooser())
+    options.opening = texts[0].text.substr(0, LanguageChooser::kOpeningBytes);
   // Each text has a record of its own, which tells whose a sentence is.
   options.write = [&](const Document& document, std::string&) {
     for (size_t chunk = 0, first = 0, end = 0; chunk < chunks.size(); ++chunk, first = end) {
@@ -77,18 +59,19 @@ std::vector<Document> Engine::parse_texts(Span<const std::string_view> texts,
   };
   const Loan parser = borrow();
   size_t bytes = 0;
-  uint64_t next_id = 1;
+  Carry carry = first_carry(models_, options);
   const auto parse_chunks = [&] {
     Parsed unused;
-    const auto numbering = [&](size_t count) {
-      return std::exchange(next_id, (restart_numbers(chunks) ? 1 : next_id) + count);
-    };
-    parser->parse_all(chunks, options, numbering, unused);
+    parser->parse(chunks, options, without_waiting(carry), unused);
     chunks.clear(), owners.clear(), bytes = 0;
   };
   for (size_t at = 0; at < texts.size(); ++at) {
-    Chunker chunker(source_of(texts[at]), "<text>", Format::kText, std::make_shared<Record>());
-    for (Chunk chunk; chunker.next(chunk);) {
+    const auto [text, language] = texts[at];
+    auto record = std::make_shared<Record>();
+    if (!language.empty()) record->meta.emplace_back(models_.language_field(), language);
+    Chunker chunker(source_of(text), "<text>", Format::kText, std::move(record));
+    const Chunk blank = are_records ? chunk_of_record(text) : Chunk();
+    for (Chunk chunk = blank; chunker.next(chunk); chunk = blank) {
       if (bytes > 0 && bytes + chunk.text.size() > Chunker::kParagraphBytes) {
         parse_chunks();
         if (pause) pause();
@@ -102,11 +85,14 @@ std::vector<Document> Engine::parse_texts(Span<const std::string_view> texts,
   return results;
 }
 
+void Engine::choose_languages(Document& document, Carry& carry) const {
+  if (models_.chooser()) borrow()->router()->route_sentences(document, {}, without_waiting(carry));
+}
+
 void Engine::annotate(Document& document, const std::function<void(const Document&)>& use) const {
   const Loan parser = borrow();
   Stats unused;
-  parser->annotator().annotate(document, options_, unused);
-  use(document);
+  use(parser->dispatcher().annotate(document, {}, unused));
 }
 
 }  // namespace pydfs

@@ -20,6 +20,7 @@ class Pipeline {
   static Pipeline load(const std::string& path);
 
   const Model& parser;
+  std::string_view language;  // its code, or nothing
   TokenizerModel tokenizer;
   // The particles that a verb's lemma includes when they stand apart, as in Dutch "op_bellen".
   std::vector<std::string_view> particles;

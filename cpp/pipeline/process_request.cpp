@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kRequestBatchWords = 10'000;
 
 Document read_whole(DocumentReader& reader, std::string_view data, Format format,
-                    const Options& options) {
+                    const RunOptions& options) {
   Chunker chunker(source_of(data), "data", format);
   Document whole, part;
   std::vector<Skipped> none_skipped;
@@ -23,7 +23,7 @@ Document read_whole(DocumentReader& reader, std::string_view data, Format format
 }
 
 Document read_request(DocumentReader& reader, std::string_view data, const ProcessRequest& request,
-                      Options options) {
+                      RunOptions options) {
   if (request.input == "conllu") return read_whole(reader, data, Format::kConllu, options);
   if (request.input == "horizontal") {
     Document document = read_whole(reader, data, Format::kHorizontal, options);
@@ -70,7 +70,8 @@ void write_annotated(Annotator& annotator, const Document& document, const Proce
 std::string process_request(const Engine& engine, std::string_view data,
                             const ProcessRequest& request) {
   const Engine::Loan workspace = engine.borrow();
-  const Document document = read_request(workspace->reader(), data, request, engine.options());
+  const ModelSet& models = engine.models();
+  const Document document = read_request(workspace->reader(), data, request, models.run_options());
   const bool paragraphs = request.output_options.count("paragraphs");
   std::string out;
   if (request.output == "horizontal") {
@@ -80,7 +81,8 @@ std::string process_request(const Engine& engine, std::string_view data,
   } else if (request.output == "plaintext") {
     udpipe::write_plaintext(document, request.output_options.count("normalized_spaces"), out);
   } else if (request.tag || request.parse) {
-    write_annotated(workspace->annotator(), document, request, engine.options(), out);
+    write_annotated(workspace->dispatcher().annotator(0), document, request, models.only().options,
+                    out);
   } else {
     write_conllu(document, out);
   }

@@ -21,8 +21,8 @@ namespace {
 // std::future: a promise that is abandoned allocates in its destructor, where failure is fatal.
 class Workers {
  public:
-  Workers(const Pipeline& model, const Options& options, size_t max_threads, uint64_t first_id)
-      : model_(model), options_(options), max_threads_(max_threads), next_id_(first_id) {}
+  Workers(const ModelSet& models, const RunOptions& options, size_t max_threads, Carry& carry)
+      : models_(models), options_(options), max_threads_(max_threads), carry_(carry) {}
 
   ~Workers() {
     {
@@ -61,7 +61,8 @@ class Workers {
     std::vector<Chunk> chunks;
     Parsed result;
     std::exception_ptr error;
-    bool needs_ids = true, done = false;
+    int next_step = 0;  // the first `Carry::Step` that it may still take
+    bool done = false;
   };
 
   // If the system has no thread to give, the work goes on with those that there are.
@@ -89,49 +90,48 @@ class Workers {
     Job& job = jobs_[jobs_.size() - unstarted_--];
     lock.unlock();
     try {
-      if (!parser) parser.emplace(model_);
-      const auto numbering = [&](size_t count) { return reserve_ids(job, count); };
-      parser->parse_all(job.chunks, options_, numbering, job.result);
+      if (!parser) parser.emplace(models_);
+      const auto in_turn = [&](Carry::Step step, const auto& use) { take_turn(job, step, use); };
+      parser->parse(job.chunks, options_, in_turn, job.result);
     } catch (...) {
       job.error = std::current_exception();
       parser.reset();  // Its caches may be half updated.
     }
     job.chunks.clear();
     lock.lock();
-    if (std::exchange(job.needs_ids, false)) ids_reserved_.notify_all();
+    if (std::exchange(job.next_step, Carry::kSteps) < Carry::kSteps) step_passed_.notify_all();
     job.done = true;
     job_done_.notify_one();
   }
 
-  // Sentence IDs follow the input, so a job waits until all earlier ones have been tokenized.
-  uint64_t reserve_ids(Job& job, size_t count) {
+  void take_turn(Job& job, Carry::Step step, const std::function<void(Carry&)>& use) {
     std::unique_lock lock(mutex_);
-    const auto needs_ids = [](const Job& other) { return other.needs_ids; };
-    ids_reserved_.wait(
-        lock, [&] { return &*std::find_if(jobs_.begin(), jobs_.end(), needs_ids) == &job; });
-    job.needs_ids = false;
-    ids_reserved_.notify_all();
-    return std::exchange(next_id_, (restart_numbers(job.chunks) ? 1 : next_id_) + count);
+    const auto is_behind = [&](const Job& other) { return other.next_step <= step; };
+    step_passed_.wait(
+        lock, [&] { return &*std::find_if(jobs_.begin(), jobs_.end(), is_behind) == &job; });
+    use(carry_);
+    job.next_step = step + 1;
+    step_passed_.notify_all();
   }
 
-  const Pipeline& model_;
-  const Options& options_;
+  const ModelSet& models_;
+  const RunOptions& options_;
   size_t max_threads_;
   std::vector<std::thread> threads_;
   std::optional<ChunkParser> callers_parser_;  // used only if no thread could be started
 
   std::mutex mutex_;  // guards the members below
-  std::condition_variable job_added_, ids_reserved_, job_done_;
+  std::condition_variable job_added_, step_passed_, job_done_;
   std::deque<Job> jobs_;  // in the order of the input; only the caller adds and removes them
   size_t unstarted_ = 0;  // the last so many of `jobs_`
-  uint64_t next_id_;
+  Carry& carry_;
   bool closed_ = false;
 };
 
 // Large chunks are a little quicker, but each thread holds a few of them, and their output.
-size_t portion_for(const Options& options, int threads) {
+size_t portion_for(const ModelSet& models, int threads) {
   constexpr size_t kTeachersPortion = 8 << 10;  // a few seconds of work for one thread
-  if (options.teacher) return std::min(threads * kTeachersPortion, Chunker::kParagraphBytes);
+  if (models.refines()) return std::min(threads * kTeachersPortion, Chunker::kParagraphBytes);
   return threads > 1 ? Chunker::kSmallPortion : Chunker::kParagraphBytes;
 }
 
@@ -145,35 +145,33 @@ Source Source::of(Chunker& chunks) {
   return {take, [&] { return chunks.read_more(); }};
 }
 
-Stats parse_stream(const Pipeline& model, const Options& options, int threads, uint64_t first_id,
-                   const Source& source, const Sink& sink) {
+Stats parse_stream(const ModelSet& models, const RunOptions& options, int threads,
+                   uint64_t first_id, const Source& source, const Sink& sink) {
   Stats total;
   const auto write = [&](const Parsed& parsed) {
     total.add(parsed.stats);
     sink.write(parsed);
   };
   std::vector<Chunk> chunks;
-  const size_t portion = portion_for(options, threads);
+  const size_t portion = portion_for(models, threads);
   const auto take = [&] {
     return source.take(chunks, false, portion) ||
            (!sink.input_is_ready() && source.take(chunks, true, portion));
   };
-  if (threads <= 1 || options.teacher) {
-    ChunkParser parser(model);
-    const auto numbering = [&](size_t count) {
-      return std::exchange(first_id, (restart_numbers(chunks) ? 1 : first_id) + count);
-    };
+  Carry carry = first_carry(models, options, first_id);
+  if (threads <= 1 || models.refines()) {
+    ChunkParser parser(models);
     Parsed parsed;
     do {
       for (; take(); parsed.clear()) {
-        parser.parse_all(chunks, options, numbering, parsed);
+        parser.parse(chunks, options, without_waiting(carry), parsed);
         write(parsed);
       }
     } while (source.read_more());
     return total;
   }
 
-  Workers workers(model, options, threads, first_id);
+  Workers workers(models, options, threads, carry);
   const auto finish_all_but = [&](size_t count) {
     while (workers.pending() > count) write(workers.take_result());
   };

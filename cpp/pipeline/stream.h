@@ -26,7 +26,7 @@ struct Source {
 // thread, however long the stream is. New sentences are numbered from `first_id`. A worker's
 // exception, std::bad_alloc included, is thrown here once all earlier output has been written.
 // A teacher is given all the threads: it takes nearly all the time, and starts them itself.
-Stats parse_stream(const Pipeline& model, const Options& options, int threads, uint64_t first_id,
-                   const Source& source, const Sink& sink);
+Stats parse_stream(const ModelSet& models, const RunOptions& options, int threads,
+                   uint64_t first_id, const Source& source, const Sink& sink);
 
 }  // namespace pydfs

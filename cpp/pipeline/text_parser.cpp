@@ -30,7 +30,7 @@ TextParser::TextParser(const std::string& model_path, const Settings& settings) 
 }
 
 std::vector<ParsedSentence> TextParser::parse(std::string_view text) const {
-  const Document document = std::move(engine_->parse_texts({&text, 1})[0]);
+  const Document document = engine_->parse_text(text);
   std::vector<ParsedSentence> sentences;
   for (const Sentence& sentence : document.sentences) {
     ParsedSentence& parsed = sentences.emplace_back();
@@ -43,7 +43,7 @@ std::vector<ParsedSentence> TextParser::parse(std::string_view text) const {
 
 std::string TextParser::to_conllu(std::string_view text) const {
   std::string conllu;
-  write_conllu(engine_->parse_texts({&text, 1})[0], conllu);
+  write_conllu(engine_->parse_text(text), conllu);
   return conllu;
 }
 

@@ -102,6 +102,7 @@ class MatchWriter::Rows {
     write_csv_cell(sentence_->id, output << ',');
     for (const Cell& cell : writer_.cells_) write_csv_cell(value(cell, match), output << ',');
     write_csv_cell(sentence_->text, output << ',');
+    write_csv_cell(sentence_->language, output << ',');
     end_row(output);
   }
 
@@ -204,7 +205,7 @@ std::string MatchWriter::header() const {
     for (const auto& [node, prefix] : csv_nodes(query_->pattern())) {
       for (const std::string_view name : kCsvColumns) names.push_back(prefix + std::string(name));
     }
-    names.push_back("text");
+    names.insert(names.end(), {"text", "lang"});
   }
   for (const std::string& key : meta_fields_) names.push_back("meta." + key);
   std::string line;

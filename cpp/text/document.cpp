@@ -19,7 +19,7 @@ template <class Visit>
 void for_each_string(Document& document, size_t first_sentence, Visit visit) {
   const Sentence& start = document.sentences[first_sentence];
   for (Sentence& sentence : from<Sentence>(first_sentence, document.sentences)) {
-    visit(sentence.id), visit(sentence.text);
+    visit(sentence.id), visit(sentence.text), visit(sentence.language);
   }
   for (NonWordLine& non_word : from<NonWordLine>(start.first_non_word, document.non_words))
     visit(non_word.row);
@@ -38,6 +38,11 @@ void for_each_string(Document& document, size_t first_sentence, Visit visit) {
 bool Document::has_heads(const Sentence& sentence) const {
   const Span<const int> given = heads_of(sentence);
   return std::any_of(given.begin(), given.end(), [](int head) { return head != kNoHead; });
+}
+
+bool Document::has_whole_tree(const Sentence& sentence) const {
+  const Span<const int> given = heads_of(sentence);
+  return std::find(given.begin(), given.end(), kNoHead) == given.end();
 }
 
 size_t Document::line_of(const Sentence& sentence, int id) const {

@@ -19,6 +19,8 @@ constexpr int kMaxWords = 100'000;  // in one sentence
 constexpr int kMaxWholeWords = 5000;
 constexpr int kNoHead = -1;
 constexpr int16_t kNoConfidence = -1;
+// The standard code for an undetermined language. Here it marks text that no model fits.
+constexpr std::string_view kUndetermined = "und";
 
 inline std::string too_many_words(int limit = kMaxWords) {
   return "the sentence has over " + std::to_string(limit) + " words; split it";
@@ -92,6 +94,7 @@ struct Sentence {
   uint32_t first_non_word = 0, non_words = 0;
   size_t line = 0;  // of its first row, if it was read from rows
   std::string_view id = {}, text = {};
+  std::string_view language = {};  // the code of its model's language, or else what the input says
   std::shared_ptr<const Record> record = {};
   bool opens_record = false, opens_paragraph = false;
   bool has_own_comments = true;  // Otherwise writers make them from the fields above.
@@ -138,6 +141,7 @@ struct Document {
            non_words[sentence.first_non_word].kind == NonWordLine::kMarkup;
   }
   bool has_heads(const Sentence& sentence) const;
+  bool has_whole_tree(const Sentence& sentence) const;
   // The line of the input that has the word with this ID.
   size_t line_of(const Sentence& sentence, int id) const;
 

@@ -70,6 +70,7 @@ void TextReader::add_sentence(const Chunk& chunk, Span<const Token> tokens, Docu
   sentence.first_word = document.words(), sentence.first_non_word = document.non_words.size();
   sentence.has_own_comments = false;
   sentence.record = chunk.record;
+  sentence.language = chunk.language;
   const std::string_view written =
       source.substr(tokens[0].start, tokens.end()[-1].end - tokens[0].start);
   const bool is_wrapped = chunk.format == Format::kText && tokenizer_.joins_lines() &&

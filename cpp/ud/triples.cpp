@@ -181,7 +181,7 @@ std::string TripleWriter::header() const {
   {
     StringWriter writer(line);
     writer << "doc_id,sent_id,subject,predicate,object,negated,passive,particle,"
-              "subject_text,predicate_text,object_text";
+              "subject_text,predicate_text,object_text,lang";
     for (const std::string& field : fields_) write_csv_cell("meta." + field, writer << ',');
     writer << '\n';
   }
@@ -208,6 +208,7 @@ void TripleWriter::write(const Document& document, std::string& out) const {
       write_csv_cell(lemma(triple.particle), writer << ',');
       for (const std::string& phrase : phrases_of(triple, graph, document, sentence))
         write_csv_cell(phrase, writer << ',');
+      write_csv_cell(sentence.language, writer << ',');
       for (const std::string& field : fields_)
         write_csv_cell(meta_value(sentence, field), writer << ',');
       writer << '\n';

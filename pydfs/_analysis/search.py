@@ -108,6 +108,8 @@ def _matches(pattern: str, enhanced: bool | None, docs: Iterator[object]) -> Ite
                 checked = sentence._tagsets
                 query = compile_pattern(pattern, checked.enhanced if enhanced is None else enhanced)
                 check_tagsets(query, checked)
+            if sentence._is_unparsed:
+                continue
             if needs_entities:
                 sentence._require_entities()
             ids = query.find(sentence._columns, sentence._index, sentence._source)

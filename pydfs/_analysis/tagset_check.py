@@ -8,6 +8,7 @@ from pydfs import _core
 from pydfs._analysis.expressions import compile_expression
 from pydfs._base.errors import InputError
 from pydfs._base.tagsets import Tagsets
+from pydfs._parse.tagsets import widenings
 
 # An expression's text, whether that is a literal, and its position in the pattern.
 Expression = tuple[str, bool, int]
@@ -66,6 +67,13 @@ def tests_entities(query: _core.Query) -> bool:
 @functools.lru_cache(maxsize=32)
 def impossible_conditions(query: _core.Query, tagsets: Tagsets) -> dict[str, str]:
     """Return an error message for each column in which the pattern asks for the impossible."""
+    for wider in widenings(tagsets):
+        if not (messages := _impossible_for(query, wider)):
+            break
+    return messages
+
+
+def _impossible_for(query: _core.Query, tagsets: Tagsets) -> dict[str, str]:
     messages: dict[str, str] = {}
     for column, key, value in query.conditions:
         tagset = tagsets._asdict().get(column)

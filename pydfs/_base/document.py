@@ -69,12 +69,14 @@ class Document:
             "_spans": self._columns.spans(None),
             "_lacks_entities": self._tagsets.lacks_entities,
             "_record": self._columns.record(0) if self else None,
+            "_languages": list(map(self._columns.language, range(len(self)))),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         columns = _core.Columns.from_conllu(state["_conllu"], "<text>", 1, state["_spans"])
         if record := state.get("_record"):
             columns.set_record(record)
+        columns.set_languages(state.get("_languages", []))
         tagsets = WITHOUT_ENTITIES if state.get("_lacks_entities") else UNKNOWN
         Document.__init__(self, state["_text"], columns, tagsets)
 

@@ -64,6 +64,18 @@ class Sentence(Sequence[Word]):
         return self._columns.id(self._index) or None
 
     @property
+    def lang(self) -> str | None:
+        """The code of its model's language, or "und" if no model fitted it.
+
+        For a sentence that was only read, it is the value of its ``# lang`` comment, if any.
+        """
+        return self._columns.language(self._index) or None
+
+    @property
+    def _is_unparsed(self) -> bool:
+        return self.lang == _core.UNDETERMINED and None in self.heads
+
+    @property
     def doc_id(self) -> str | None:
         """The ID of the record or document that it came from, if that has one."""
         return self._columns.record(self._index)[0] or None
@@ -133,7 +145,12 @@ class Sentence(Sequence[Word]):
 
     @property
     def triples(self) -> list[Triple]:
-        """Who did what to whom. Raises InputError if the sentence has no valid tree."""
+        """Who did what to whom. Raises InputError if the sentence has no valid tree.
+
+        A sentence that no model fitted has none.
+        """
+        if self._is_unparsed:
+            return []
         by_id = (None, *self.words)
         found = _core.triples(self._columns, self._index, self._source)
         return [
@@ -200,12 +217,15 @@ class Sentence(Sequence[Word]):
             "_spans": self._columns.spans(self._index),
             "_lacks_entities": self._tagsets.lacks_entities,
             "_record": self._columns.record(self._index),
+            "_language": self._columns.language(self._index),
         }
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         Sentence.__init__(self, *(state[1][key] for key in ("_text", "_source", "_line", "_spans")))
         if record := state[1].get("_record"):
             self._columns.set_record(record)
+        if language := state[1].get("_language"):
+            self._columns.set_languages([language])
         if state[1].get("_lacks_entities"):
             self._tagsets = WITHOUT_ENTITIES
 

@@ -13,6 +13,7 @@ class Tagsets(NamedTuple):
     feats: frozenset[str] | None = None  # single features, such as "Case=Nom"
     ner: frozenset[str] | None = None  # entity types and "O"; empty if no recognizer ran
     enhanced: bool = False  # The parser also gave the enhanced graph, which searches then follow.
+    of_any_shipped_model: bool = False  # The sets above are only a start; see `widenings`.
 
     @property
     def lacks_entities(self) -> bool:

@@ -60,17 +60,19 @@ def map_batches(
     threads: int,
 ) -> Iterator[Result]:
     """Like `map_in_order`, for work that takes many items at a time."""
-    return itertools.chain.from_iterable(map_in_order(work, _batches(items, size), threads))
+    return itertools.chain.from_iterable(map_in_order(work, batches(items, size), threads))
 
 
-def _batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
+def batches(
+    items: Iterable[Item], size: Callable[[Item], int], limit: int = _BATCH_SIZE
+) -> Iterator[list[Item]]:
     batch: list[Item] = []
     total = 0
     try:
         for item in items:
             total += size(item)
             batch.append(item)
-            if total >= _BATCH_SIZE:
+            if total >= limit:
                 yield batch
                 batch, total = [], 0
     except Exception:

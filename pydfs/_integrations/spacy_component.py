@@ -1,7 +1,7 @@
 """The ``pydfs`` component for spaCy."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from pydfs import _core
-from pydfs._base.errors import ModelError
+from pydfs._base.errors import InputError, ModelError
 from pydfs._base.spacy_doc import (
     AlignedSentence,
     add_enhanced_arcs,
@@ -19,8 +19,10 @@ from pydfs._base.spacy_doc import (
 )
 from pydfs._integrations.spacy_tokens import align, merge_characters, split_sentences
 from pydfs._io.lexicon import Lexicon
-from pydfs._models.registry import shipped_codes, shipped_path
-from pydfs._parse.parser import DEFAULT_MAX_LOSS, Parser, Settings, load
+from pydfs._models.registry import AUTO, shipped_codes, shipped_path
+from pydfs._parse.language_choice import unparsed_note
+from pydfs._parse.parser import Parser, load, warn
+from pydfs._parse.settings import DEFAULT_MAX_LOSS, Settings
 
 _MODEL_FILE, _LEXICON_FILE = "model.pydfs", "lexicon.json"
 # If the component has a lexicon, its bytes start with this line and a line of JSON.
@@ -63,7 +65,7 @@ class Component:
         refine: str | None,
     ) -> None:
         self._model, self._lexicon = model, lexicon
-        self._language = "en" if nlp.lang in _NO_LANGUAGE else nlp.lang
+        self._language = AUTO if nlp.lang in _NO_LANGUAGE else nlp.lang
         self._settings = Settings(
             selection, max_loss, entities=entities, enhanced=enhanced, refine=refine
         )
@@ -77,7 +79,9 @@ class Component:
             self._loaded = self._load(self._model or self._language_model(), self._lexicon)
         return self._loaded
 
-    def _language_model(self) -> Path:
+    def _language_model(self) -> str | Path:
+        if self._language == AUTO:
+            return AUTO
         if self._language not in shipped_codes():
             raise ModelError(
                 f"pydfs has no model for the pipeline's language, {self._language!r}; "
@@ -88,16 +92,36 @@ class Component:
     def _load(self, model: str | Path, lexicon: Lexicon | None) -> Parser:
         return load(model, **self._settings._asdict())._with_lexicon(lexicon)
 
+    def _parser_for(self, doc: Doc) -> Parser:
+        return self._parser._for_input(doc.text, "text", "<text>", 'config={{"model": "{}"}}')
+
     def __call__(self, doc: Doc) -> Doc:
+        return self._annotate(doc, self._parser_for(doc))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 0) -> Iterator[Doc]:
+        """Among others, a text in no shipped language is passed on as it is."""
+        unparsed = 0
+        for doc in docs:
+            try:
+                parser = self._parser_for(doc)
+            except InputError:
+                unparsed += 1
+                yield doc
+            else:
+                yield self._annotate(doc, parser)
+        if unparsed:
+            warn(unparsed_note(unparsed, "text"))
+
+    def _annotate(self, doc: Doc, parser: Parser) -> Doc:
         # The model's own tokenizer decides the words, since it was trained on such words.
-        document = self._parser(doc.text)
+        document = parser(doc.text)
         merge_characters(doc, document)
         token_words, split_off = align(doc, document)
         parsed = {tuple(word.form for word in sentence): sentence for sentence in document}
         sentences = []
         for tokens in split_sentences(doc, document, token_words):
             forms = tuple(form for token in tokens for form in token_words[token])
-            sentence = parsed.get(forms) or self._parser.parse(forms)
+            sentence = parsed.get(forms) or parser.parse(forms)
             owners = [token for token in tokens for _ in token_words[token]]
             sentences.append(AlignedSentence(owners, sentence.words))
         annotate(doc, sentences, split_off)
@@ -118,7 +142,8 @@ class Component:
         return json.dumps(self._parser._settings.lexicon).encode()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        model = self._parser._archive.to_bytes()
+        # A component that chooses the language stores no model, as `pydfs.load()` pickles none.
+        model = b"" if self._parser._model is None else self._parser._model_bytes
         if not self._parser._settings.lexicon:
             return model
         return _LEXICON_HEADER + self._lexicon_json() + b"\n" + model
@@ -128,17 +153,22 @@ class Component:
         if data.startswith(_LEXICON_HEADER):
             _, entries, data = data.split(b"\n", 2)
             lexicon = json.loads(entries)
-        parser = Parser(_core.Archive.from_bytes(data), *self._settings)
+        parser = Parser(_core.Archive.from_bytes(data) if data else None, *self._settings)
         self._loaded = parser._with_lexicon(lexicon)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        self._parser.save(Path(path, _MODEL_FILE))
+        if self._parser._model is None:
+            Path(path, _MODEL_FILE).unlink(missing_ok=True)
+        else:
+            self._parser.save(Path(path, _MODEL_FILE))
         Path(path, _LEXICON_FILE).write_bytes(self._lexicon_json())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
         saved = Path(path, _LEXICON_FILE)  # Pipelines that earlier releases saved have none.
         entries = json.loads(saved.read_bytes()) if saved.exists() else None
-        self._loaded = self._load(Path(path, _MODEL_FILE), entries or self._lexicon)
+        model = Path(path, _MODEL_FILE)
+        chooses = (self._model or self._language) == AUTO and not model.exists()
+        self._loaded = self._load(AUTO if chooses else model, entries or self._lexicon)
         return self

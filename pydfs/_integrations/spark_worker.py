@@ -35,11 +35,16 @@ def _word_type(parser: Parser) -> Any:
 
 
 def sentence_type(parser: Parser) -> Any:
-    return pa.struct([("text", pa.string()), ("words", pa.list_(_word_type(parser)))])
+    words = pa.list_(_word_type(parser))
+    return pa.struct([("text", pa.string()), ("words", words), ("lang", pa.string())])
 
 
 def parse_batches(
-    key: str, pickled_parser: bytes, column: int, batches: Iterable[Any]
+    key: str,
+    pickled_parser: bytes,
+    column: int,
+    language_column: int | None,
+    batches: Iterable[Any],
 ) -> Iterator[Any]:
     """Add the columns ``sentences`` and ``error``."""
     if key not in _parsers:
@@ -48,21 +53,27 @@ def parse_batches(
         names = [*batch.schema.names, "sentences", "error"]
         # They are read as bytes, since Spark's strings need not be valid UTF-8.
         texts = batch.column(column).cast(pa.large_binary()).to_pylist()
+        stated = []
+        if language_column is not None:
+            stated = batch.column(language_column).cast(pa.large_binary()).to_pylist()
         start = size = 0
         for end, text in enumerate(texts, 1):
             size += len(text or b"")
             if size >= _BATCH_BYTES or end == len(texts):
-                parsed = _parse_texts(_parsers[key], texts[start:end])
+                parsed = _parse_texts(_parsers[key], texts[start:end], stated[start:end])
                 part = batch.slice(start, end - start)
                 yield pa.RecordBatch.from_arrays([*part.columns, *parsed], names)
                 start, size = end, 0
 
 
-def _parse_texts(parser: Parser, texts: list[bytes | None]) -> tuple[Any, Any]:
+def _parse_texts(
+    parser: Parser, texts: list[bytes | None], stated: list[bytes | None]
+) -> tuple[Any, Any]:
     """Arrow takes the core's columns as they are, so Python makes no object for a word."""
     errors = [_decoding_error(text or b"") for text in texts]
     readable = [b"" if error else text or b"" for text, error in zip(texts, errors, strict=True)]
-    documents = parser._engine.parse_texts(readable, None)
+    documents = parser._engine.parse_texts(readable, [code or b"" for code in stated], None)
+    parser._report_languages(_core.words_by_language(documents))
     table = _core.WordTable()
     for document in documents:
         table.add(document, None, "")
@@ -71,10 +82,12 @@ def _parse_texts(parser: Parser, texts: list[bytes | None]) -> tuple[Any, Any]:
     words = pa.StructArray.from_arrays(
         [_word_field(columns, field.name).cast(field.type) for field in fields], fields=fields
     )
+    starts = _offsets(columns["size"].values.cast("i"))
     sentences = pa.StructArray.from_arrays(
         [
             to_array(columns["text"]).cast(pa.string()),
-            pa.ListArray.from_arrays(_offsets(columns["size"].values.cast("i")), words),
+            pa.ListArray.from_arrays(starts, words),
+            to_array(columns["lang"]).take(starts[:-1]).cast(pa.string()),
         ],
         fields=list(sentence_type(parser)),
     )

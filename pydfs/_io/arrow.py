@@ -41,9 +41,7 @@ def join_tables(tables: Iterable[bytes], meta_fields: Sequence[str]) -> Any:
 class ParquetWriter:
     """Holds one row group at a time."""
 
-    def __init__(
-        self, file: IO[bytes], metadata: dict[str, str], meta_fields: Sequence[str]
-    ) -> None:
+    def __init__(self, file: IO[bytes], meta_fields: Sequence[str]) -> None:
         from pyarrow import parquet
 
         self._tables: list[Any] = []
@@ -59,7 +57,6 @@ class ParquetWriter:
             use_dictionary=[name for name in schema.names if name not in _OFFSETS],
             column_encoding=dict.fromkeys(_OFFSETS, "DELTA_BINARY_PACKED"),
         )
-        self._writer.add_key_value_metadata(metadata)
 
     def write(self, buffers: bytes) -> None:
         self._tables.append(to_table(buffers, self._meta_fields))
@@ -73,6 +70,7 @@ class ParquetWriter:
         if words:
             self._writer.write_table(pa.concat_tables(tables).unify_dictionaries())
 
-    def close(self) -> None:
+    def close(self, metadata: dict[str, str]) -> None:
         self._write_group()
+        self._writer.add_key_value_metadata(metadata)
         self._writer.close()

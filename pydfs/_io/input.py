@@ -2,6 +2,8 @@
 
 import codecs
 import contextlib
+import os
+import stat
 from collections.abc import Callable, Iterator
 
 from pydfs import _core
@@ -66,6 +68,14 @@ class Input:
             start += block
         self.unread(start)
         return start
+
+    @property
+    def is_stream(self) -> bool:
+        """Whether it is a pipe or a terminal, where what has arrived so far is up to chance."""
+        try:
+            return not stat.S_ISREG(os.fstat(self._file.fileno()).st_mode)
+        except (OSError, ValueError, AttributeError):
+            return False
 
     def is_ready(self) -> bool:
         """Whether a read would return soon; on a pipe, it may wait for the other end."""

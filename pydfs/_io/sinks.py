@@ -19,6 +19,7 @@ class EnoughError(Exception):
 
 class Sink:
     vrt_columns = 0  # If not 0, the lines of a vertical input are to be padded to this many.
+    model_ids: Sequence[str] = ()  # of the models that have contributed so far
 
     def __init__(
         self,
@@ -64,17 +65,17 @@ class _Conllu(Sink):
 
 
 class ParquetSink(Sink):
-    def __init__(self, file: IO[bytes], model_ids: list[str], meta_fields: Sequence[str]) -> None:
+    def __init__(self, file: IO[bytes], meta_fields: Sequence[str]) -> None:
         from pydfs._io.arrow import ParquetWriter
 
         super().__init__(file, "parquet")
-        self._writer = ParquetWriter(file, {"pydfs.models": json.dumps(model_ids)}, meta_fields)
+        self._writer = ParquetWriter(file, meta_fields)
 
     def write(self, piece: memoryview) -> None:
         self._writer.write(bytes(piece))
 
     def close(self) -> None:
-        self._writer.close()
+        self._writer.close({"pydfs.models": json.dumps(self.model_ids)})
 
 
 class _Vertical(Sink):

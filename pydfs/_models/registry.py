@@ -4,10 +4,14 @@ import os
 import re
 from pathlib import Path
 
+from pydfs import _core
 from pydfs._base.errors import ModelError
 from pydfs._io.input import StrPath, source_name
 
 MODELS = Path(__file__).parent.parent / "models"
+IDENTIFIER = MODELS / "language-identifier.safetensors"
+SCORES = MODELS / "scores.json"  # tools/score_models.py writes it.
+AUTO = "auto"
 _CODE = r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*"
 
 
@@ -17,6 +21,10 @@ def shipped_path(code: str) -> Path:
 
 def shipped_codes() -> list[str]:
     return sorted(path.stem for path in MODELS.glob("*.pydfs"))
+
+
+def load_shipped(code: str) -> _core.Archive:
+    return _core.Archive.load(os.fsencode(shipped_path(code)))
 
 
 def primary_subtag(code: str) -> str:
@@ -32,12 +40,20 @@ def language_name(code: str) -> str:
     return load_language(code).name if code in language_codes() else code
 
 
-def find_model(name: StrPath | None) -> StrPath:
-    """Resolve a language code or a path. A file named like a code wins, but a folder does not."""
-    if name is None:
-        return shipped_path("en")
+def _is_file(name: StrPath) -> bool:
+    """A file named like a code wins, but a folder does not."""
+    return os.path.exists(name) and not os.path.isdir(name)  # noqa: PTH110, PTH112 (these never raise)
+
+
+def is_auto(name: StrPath | None) -> bool:
+    """Whether the name asks for the model of each text's language."""
+    return name is None or (name == AUTO and not _is_file(name))
+
+
+def find_model(name: StrPath) -> StrPath:
+    """Resolve a language code or a path."""
     text = os.fspath(name)
-    if os.path.exists(text) and not os.path.isdir(text):  # noqa: PTH110, PTH112 (these never raise)
+    if _is_file(name):
         return name
     if text in shipped_codes():
         return shipped_path(text)

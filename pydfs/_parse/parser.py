@@ -1,11 +1,12 @@
 """The `Parser` class, and `load`."""
 
+import collections
 import functools
 import itertools
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, Literal, NamedTuple, TypeVar, overload
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, TypeVar, overload
 
 from pydfs import _core
 from pydfs._base.document import Document
@@ -15,80 +16,98 @@ from pydfs._base.tagsets import Tagsets
 from pydfs._base.threads import map_batches, thread_count
 from pydfs._io.abbreviations import read_abbreviations
 from pydfs._io.input import StrPath, source_name
-from pydfs._io.lexicon import Entry, Lexicon, read_user_lexicon
+from pydfs._io.lexicon import Lexicon, read_user_lexicon
 from pydfs._io.output import open_atomically
 from pydfs._io.records import Text
-from pydfs._models.identity import model_id
-from pydfs._models.registry import find_model, shipped_path
-from pydfs._parse.language_check import SAMPLE, LanguageCheck
-from pydfs._parse.tagsets import read_tagsets
+from pydfs._models.identity import model_id, shipped_id
+from pydfs._models.registry import find_model, is_auto, language_name, load_shipped, shipped_path
+from pydfs._parse import language_choice as choice
+from pydfs._parse.sentence_languages import with_languages
+from pydfs._parse.settings import DEFAULT_MAX_LOSS, REFINEMENTS, Settings
+from pydfs._parse.tagsets import ANY_SHIPPED, read_tagsets, shipped_tagsets
 
-SELECTIONS = ("dynamic", "winners", "vine", "none")
-LINES = ("auto", "wrap", "end", "sentence")
-REFINEMENTS = ("doubtful", "all")
-DEFAULT_MAX_LOSS = 0.2
 _TEACHERS_BATCH_DIVISOR = 12  # A batch is then a few seconds of work for each of its threads.
 
 Context = TypeVar("Context")
 Item = TypeVar("Item")
 
 
-class Settings(NamedTuple):
-    """The keywords of `load`. Old pickles and the core give them by position: add at the end."""
-
-    selection: str = "dynamic"
-    max_loss: float = DEFAULT_MAX_LOSS
-    confidence: bool = False
-    keep_heads: bool = False
-    retag: bool = False
-    entities: bool = False
-    lines: str = "auto"
-    abbreviations: tuple[str, ...] = ()
-    lexicon: tuple[Entry, ...] = ()
-    enhanced: bool = False
-    refine: str | None = None
-
-
 class Parser:
-    """A model with its settings. It is immutable, pickles, and can be shared between threads.
+    """A model, or one for each language, with its settings.
 
-    Get one from `load` or `train`; the constructor is private.
+    It is immutable, pickles, and can be shared between threads. Get one from `load` or `train`;
+    the constructor is private.
     """
 
     __module__ = "pydfs"
 
     def __init__(
-        self,
-        _archive: _core.Archive,
-        *_settings: Any,
-        _is_default: bool = False,
-        _teacher_threads: int = 1,
+        self, _model: _core.Archive | None, *_settings: Any, _teacher_threads: int = 1
     ) -> None:
-        self._archive = _archive
-        self._is_default = _is_default  # It came from `load` with no model named.
-        self._settings = Settings(*_settings)
+        self._model = _model  # With none, each text goes to the shipped model of its language.
+        self._settings = settings = Settings(*_settings)
         self._teacher_threads = _teacher_threads
-        self._refiner = _make_refiner(_archive, self._settings.refine, _teacher_threads)
-        self._engine = _core.Engine(_archive, *self._settings._replace(refine=self._refiner))
-        self._language_check = LanguageCheck(_archive.language.decode(errors="replace"))
+        self._by_language: dict[str, Parser] = {}
+        self._reported: set[str] = set()
+        make_refiner = _refiner_maker(settings.refine, _teacher_threads)
+        if _model is None:
+            files = [(code, os.fsencode(shipped_path(code))) for code in choice.default_codes()]
+            self._engine = _core.Engine(choice.identifier(), files, settings, make_refiner)
+            if make_refiner:  # A missing extra or encoder is then reported before any work.
+                make_refiner(self._archive)
+        elif settings.language_field is not None:
+            raise ValueError("language_field chooses among the shipped models; name no model")
+        else:
+            self._engine = _core.Engine(_model, settings, make_refiner)
+        language = "" if _model is None else _model.language.decode(errors="replace")
+        self._language_check = choice.LanguageCheck(language)
+
+    @functools.cached_property
+    def _archive(self) -> _core.Archive:
+        """Its model or, if it has one for each language, the English one."""
+        return self._engine.model(choice.FALLBACK).archive if self._model is None else self._model
 
     def _with(self, **changes: Any) -> "Parser":
-        """Return a parser with the same model and other settings."""
+        """Return a parser with the same models and other settings."""
         settings = self._settings._replace(**changes)
-        return Parser(
-            self._archive,
-            *settings,
-            _is_default=self._is_default,
-            _teacher_threads=self._teacher_threads,
-        )
+        return Parser(self._model, *settings, _teacher_threads=self._teacher_threads)
 
     def _with_teacher_threads(self, threads: int) -> "Parser":
         """Return a parser whose teacher, if it has one, uses that many threads for each call."""
-        if self._refiner is None or threads == self._teacher_threads:
+        if self._settings.refine is None or threads == self._teacher_threads:
             return self
-        parser = Parser(self._archive, *self._settings, _teacher_threads=threads)
-        parser._is_default, parser._language_check = self._is_default, self._language_check
+        parser = Parser(self._model, *self._settings, _teacher_threads=threads)
+        parser._language_check, parser._reported = self._language_check, self._reported
         return parser
+
+    def _for_input(self, text: str, kind: str, source: str, advice: str) -> "Parser":
+        """Return a parser with one model for a whole input, of which ``text`` is a sample."""
+        if self._model is not None:
+            return self
+        found = choice.identify(text, kind=kind)
+        if found.code not in choice.default_codes():
+            raise choice.refusal(source, found, advice)
+        if found.code not in self._by_language:
+            parser = Parser(load_shipped(found.code), *self._settings._replace(language_field=None))
+            parser._language_check = choice.LanguageCheck("")
+            self._by_language[found.code] = parser
+        return self._by_language[found.code]
+
+    def _model_ids(self, used: Iterable[str] | None = None) -> list[str]:
+        """The ids of its models, or of those for the languages that were ``used``."""
+        if self._model is not None:
+            return [model_id(self._model)]
+        codes = choice.default_codes()
+        return [shipped_id(code) for code in codes if used is None or code in used]
+
+    def _report_languages(self, languages: Iterable[str]) -> None:
+        """Say once for each language if its model cannot find the entities that are wanted."""
+        if self._model is not None or not self._settings.entities:
+            return
+        for code in {*languages} - self._reported - {_core.UNDETERMINED}:
+            self._reported.add(code)
+            if "entities" not in self._engine.model(code).archive.sections():
+                warn(f"the {language_name(code)} model has not learned named entities")
 
     def _map_batches(
         self,
@@ -99,7 +118,7 @@ class Parser:
     ) -> Iterator[Any]:
         """A teacher gets all the threads, since it takes nearly all the time."""
         work_on_batch = functools.partial(work, self._with_teacher_threads(threads))
-        if self._refiner is None:
+        if self._settings.refine is None:
             return map_batches(work_on_batch, items, size, threads)
         scale = max(_TEACHERS_BATCH_DIVISOR // threads, 1)
         return map_batches(work_on_batch, items, lambda item: scale * size(item), 1)
@@ -113,12 +132,13 @@ class Parser:
     @property
     def _coarse_tags(self) -> frozenset[str]:
         """The model's UPOS tags, or its XPOS tags if it has no others."""
-        return self._text_tagsets.upos or self._text_tagsets.xpos or frozenset()
+        tagsets = shipped_tagsets(choice.FALLBACK) if self._model is None else self._text_tagsets
+        return tagsets.upos or tagsets.xpos or frozenset()
 
     @functools.cached_property
     def _text_tagsets(self) -> Tagsets:
         """The values that its analysis of raw text can have."""
-        tagsets = read_tagsets(self._archive)
+        tagsets = ANY_SHIPPED if self._model is None else read_tagsets(self._model)
         if self._settings.enhanced:
             tagsets = tagsets._replace(deps=None, enhanced=True)
         return tagsets if self._settings.entities else tagsets._replace(ner=frozenset())
@@ -139,13 +159,29 @@ class Parser:
 
     def _check_language(self, texts: Iterable[str]) -> None:
         if self._language_check.is_open:
-            sample = "\n".join(text[:SAMPLE] for text in itertools.islice(texts, 50))
-            self._language_check.look(sample, warn, 'pydfs.load("{}")')
+            sample = "\n".join(text[: choice.SAMPLE] for text in itertools.islice(texts, 50))
+            self._language_check.look(sample, warn, choice.KEYWORD)
+
+    def _refuse_foreign(self, text: str, source: str, words: Mapping[str, int]) -> None:
+        if choice.is_refused(words.get(_core.UNDETERMINED, 0), sum(words.values())):
+            raise choice.refusal(source, choice.identify(text), choice.KEYWORD)
 
     def __call__(self, text: str) -> Document:
         """Split raw text into sentences and words, tag them and parse them."""
         _text_size(text)
-        return self._parse_texts([text])[0]
+        self._check_language([text])
+        if isinstance(text, Text):  # It is a record, which has one language.
+            (columns,) = self._engine.parse_texts([text], self._stated_languages([text]), None)
+        else:
+            columns = self._engine.parse_text(text)
+        document = self._document(text, columns)
+        if self._model is None:
+            words = _core.words_by_language([columns])
+            self._refuse_foreign(text, "<text>", words)
+            self._report_languages(words)
+            if _core.UNDETERMINED in words:
+                _report_unparsed(sum(s.lang == _core.UNDETERMINED for s in document), "sentence")
+        return document
 
     @overload
     def pipe(
@@ -172,15 +208,19 @@ class Parser:
 
     def _pipe(self, items: Iterable[Any], threads: int, as_tuples: bool) -> Iterator[Any]:
         abandoned = threading.Event()
+        unparsed: collections.deque[int] = collections.deque()  # in each batch
 
         def pause() -> None:  # Without it, Ctrl-C would wait for each thread's long text.
             if abandoned.is_set():
                 raise GeneratorExit
 
         def work(parser: Parser, batch: list[Any]) -> Iterable[Any]:
+            texts = [text for text, _ in batch] if as_tuples else batch
+            documents = parser._parse_texts(texts, pause)
+            if count := parser._count_unparsed([one._columns for one in documents]):
+                unparsed.append(count)
             if not as_tuples:
-                return parser._parse_texts(batch, pause)
-            documents = parser._parse_texts([text for text, _ in batch], pause)
+                return documents
             return zip(documents, (context for _, context in batch), strict=True)
 
         size: Callable[[Any], int] = _pair_size if as_tuples else _text_size
@@ -188,17 +228,30 @@ class Parser:
             yield from self._map_batches(work, items, size, threads)
         finally:
             abandoned.set()
+        _report_unparsed(sum(unparsed), "text")
 
-    def _parse_texts(
-        self, texts: list[str], pause: Callable[[], None] | None = None
-    ) -> list[Document]:
+    def _parse_texts(self, texts: list[str], pause: Callable[[], None]) -> list[Document]:
         self._check_language(texts)
-        documents = []
-        for text, columns in zip(texts, self._engine.parse_texts(texts, pause), strict=True):
-            if isinstance(text, Text):
-                columns.set_record(text._record())
-            documents.append(Document(text, columns, self._text_tagsets))
-        return documents
+        parsed = self._engine.parse_texts(texts, self._stated_languages(texts), pause)
+        return list(map(self._document, texts, parsed))
+
+    def _stated_languages(self, texts: Sequence[str]) -> list[str]:
+        if (field := self._settings.language_field) is None:
+            return []
+        return [str(text.meta.get(field) or "") if isinstance(text, Text) else "" for text in texts]
+
+    def _document(self, text: str, columns: _core.Columns) -> Document:
+        if isinstance(text, Text):
+            columns.set_record(text._record())
+        return Document(text, columns, self._text_tagsets)
+
+    def _count_unparsed(self, parsed: list[_core.Columns]) -> int:
+        """Count the records that no model fitted, and report on the languages of the others."""
+        languages = _core.words_by_language(parsed) if self._model is None else {}
+        self._report_languages(languages)
+        if _core.UNDETERMINED not in languages:
+            return 0
+        return sum(len(one) > 0 and one.language(0) == _core.UNDETERMINED for one in parsed)
 
     def parse(
         self,
@@ -214,36 +267,60 @@ class Parser:
         if isinstance(words, Sentence):
             if has_columns:
                 raise TypeError("a Sentence has its own tags; pass a list of words to give others")
-            return self._parse_sentences([words], self._sentence_tagsets)[0]
+            return self._parse_alone(words, self._sentence_tagsets)
         forms = words if isinstance(words, str) else list(words)
         given = sentence_from_columns(words=forms, lemmas=lemmas, upos=upos, xpos=xpos, feats=feats)
         tagsets = self._sentence_tagsets if has_columns else self._text_tagsets
-        return self._parse_sentences([given], tagsets)[0]
+        return self._parse_alone(given, tagsets)
+
+    def _parse_alone(self, sentence: Sentence, tagsets: Tagsets) -> Sentence:
+        if self._model is not None:
+            return self._parse_sentences([(sentence, "")], tagsets)[0]
+        place = [(sentence._columns, sentence._index)]
+        (language,) = self._engine.choose_languages(place, self._engine.start_file(""))
+        if language == _core.UNDETERMINED:
+            text = " ".join(word.form for word in sentence)
+            self._refuse_foreign(text, sentence._source, {language: len(sentence)})
+        self._report_languages(filter(None, [language]))
+        return self._parse_sentences([(sentence, language)], tagsets)[0]
 
     def parse_all(
         self, sentences: Iterable[Sentence], *, threads: int | None = None
     ) -> Iterator[Sentence]:
         """Parse lazily and in order, on all cores unless ``threads`` says otherwise."""
-        return self._map_batches(
-            Parser._parse_batch, sentences, _sentence_size, thread_count(threads)
+        checked = map(_checked_sentence, sentences)
+        items = (
+            with_languages(self._engine, checked, lambda n: _report_unparsed(n, "sentence"))
+            if self._model is None
+            else zip(checked, itertools.repeat(""))
         )
+        return self._map_batches(Parser._parse_batch, items, _sentence_size, thread_count(threads))
 
-    def _parse_batch(self, batch: list[Sentence]) -> Iterable[Sentence]:
+    def _parse_batch(self, batch: list[tuple[Sentence, str]]) -> Iterable[Sentence]:
+        self._report_languages(language for _, language in batch if language)
+        tagsets = self._sentence_tagsets
         try:
-            return self._parse_sentences(batch, self._sentence_tagsets)
-        except InputError:
-            return map(self.parse, batch)  # The sentences before the bad one are still yielded.
+            return self._parse_sentences(batch, tagsets)
+        except InputError:  # The sentences before the bad one are still yielded.
+            return (self._parse_sentences([one], tagsets)[0] for one in batch)
 
-    def _parse_sentences(self, batch: list[Sentence], tagsets: Tagsets) -> list[Sentence]:
-        self._check_language(" ".join(word.form for word in sentence) for sentence in batch)
-        parsed = self._engine.parse_sentences([(s._columns, s._index, s._source) for s in batch])
+    def _parse_sentences(
+        self, batch: list[tuple[Sentence, str]], tagsets: Tagsets
+    ) -> list[Sentence]:
+        """Each sentence comes with its language, unless there is one model."""
+        self._check_language(" ".join(word.form for word in sentence) for sentence, _ in batch)
+        places = [(one._columns, one._index, one._source) for one, _ in batch]
+        parsed = self._engine.parse_sentences(places, [language for _, language in batch])
         return [
             sentence_at(new, 0, old._source, tagsets)
-            for new, old in zip(parsed, batch, strict=True)
+            for new, (old, _) in zip(parsed, batch, strict=True)
         ]
 
     def save(self, path: StrPath) -> None:
-        """Write the model, atomically. The settings given to `load` are not part of it."""
+        """Write the model, atomically. The settings given to `load` are not part of it.
+
+        A parser that chooses the language writes the English model.
+        """
         with open_atomically(path) as file:
             file.write(self._archive.to_bytes())
 
@@ -260,42 +337,41 @@ class Parser:
 
     def __getstate__(self) -> dict[str, Any]:
         settings = self._settings._asdict()
-        if self._is_default:
-            return {"settings": settings, "model_ids": {"en": model_id(self._archive)}}
+        if self._model is None:
+            return {"settings": settings, "model_ids": self._model_ids()}
         return {"settings": settings, "model": self._model_bytes}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        settings = Settings(**state["settings"])
-        if "model" in state:
-            Parser.__init__(self, _core.Archive.from_bytes(state["model"]), *settings)
-            return
-        Parser.__init__(self, load_shipped("en"), *settings, _is_default=True)
-        stored, current = state["model_ids"]["en"], model_id(self._archive)
-        if stored != current:
-            warn(f"this pickle was written with the model {stored}, but now uses {current}")
+        model = _core.Archive.from_bytes(state["model"]) if "model" in state else None
+        Parser.__init__(self, model, *Settings(**state["settings"]))
+        if model is None and (changed := {*state["model_ids"]} ^ {*self._model_ids()}):
+            stored = ", ".join(sorted(changed.intersection(state["model_ids"]))) or "fewer"
+            current = ", ".join(sorted(changed.difference(state["model_ids"]))) or "fewer"
+            warn(f"this pickle was written with the models {stored}, but now uses {current}")
 
     def __repr__(self) -> str:
         return "<Parser selection={!r} max_loss={}>".format(*self._settings)
 
 
-def _make_refiner(model: _core.Archive, refine: str | None, threads: int) -> Any:
+def _refiner_maker(refine: str | None, threads: int) -> Callable[[_core.Archive], object] | None:
     if refine is None:
         return None
     if refine not in REFINEMENTS:
         raise ValueError(f"refine is {refine!r}; choose 'doubtful', 'all' or None")
     from pydfs._parse.refining import Refiner  # It imports NumPy, which parsing does not need.
 
-    return Refiner(model, refine == "doubtful", threads)
+    return lambda model: Refiner(model, refine == "doubtful", threads)
+
+
+def _report_unparsed(count: int, unit: str) -> None:
+    if count:
+        warn(choice.unparsed_note(count, unit))
 
 
 def warn(message: str) -> None:
     import logging  # It is slow to import, and seldom needed.
 
     logging.getLogger("pydfs").warning("pydfs: %s", message)
-
-
-def load_shipped(code: str) -> _core.Archive:
-    return _core.Archive.load(os.fsencode(shipped_path(code)))
 
 
 def _pair_size(pair: tuple[str, object]) -> int:
@@ -306,10 +382,14 @@ def _pair_size(pair: tuple[str, object]) -> int:
     return _text_size(pair[0])
 
 
-def _sentence_size(sentence: Sentence) -> int:
+def _checked_sentence(sentence: Sentence) -> Sentence:
     if not isinstance(sentence, Sentence):
         raise TypeError(f"parse_all takes Sentences, not {type(sentence).__name__}")
-    return 50 * len(sentence) + 100
+    return sentence
+
+
+def _sentence_size(item: tuple[Sentence, str]) -> int:
+    return 50 * len(item[0]) + 100
 
 
 def _text_size(text: str) -> int:
@@ -335,8 +415,11 @@ def load(
     lexicon: Lexicon | None = None,
     enhanced: bool = False,
     refine: str | None = None,
+    language_field: str | None = None,
 ) -> Parser:
-    """Open a model file, or a shipped model by its code, such as "sv". The default is English.
+    """Open a model file, or a shipped model by its code, such as "sv".
+
+    With no model, or with "auto", each text goes to the shipped model of its language.
 
     Args:
         selection: the feature selection strategy: dynamic, winners, vine or none.
@@ -353,8 +436,8 @@ def load(
         enhanced: fill `Word.deps` with the enhanced dependency graph.
         refine: let the teacher, a far slower transformer, take part in analysing the sentences in
             doubt ("doubtful") or every sentence ("all"). It needs the ``neural`` extra.
+        language_field: the metadata field that states the language of a record from `read`.
     """
-    file = find_model(path)
     listed = read_abbreviations(abbreviations)
     settings = Settings(
         selection,
@@ -367,9 +450,13 @@ def load(
         listed,
         enhanced=enhanced,
         refine=refine,
+        language_field=language_field,
     )
+    if path is None or is_auto(path):
+        return Parser(None, *settings)._with_lexicon(lexicon)
+    file = find_model(path)
     try:
-        parser = Parser(_core.Archive.load(os.fsencode(file)), *settings, _is_default=path is None)
+        parser = Parser(_core.Archive.load(os.fsencode(file)), *settings)
     except ModelError as error:
         raise ModelError(f"{source_name(file)}: {error}") from None
     return parser._with_lexicon(lexicon)

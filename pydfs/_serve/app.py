@@ -15,11 +15,12 @@ from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Route
 
 from pydfs._base.errors import InputError
+from pydfs._models.registry import AUTO
 from pydfs._serve.fields import TOO_LARGE, EarlyRefusal, read_body, read_fields
 from pydfs._serve.models import Model, Models
 from pydfs._serve.origins import OriginGuard
 from pydfs._serve.page import build_page, draw_trees
-from pydfs._serve.process import process, required_data
+from pydfs._serve.process import input_kind, process
 from pydfs._serve.timeouts import timed_protocol
 
 Answer = Callable[[Model, Mapping[str, str]], dict[str, Any]]
@@ -51,11 +52,11 @@ def build_app(
 
         return respond
 
-    def named_model(fields: Mapping[str, str]) -> Model:
-        return models.find(fields.get("model", ""))
+    def request_model(fields: Mapping[str, str]) -> Model:
+        return models.choose(fields.get("model", ""), fields.get("data", ""), input_kind(fields))
 
     def page_model(fields: Mapping[str, str]) -> Model:
-        return named_model(fields) if fields.get("model") else models.detect(required_data(fields))
+        return models.choose(fields.get("model") or AUTO, fields.get("data", ""), "text")
 
     html, headers = build_page(models)
     listing = {
@@ -74,7 +75,7 @@ def build_app(
         routes=[
             Route("/", show_page),
             Route("/models", list_models, methods=_METHODS),
-            Route("/process", endpoint(_processed, named_model), methods=_METHODS),
+            Route("/process", endpoint(_processed, request_model), methods=_METHODS),
             Route("/trees", endpoint(draw_trees, page_model), methods=["POST"]),
         ],
         middleware=[

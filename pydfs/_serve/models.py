@@ -1,14 +1,15 @@
 """The models that a server has loaded. A request can name no other."""
 
 import functools
+import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
 from pydfs._base.errors import InputError, ModelError
 from pydfs._io.input import source_name
 from pydfs._io.lexicon import Entry, read_lexicon
-from pydfs._models.registry import find_model, language_name, shipped_codes, shipped_path
-from pydfs._parse.language_check import other_language
+from pydfs._models.registry import AUTO, find_model, is_auto, language_name, shipped_path
+from pydfs._parse import language_choice as choice
 from pydfs._parse.parser import Parser, load
 
 
@@ -26,7 +27,7 @@ class Model:
         info = self.parser.info()
         self.id: str = info["id"]
         self.credit: str | None = info.get("credit")
-        self.language: str = (info["language"] or "").partition("-")[0].lower()
+        self.language = choice.identifier().find(info["language"] or "")
         self.finds_entities = bool(info["entities"])
 
     @functools.cached_property
@@ -46,7 +47,9 @@ class Models:
         """The first is the default. With none given, all that are shipped, English first."""
         lexicon = read_lexicon(lexicon_files, None)
         self.by_name: dict[str, Model] = {}
-        for one in dict.fromkeys(given or ["en", *shipped_codes()]):
+        self._are_chosen = not all(map(is_auto, given))
+        names = (choice.default_codes() if is_auto(one) else [one] for one in given or [AUTO])
+        for one in dict.fromkeys(itertools.chain.from_iterable(names)):
             model = Model(one, lexicon, refine)
             if self.by_name.setdefault(model.name, model) is not model:
                 raise ModelError(
@@ -54,22 +57,27 @@ class Models:
                 )
         self.default = next(iter(self.by_name.values()))
         aliases = {model.alias: model for model in self.by_name.values()}
-        self._known = {**aliases, **self.by_name, "": self.default}
+        self._known = {**aliases, **self.by_name}
 
-    def find(self, name: str) -> Model:
-        if name not in self._known:
+    def choose(self, name: str, text: str, kind: str) -> Model:
+        """Return the model of that name or, if there is no name, that of the text's language."""
+        if name in self._known:
+            return self._known[name]
+        if name not in ("", AUTO):
             raise InputError(f"no model {name!r:.80}; this server has {', '.join(self.by_name)}")
-        return self._known[name]
-
-    def detect(self, text: str) -> Model:
-        """Return the default model, unless the text is plainly in another language."""
-        language = other_language(self.default.language, text)
-        if language is None:
+        if self.default.language is None:
             return self.default
-        for model in self.by_name.values():
-            if model.language == language:
+        models = [model for model in self.by_name.values() if model.language]
+        codes = [*(str(model.language) for model in models), *choice.default_codes()]
+        found = choice.identify(text, codes, kind)
+        for model in models:
+            if model.language == found.code:
                 return model
-        raise InputError(
-            f"the text is in a language ({language_name(language)}) that this server has no model "
-            "for; choose a model to parse it anyway"
-        )
+        if self._are_chosen and not name:  # Whoever started the server has named its default.
+            return self.default
+        if found.code in choice.default_codes():
+            raise InputError(
+                f"the text is in a language ({language_name(found.code)}) that this server has no "
+                "model for; choose a model to parse it anyway"
+            )
+        raise choice.refusal("data", found, "the field model={}")

@@ -17,10 +17,20 @@ def required_data(fields: Mapping[str, str]) -> str:
     return fields["data"]
 
 
+def _input_format(fields: Mapping[str, str]) -> tuple[str, set[str]]:
+    given = f"tokenizer={fields['tokenizer']}" if "tokenizer" in fields else fields.get("input")
+    return _format("input", given, _INPUTS)
+
+
+def input_kind(fields: Mapping[str, str]) -> str:
+    """The input's format, by the name that the command line has for it."""
+    name = _input_format(fields)[0]
+    return "text" if name in _TEXT_INPUTS else name
+
+
 def process(model: Model, fields: Mapping[str, str]) -> str:
     data = required_data(fields)
-    given = f"tokenizer={fields['tokenizer']}" if "tokenizer" in fields else fields.get("input")
-    input_format, input_options = _format("input", given, _INPUTS)
+    input_format, input_options = _input_format(fields)
     output_format, output_options = _format("output", fields.get("output"), _OUTPUTS)
     if output_format == "conllu" and "v1" in output_options:
         raise InputError("output conllu=v1 is not supported, only CoNLL-U of version 2")

@@ -9,6 +9,7 @@ from typing import Any
 import pydfs
 from pydfs._base.sentence import Sentence
 from pydfs.cli import _options
+from pydfs.cli._one_model import for_sentences
 
 _SENTENCES_AT_ONCE = 1000
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -45,6 +46,7 @@ def run(options: argparse.Namespace) -> None:
 
 def _disputes(parser: pydfs.Parser, sentences: Iterator[Sentence]) -> Iterator[dict[str, Any]]:
     while some := list(itertools.islice(sentences, _SENTENCES_AT_ONCE)):
+        parser = for_sentences(parser, some, some[0]._source)
         parser._check_language(" ".join(word.form for word in sentence) for sentence in some)
         found = parser._engine.disputes([(s._columns, s._index) for s in some])
         for number, word_id, column, lead, head, name in found:

@@ -80,13 +80,12 @@ def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
 def run(options: argparse.Namespace) -> None:
     def check_tag(parser: pydfs.Parser, source: Source) -> pydfs.Parser:
         """CoNLL-U may bring tags of its own, but any other input gets the model's."""
-        tags = parser._coarse_tags
-        if options.upos and options.upos not in tags and source.format != "conllu":
-            known = ", ".join(sorted(tags))
+        if options.upos and options.upos not in parser._coarse_tags and source.format != "conllu":
+            known = ", ".join(sorted(parser._coarse_tags))
             options.refuse(f"--upos: the model never gives {options.upos!r}, only {known}")
         return parser
 
-    _tasks.run_tasks(options, lambda file, parser: _Collocations(file, options), check_tag)
+    _tasks.run_tasks(options, lambda file: _Collocations(file, options), check_tag)
 
 
 class _Collocations(Sink):

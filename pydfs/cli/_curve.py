@@ -1,14 +1,16 @@
 import argparse
 import contextlib
 import json
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 import pydfs
 from pydfs._base.extras import require_extra
 from pydfs._io.output import open_atomically
+from pydfs._parse.language_choice import FALLBACK
 from pydfs._train.calibration.trade_offs import measure_curves
 from pydfs.cli import _options
+from pydfs.cli._one_model import for_sentences
 
 
 def _plot_path(text: str) -> PurePath:
@@ -39,12 +41,22 @@ def run(options: argparse.Namespace) -> None:
     if options.output:
         require_extra("plot", "drawing a plot")
     with open_atomically(options.output) if options.output else contextlib.nullcontext() as image:
-        report = measure_curves(pydfs.load(options.model), options.gold, options.encoding)
+        report = measure_curves(_parser(options), options.gold, options.encoding)
         if image:
             from pydfs._viz.curve import plot_curves
 
             plot_curves(report, image, options.output.suffix[1:].lower())
     print(json.dumps(report, indent=2) if options.json else _table(report["curves"]))
+
+
+def _parser(options: argparse.Namespace) -> pydfs.Parser:
+    parser = pydfs.load(options.model)
+    if parser._model is not None:
+        return parser
+    if not Path(options.gold).is_file():  # A pipe cannot be read twice.
+        return pydfs.load(FALLBACK)
+    gold = list(pydfs.read_conllu(options.gold, encoding=options.encoding))
+    return for_sentences(parser, gold, options.gold)
 
 
 def _table(curves: dict[str, Any]) -> str:

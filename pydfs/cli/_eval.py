@@ -6,6 +6,7 @@ import pydfs
 from pydfs._eval.conditions import evaluate_model
 from pydfs._eval.scores import Scores
 from pydfs.cli import _options
+from pydfs.cli._one_model import for_sentences
 
 # The official scorer's names, with the fields of `Scores`.
 _MEASURES = {
@@ -30,7 +31,8 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
     cli.add_argument(
         "-m",
         "--model",
-        help="Model to score in place of SYSTEM: from gold tags, gold tokens and raw text.",
+        help="Model to score in place of SYSTEM: from gold tags, gold tokens and raw text "
+        "(default: auto, the model of the language of GOLD).",
     )
     cli.add_argument(
         "--json",
@@ -50,17 +52,17 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if (options.system is None) == (options.model is None):
+    if options.system is not None and options.model is not None:
         options.refuse("give either SYSTEM or -m MODEL")
-    if options.refine and options.model is None:
-        options.refuse("--refine needs -m MODEL; a SYSTEM file is scored as it is")
+    if options.refine and options.system is not None:
+        options.refuse("--refine needs a model; a SYSTEM file is scored as it is")
     how: dict[str, Any] = {"punct": not options.no_punct, "by": options.by}
-    if options.model is None:
+    if options.system is not None:
         found = {"": pydfs.evaluate(options.gold, options.system, encoding=options.encoding, **how)}
     else:
         parser = pydfs.load(options.model, refine=options.refine)
         gold = list(pydfs.read_conllu(options.gold, encoding=options.encoding))
-        found = evaluate_model(parser, gold, **how)
+        found = evaluate_model(for_sentences(parser, gold, options.gold), gold, **how)
     if options.json:
         reports = {name: _report(scores, options.by) for name, scores in found.items()}
         print(json.dumps(reports.get("", reports), indent=2))

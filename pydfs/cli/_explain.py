@@ -1,5 +1,4 @@
 import argparse
-from collections.abc import Iterator
 
 import pydfs
 from pydfs import _core
@@ -7,6 +6,7 @@ from pydfs._io.conllu import read_stream
 from pydfs._io.formats import require_prose, resolve_format
 from pydfs._io.input import open_input, source_name
 from pydfs._io.output import open_output
+from pydfs._parse.language_choice import FLAG
 from pydfs._viz.explain import explain
 from pydfs.cli import _options
 
@@ -34,26 +34,19 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
     _options.add_selection(cli)
 
 
-def _sentences(parser: pydfs.Parser, path: str, encoding: str | None) -> Iterator[pydfs.Sentence]:
-    with open_input(path, encoding) as read:
-        source = source_name(path)
-        if resolve_format("auto", path, read) == "conllu":
-            yield from read_stream(read, source)
-        else:
-            require_prose(path, read)
-            yield from read_stream(_core.TokenizedText(parser._archive, read, source).read, source)
-
-
 def run(options: argparse.Namespace) -> None:
     _options.format_of_output(options, ["html"])
     parser = pydfs.load(options.model, selection=options.selection, max_loss=options.max_loss)
-    count = 0
-    for sentence in filter(len, _sentences(parser, options.file, options.encoding)):
-        count += 1
-        if count == options.sentence:
-            with open_output(options.output) as output:
-                output.write(explain(parser, sentence).encode())
-            return
-    raise pydfs.InputError(
-        f"{source_name(options.file)}: no sentence {options.sentence}; the file has {count}"
-    )
+    source, count = source_name(options.file), 0
+    with open_input(options.file, options.encoding) as read:
+        kind = "conllu" if resolve_format("auto", options.file, read) == "conllu" else "text"
+        if kind == "text":
+            require_prose(options.file, read)
+        parser = parser._for_input(read.peek(1).decode(errors="ignore"), kind, source, FLAG)
+        rows = read if kind == "conllu" else _core.TokenizedText(parser._archive, read, source).read
+        for count, sentence in enumerate(filter(len, read_stream(rows, source)), 1):
+            if count == options.sentence:
+                with open_output(options.output) as output:
+                    output.write(explain(parser, sentence).encode())
+                return
+    raise pydfs.InputError(f"{source}: no sentence {options.sentence}; the file has {count}")

@@ -3,7 +3,7 @@ import json
 
 import pydfs
 
-_ROW = "{:<6}{:<18}{:>8}{:>9}  {}"
+_ROW = "{:<6}{:<18}{:>6}{:>8}{:>12}  {:<10}{:>6}  {}"
 
 
 def add_arguments(cli: argparse.ArgumentParser) -> None:
@@ -17,8 +17,15 @@ def run(options: argparse.Namespace) -> None:
     if options.json:
         print(json.dumps(models, indent=2))
         return
-    print(_ROW.format("Code", "Language", "Size", "Dev LAS", "Licence"))
+    titles = "Code", "Language", "LAS", "Lemmas", "Gold words", "Entities", "MB", "Licence"
+    print(_ROW.format(*titles))
     for model in models:
-        size, las = f"{model['bytes'] / 1e6:.1f} MB", model["held_out"]["las_predicted_tags"]
-        print(_ROW.format(model["code"], model["name"], size, f"{las:.1f}", model["licence"]))
-    print("\nLAS is from gold tokens. `pydfs info CODE` describes a model and its data.")
+        scores = (f"{model['test'][key]:.1f}" if model["test"] else "" for key in ("las", "lemmas"))
+        words, size = f"{model['gold_words']:,}", f"{model['bytes'] / 1e6:.1f}"
+        entities = "yes" if model["entities"] else "no"
+        cells = model["code"], model["name"], *scores, words, entities, size, model["licence"]
+        print(_ROW.format(*cells))
+    print(
+        "\nLAS and lemmas are the percentages right from the raw text of a treebank's test file."
+        "\nGold words are the treebank words that the model learned from. See `pydfs info CODE`."
+    )

@@ -25,7 +25,7 @@ class Metadata:
         for key, value in getattr(options, "where", None) or ():
             wanted.setdefault(key, set()).add(value)
         read = {*self.columns, *getattr(options, "used_fields", ())}
-        self._named = read | wanted.keys()
+        self._named = read | wanted.keys() | {options.language_field} - {None}
         kept = read if self.columns else None
         self.filter = _core.MetadataFilter(kept, wanted) if self._named else None
 

@@ -11,7 +11,7 @@ from pydfs._base.threads import thread_count
 from pydfs._io.formats import FORMATS, format_by_suffix
 from pydfs._io.input import check_encoding, source_name
 from pydfs._models.registry import check_code
-from pydfs._parse.parser import DEFAULT_MAX_LOSS, LINES, REFINEMENTS, SELECTIONS
+from pydfs._parse.settings import DEFAULT_MAX_LOSS, LINES, REFINEMENTS, SELECTIONS
 
 
 def positive(text: str) -> int:
@@ -61,7 +61,8 @@ def add_model(cli: argparse.ArgumentParser) -> None:
     cli.add_argument(
         "-m",
         "--model",
-        help="Model file to use, or a language code from `pydfs languages` (default: en).",
+        help="Model file to use, or a language code from `pydfs languages` (default: auto, which "
+        "identifies the language of the text).",
     )
 
 
@@ -168,6 +169,13 @@ def _add_input_arguments(cli: argparse.ArgumentParser) -> None:
         "--id-field",
         metavar="NAME",
         help="Field or column that holds each record's ID (default: id, where there is one).",
+    )
+    cli.add_argument(
+        "--language-field",
+        type=_field_name,
+        metavar="NAME",
+        help="Field or column that states each record's language, such as de, deu or German "
+        "(default: the language is identified from the text).",
     )
     cli.add_argument(
         "--quoting",

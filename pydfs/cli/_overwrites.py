@@ -15,7 +15,7 @@ from pydfs._base.errors import InputError
 from pydfs._io.identity import STDIN, STDOUT, File, destination, identity
 from pydfs._io.input import source_name
 from pydfs._io.plan import files_under
-from pydfs._models.registry import MODELS
+from pydfs._models.registry import IDENTIFIER, MODELS
 from pydfs._teacher import layout
 
 _WRITTEN = ("output", "stats", "cache")
@@ -77,7 +77,7 @@ def _named_files(
         elif name == "init" and paths and not Path(paths[0]).is_file():
             yield name, [*MODELS.glob("*.pydfs")]
         elif name == "model" and not (paths and all(map(os.path.isfile, paths))):
-            yield name, [*paths, *MODELS.glob("*.pydfs")]  # by default, or by its code
+            yield name, [*paths, IDENTIFIER, *MODELS.glob("*.pydfs")]  # by default, or by its code
         else:
             paths = paths or (["-"] if action.nargs == "*" else [])
             yield name, [STDIN if path == "-" else path for path in paths]

@@ -6,8 +6,6 @@ from pydfs._base.extras import require_extra
 from pydfs._io.formats import format_by_suffix
 from pydfs._io.identity import File
 from pydfs._io.sinks import OUTPUT_FORMATS, ParquetSink, Sink, open_text_sink
-from pydfs._models.identity import model_id
-from pydfs._parse.parser import Parser
 from pydfs.cli import _options, _tasks
 from pydfs.cli._metadata import meta_columns
 
@@ -36,12 +34,12 @@ def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
     return files
 
 
-def _open_sink(file: IO[bytes], format: str, parser: Parser, meta_fields: list[str]) -> Sink:
+def _open_sink(file: IO[bytes], format: str, meta_fields: list[str]) -> Sink:
     if format == "parquet":
-        return ParquetSink(file, [model_id(parser._archive)], meta_fields)
+        return ParquetSink(file, meta_fields)
     return open_text_sink(file, format, meta_fields)
 
 
 def run(options: argparse.Namespace) -> None:
     fields = meta_columns(options)
-    _tasks.run_tasks(options, lambda file, parser: _open_sink(file, options.to, parser, fields))
+    _tasks.run_tasks(options, lambda file: _open_sink(file, options.to, fields))

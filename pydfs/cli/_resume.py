@@ -9,6 +9,7 @@ import pydfs
 from pydfs._io.journal import Journal, file_digest, json_digest, source_digest
 from pydfs._io.plan import PLACEHOLDER, SKIPPED_SUFFIX, Task
 from pydfs._io.reading import Reading
+from pydfs._parse.language_choice import identifier
 
 # Every other option counts, so that a new one can never be forgotten. A model, a lexicon and a
 # file of abbreviations count by their contents.
@@ -43,10 +44,14 @@ class Resumer:
             for name, value in vars(options).items()
             if name not in _IGNORED_OPTIONS and isinstance(value, str | int | float | list)
         }
-        model = parser._archive.checksum()
-        settings = [pydfs.__version__, model, parser._settings, reading.outputs_apart, given]
-        if parser._refiner is not None:
-            settings.append(parser._refiner.teacher.id)
+        models = parser._model_ids()
+        settings = [pydfs.__version__, models, parser._settings, reading.outputs_apart, given]
+        if parser._model is None:
+            settings.append(identifier().checksum)
+        if options.refine:
+            from pydfs._teacher import shipped
+
+            settings.append(shipped.load().id)
         self._settings = json_digest(settings)
 
     def source_of(self, task: Task) -> str:

@@ -14,7 +14,7 @@ from pydfs._io.formats import format_by_suffix
 from pydfs._io.raw import source_name
 from pydfs._io.reading import Reading, Source
 from pydfs._io.sinks import Sink
-from pydfs._parse.language_check import running_text
+from pydfs._parse import language_choice as choice
 from pydfs._parse.parser import Parser
 from pydfs.cli._metadata import Metadata
 
@@ -22,6 +22,8 @@ from pydfs.cli._metadata import Metadata
 ChooseParser = Callable[[Parser, Source], Parser]
 
 _ERROR_COMMENT = b"# error = "
+_SAMPLE_BYTES = 30_000
+_MAX_HELD_BYTES = 16 << 20
 _QUIET_SECONDS = 0.5  # A short run needs no bar, nor the time to import one.
 
 
@@ -30,6 +32,8 @@ class Meter:
 
     def __init__(self, shown: bool) -> None:
         self.totals: collections.Counter[str] = collections.Counter()
+        self.languages: set[str] = set()
+        self.unparsed: collections.Counter[str] = collections.Counter()  # by the kind of text
         self._due = time.monotonic() + _QUIET_SECONDS if shown else float("inf")
         self._words = 0
         self._bar: Any = None
@@ -68,10 +72,15 @@ class Output:
         self.metadata = metadata
         self.skip_errors = open_skipped is not None
         self.next_id = 1
-        self.input_is_ready: Callable[[], bool] = lambda: True
+        self.opening = b""  # The start of the input's running text, unless it is a stream.
         self.skipped_count = 0
         self._sink, self._meter, self._open_skipped = sink, meter, open_skipped
         self._skipped: IO[bytes] | None = None
+        self._languages: set[str] = set()
+        # These are for the input at hand. Its output is held back while it may yet be refused.
+        self._is_ready: Callable[[], bool] = lambda: True
+        self._words = self._unparsed_words = 0
+        self._held: list[tuple[bytes, int]] = []
 
     def parse(self, parser: Parser, path: str, reading: Reading, choose: ChooseParser) -> bool:
         """False if a file in an archive failed and was skipped. Other failures raise InputError."""
@@ -91,12 +100,29 @@ class Output:
 
     def _parse_source(self, parser: Parser, source: Source, reading: Reading) -> None:
         first_id, skipped = self.next_id, self.skipped_count
-        self.input_is_ready = source.read.is_ready
+        self._is_ready, self._words, self._unparsed_words = source.read.is_ready, 0, 0
+        start = source.read.peek(1)[:_SAMPLE_BYTES].decode(errors="ignore")
+        # If the file declares its columns, the words need not be in the second.
+        sample = "" if source.columns_comment() else choice.running_text(start, source.format)
         if parser._language_check.is_open:
-            sample = running_text(source.read.peek(1), source.format)
-            parser._language_check.look(sample, self._note, "-m {}")
+            parser._language_check.look(sample[: choice.SAMPLE], self._note, choice.FLAG)
+        self.opening = b"" if source.read.is_stream else sample.encode(errors="replace")
         self._sink.start_input(source)
-        self._meter.totals.update(self._run(parser._engine, source))
+        try:
+            totals = self._run(parser._engine, source)
+            if choice.is_refused(self._unparsed_words, self._words):
+                self._held.clear()
+                raise choice.refusal(source.name, choice.identify(sample), choice.FLAG)
+        except InputError:
+            self._release()
+            raise
+        finally:
+            self._sink.model_ids = parser._model_ids(self._languages)
+            self._meter.languages |= self._languages
+            parser._report_languages(self._languages)
+        self._meter.totals.update(totals)
+        if totals["unparsed_texts"]:
+            self._meter.unparsed[_unit_of(source)] += totals["unparsed_texts"]
         if self.next_id > first_id or self.skipped_count == skipped:
             return
         if source.batches is not None and source.format != "vrt":
@@ -123,10 +149,33 @@ class Output:
     def _note(self, message: str) -> None:
         self._meter.say(f"pydfs: {message}")
 
-    def write(self, text: memoryview, sentences: int, words: int) -> None:
+    def input_is_ready(self) -> bool:
+        """If the run must wait for input, all its output so far goes out first."""
+        if not (is_ready := self._is_ready()):
+            self._release()
+        return is_ready
+
+    def write(
+        self, text: memoryview, sentences: int, words: int, languages: dict[str, int]
+    ) -> None:
+        self._languages.update(languages)
+        self._words += words
+        self._unparsed_words += languages.get(_core.UNDETERMINED, 0)
+        self._meter.advance(words)
+        may_be_refused = choice.is_refused(self._unparsed_words, self._words)
+        if may_be_refused and sum(len(one) for one, _ in self._held) < _MAX_HELD_BYTES:
+            self._held.append((bytes(text), sentences))
+            self.input_is_ready()
+            return
+        self._release()
         self._sink.write(text)
         self.next_id += sentences
-        self._meter.advance(words)
+
+    def _release(self) -> None:
+        held, self._held = self._held, []
+        for text, sentences in held:
+            self._sink.write(memoryview(text))
+            self.next_id += sentences
 
     def skip(self, message: bytes, text: bytes) -> None:
         assert self._open_skipped is not None
@@ -134,6 +183,13 @@ class Output:
         self._skipped.write(b"%s%s\n%s\n\n" % (_ERROR_COMMENT, message, text.rstrip(b"\r\n")))
         self.skipped_count += 1
         self._meter.say(f"{message.decode(errors='replace')} (skipped)")
+
+
+def _unit_of(source: Source) -> str:
+    """The kind of text whose language is chosen."""
+    if source.format in ("conllu", "vrt", "horizontal", "vertical"):
+        return "sentence"
+    return "paragraph" if source.batches is None else "record"
 
 
 def remove_old_skipped(path: str) -> None:

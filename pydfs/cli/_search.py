@@ -75,7 +75,7 @@ def run(options: argparse.Namespace) -> None:
     counts_entities = any(name.lower().endswith(".ner") for name in counted_columns)
     choose = functools.partial(parser_for_input, query, counts_entities or tests_entities(query))
     try:
-        _tasks.run_tasks(options, lambda file, parser: kind(file, options), choose)
+        _tasks.run_tasks(options, lambda file: kind(file, options), choose)
     except PatternError as error:
         options.refuse(str(error))
 

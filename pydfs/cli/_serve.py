@@ -45,7 +45,7 @@ def add_arguments(cli: argparse.ArgumentParser) -> None:
         "--model",
         action="append",
         help="Model file or language code to serve. Repeat the option for more models; the first "
-        "is the default for requests (default: all shipped models).",
+        "takes the requests that name no model and fit no other (default: all shipped models).",
     )
     cli.add_argument(
         "--host",

@@ -23,7 +23,8 @@ from pydfs._io.plan import PLACEHOLDER, SKIPPED_SUFFIX, Task, list_inputs, plan
 from pydfs._io.prefixes import Prefixes
 from pydfs._io.reading import Reading
 from pydfs._io.sinks import EnoughError, Sink
-from pydfs._models.identity import model_id
+from pydfs._models.registry import is_auto
+from pydfs._parse.language_choice import unparsed_note
 from pydfs.cli._metadata import Metadata
 from pydfs.cli._resume import Resumer, is_earlier_output, needs_journal
 from pydfs.cli._runs import ChooseParser, Meter, Output, remove_old_skipped
@@ -33,6 +34,7 @@ _TOTALS = (
     "words",
     "refined_words",
     "skipped",
+    "unparsed_texts",
     "up_to_date",
     "read_seconds",
     "tag_seconds",
@@ -46,7 +48,7 @@ _ERRORS_OF_ONE_NAME = frozenset(
     | {errno.EINVAL, errno.EILSEQ, errno.ELOOP, errno.ENOENT}
 )
 
-MakeSink = Callable[[IO[bytes], pydfs.Parser], Sink]
+MakeSink = Callable[[IO[bytes]], Sink]
 
 
 class Plan(NamedTuple):
@@ -61,6 +63,8 @@ def plan_run(options: argparse.Namespace, may_replace_input: bool) -> dict[str, 
     to_stdout = options.output in (None, "-")
     if options.resume and to_stdout:
         options.refuse("--resume needs -o, such as -o 'out/{}.conllu'")
+    if options.language_field and not is_auto(options.model):
+        options.refuse("--language-field chooses among the shipped models, so it cannot go with -m")
     journal = Journal() if not to_stdout and needs_journal(options) else None
     tasks = plan(
         list_inputs(options.files, options.output, options.on_error == "skip"),
@@ -109,6 +113,7 @@ def load_parser(options: argparse.Namespace) -> pydfs.Parser:
         enhanced=options.enhanced,
         refine=options.refine,
         lines=options.lines,
+        language_field=options.language_field,
         abbreviations=read_abbreviations(options.abbreviations, options.encoding),
     )
     parser = parser._with_teacher_threads(thread_count(options.threads))
@@ -130,6 +135,8 @@ def run_tasks(
     with open_atomically(options.stats) if options.stats else contextlib.nullcontext() as stats:
         with contextlib.closing(meter), contextlib.closing(run.reading.prefixes):
             failures = sum(map(run.finish, tasks))
+        for unit, count in meter.unparsed.items():
+            meter.say(f"pydfs: {unparsed_note(count, unit)}")
         if options.resume:
             done = meter.totals["up_to_date"]
             meter.say(f"pydfs: skipped {done} of {files} inputs, whose outputs were up to date")
@@ -141,7 +148,7 @@ def run_tasks(
                 "seconds": time.perf_counter() - start,
                 "feature_cost": totals["templates_evaluated"] / unpruned if unpruned else 0.0,
                 "threads": thread_count(options.threads),
-                "models": [model_id(parser._archive)],
+                "models": parser._model_ids(meter.languages),
             }
             stats.write(json.dumps(report, indent=2).encode() + b"\n")
     if failures:
@@ -219,11 +226,12 @@ class _Run:
         failures = 0
         # The side file is finished first, so that a finished output always has it.
         with open_output(task.output) as file, contextlib.ExitStack() as files:
-            sink = files.enter_context(contextlib.closing(self._make_sink(file, self._parser)))
+            sink = files.enter_context(contextlib.closing(self._make_sink(file)))
 
             def open_skipped() -> IO[bytes]:
                 return files.enter_context(open_atomically(skipped, private_as=task.output or ""))
 
+            sink.model_ids = self._parser._model_ids(())
             output = Output(
                 sink,
                 self._meter,

@@ -22,7 +22,7 @@ def list_files(options: argparse.Namespace) -> dict[str, list[File]]:
 def run(options: argparse.Namespace) -> None:
     writer = _core.TripleWriter(meta_columns(options))
 
-    def open_table(file: IO[bytes], parser: object) -> Sink:
+    def open_table(file: IO[bytes]) -> Sink:
         file.write(writer.header())
         return Sink(file, writer)
 

@@ -241,12 +241,12 @@ def test_the_command_writes_triples_with_their_records(tmp_path):
         "passive",
         "particle",
     ]
-    header += ["subject_text", "predicate_text", "object_text", "meta.party"]
+    header += ["subject_text", "predicate_text", "object_text", "lang", "meta.party"]
     texts = ["the council", "was closed", "The bridge"], ["We", "did not give up", "the boats"]
     assert list(csv.reader(io.StringIO(table))) == [
         header,
-        ["a", "a-1", "council", "close", "bridge", "false", "true", "", *texts[0], "x,y"],
-        ["b", "b-1", "we", "give", "boat", "true", "false", "up", *texts[1], "z"],
+        ["a", "a-1", "council", "close", "bridge", "false", "true", "", *texts[0], "en", "x,y"],
+        ["b", "b-1", "we", "give", "boat", "true", "false", "up", *texts[1], "en", "z"],
     ]
     assert run("triples", tmp_path / "c.jsonl", "--where", "party=z").stdout.count(b"\n") == 2
     run("triples", tmp_path / "c.jsonl", "-o", tmp_path / "out.conllu", status=2)

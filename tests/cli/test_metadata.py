@@ -108,7 +108,7 @@ def test_meta_keeps_only_the_named_fields(corpus, format):
 
 def test_tables_have_a_column_for_each_named_field(corpora):
     plain = table(output("parse", corpora["jsonl"], "--to", "csv"))
-    assert list(plain[0])[-1] == "end_char"
+    assert list(plain[0])[-1] == "lang"
     for format, delimiter in (("csv", ","), ("tsv", "\t")):
         flags = ("--to", format, "--meta", "year", "party", "year")
         rows = table(output("parse", corpora["jsonl"], *flags), delimiter)

@@ -34,7 +34,7 @@ def random_annotation(text, rng):
 
 
 def test_agrees_with_the_official_scorer_on_a_parse(tmp_path, test_file):
-    run("parse", test_file, "-o", tmp_path / "system")
+    run("parse", test_file, "-m", "en", "-o", tmp_path / "system")
     assert 5 < assert_agrees_with_official(test_file, tmp_path / "system")["LAS"] < 95
 
 

@@ -19,13 +19,10 @@ inline const pydfs::Archive& tiny_archive() {
 inline void parse_and_check(const pydfs::Pipeline& model, std::string_view input,
                             pydfs::Format format, unsigned flags) {
   using namespace pydfs;
-  const std::string_view selection = kSelections[flags & 3];
-  const Options options{model.parser.thresholds(selection, 1),
-                        model.parser.confidence_knots(selection),
-                        (flags & 4) != 0,
-                        (flags & 8) != 0,
-                        (flags & 16) != 0,
-                        (flags & 32) != 0 ? writer_named("jsonl") : Writer()};
+  Settings settings;
+  settings.selection = kSelections[flags & 3], settings.max_loss = 1, settings.confidence = true;
+  settings.keep_heads = flags & 4, settings.retag = flags & 8;
+  const RunOptions options{{}, (flags & 16) != 0, flags & 32 ? writer_named("jsonl") : Writer()};
   const auto read = [&](std::string& buffer) {
     const std::string_view block = input.substr(0, 64);
     buffer += block;
@@ -36,7 +33,7 @@ inline void parse_and_check(const pydfs::Pipeline& model, std::string_view input
   output.clean = true;
   Chunker chunks(read, "input", format);
   try {
-    parse_stream(model, options, 1, 1, Source::of(chunks),
+    parse_stream(ModelSet(model.parser.archive(), settings), options, 1, 1, Source::of(chunks),
                  {[&](const Parsed& parsed) { output.text += parsed.text; }});
   } catch (const InputError&) {
     return;

@@ -65,6 +65,21 @@ def test_each_row_gets_the_trees_of_the_command_line(spark):
         assert spark_words(row) == command_line_words(row.text)
 
 
+def test_each_row_gets_its_own_language(spark):
+    rows = [
+        ("The dog sleeps in the garden.", None),
+        ("Der Hund schläft im Garten. Die Katze nicht.", None),
+        ("Pies śpi przez cały dzień w ogrodzie.", None),
+        ("Hotel", "sv"),
+    ]
+    frame = spark.createDataFrame(rows, "text string, code string").coalesce(1)
+    parsed = pydfs.spark.parse(frame, "text", language_field="code").collect()
+    languages = [[sentence.lang for sentence in row.sentences] for row in parsed]
+    assert languages == [["en"], ["de", "de"], ["und"], ["sv"]]
+    assert spark_words(parsed[1]) == command_line_words(rows[1][0], "-m", "de")
+    assert {word.head for word in parsed[2].sentences[0].words} == {None}
+
+
 def test_a_bad_row_does_not_fail_the_job(spark):
     frame = spark.createDataFrame([(b"Caf\xe9",), (b"Fine.",)], "raw binary").selectExpr(
         "cast(raw as string) text"

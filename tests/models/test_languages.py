@@ -9,7 +9,6 @@ import pydfs
 from pydfs._base.sentence import sentence_from_columns
 from pydfs._models import registry
 from pydfs._models.languages import language_codes, load_language
-from pydfs._parse.language_check import other_language
 from pydfs.cli import main
 
 TEXTS = {code: load_language(code).sample for code in language_codes()}
@@ -62,25 +61,9 @@ def test_the_list_describes_each_shipped_model():
         assert model["bytes"] == registry.shipped_path(model["code"]).stat().st_size
         assert model["licence"].startswith("CC BY-SA 4.0") and row.endswith(model["licence"])
         assert row.startswith(model["code"]) and model["name"] in row
-
-
-@pytest.mark.parametrize("code", ALL)
-def test_one_sentence_tells_a_language_from_its_distant_relatives(code):
-    assert other_language(code, TEXTS[code]) is None
-    assert other_language("en" if code == "ko" else "ko", TEXTS[code]) == code
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "",
-        "12 34 %% :-)",
-        "Ludwig van der Rohe met Juan de la Cruz in Los Angeles.",
-        TEXTS["en"] + " He said: das ist nicht so.",
-    ],
-)
-def test_names_figures_and_quotations_are_no_other_language(text):
-    assert other_language("en", text) is None
+        assert model["id"] == pydfs.load(model["code"]).info()["id"]
+        figures = f"{model['test']['las']:.1f}", f"{model['test']['lemmas']:.1f}"
+        assert {*figures, f"{model['gold_words']:,}"} <= set(row.split())
 
 
 @pytest.mark.parametrize("kind", ["txt", "conllu"])

@@ -50,7 +50,8 @@ def test_a_released_model_reads_raw_text_as_it_did_then():
 def test_each_kind_of_model_in_format_2_gives_what_it_gave(kind):
     saved = (DATA / f"format-2.{kind}.conllu").read_text("utf-8")
     parser = pydfs.load(DATA / f"format-2.{kind}.pydfs", confidence=True, entities=kind == "dense")
-    assert parser(" ".join(re.findall("# text = (.*)", saved))).to_conllu() == saved
+    conllu = parser(" ".join(re.findall("# text = (.*)", saved))).to_conllu()
+    assert conllu.replace("# lang = xx\n", "") == saved
     assert (parser.info()["format_version"], parser.info()["scorer"]) == (2, kind)
 
 

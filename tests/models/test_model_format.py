@@ -19,7 +19,7 @@ RELEASED = DATA / "format-1.pydfs"
 
 
 def trees(path):
-    return list(pydfs.load(path).parse_all(pydfs.read_conllu(EXAMPLE)))
+    return [one.words for one in pydfs.load(path).parse_all(pydfs.read_conllu(EXAMPLE))]
 
 
 def saved(path, **arrays):

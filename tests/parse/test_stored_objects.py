@@ -85,7 +85,7 @@ def test_an_old_shipped_parser_gets_the_current_model_and_says_so(second, caplog
 
 
 def test_an_old_shipped_parser_opens_after_retraining(second, caplog, monkeypatch):
-    monkeypatch.setattr("pydfs._parse.parser.shipped_path", lambda code: second.model)
+    monkeypatch.setattr("pydfs._models.registry.shipped_path", lambda code: second.model)
     assert second["sv-parser"].info() == pydfs.load(second.model).info()
     assert "which is not the one that it was written with" in caplog.text
 
@@ -165,15 +165,17 @@ def test_a_parser_for_one_language_pickles_with_its_model(monkeypatch, caplog):
     assert pickle.loads(pickled)(SWEDISH) == parser(SWEDISH) and not caplog.text
 
 
-def test_the_default_parser_pickles_as_its_settings_and_model_ids(monkeypatch, caplog):
+def test_the_default_parser_pickles_as_its_settings_and_model_ids(caplog):
     parser = pydfs.load(max_loss=0.5)
     pickled = pickle.dumps(parser)
     assert len(pickled) < 1000 and pickle.dumps(pickle.loads(pickled)) == pickled
     assert not caplog.text
-    other = DATA / "format-2.dense.pydfs"
-    monkeypatch.setattr("pydfs._parse.parser.shipped_path", lambda code: other)
-    assert pickle.loads(pickled)._settings == parser._settings
-    assert parser.info()["id"] in caplog.text and pydfs.load(other).info()["id"] in caplog.text
+    german = pydfs.load("de").info()["id"]
+    older = pickled.replace(german.encode(), b"de-00000000")
+    assert pickle.loads(older)._settings == parser._settings
+    assert caplog.messages == [
+        f"pydfs: this pickle was written with the models de-00000000, but now uses {german}"
+    ]
 
 
 def test_a_parser_reaches_a_process_pool():
@@ -183,12 +185,12 @@ def test_a_parser_reaches_a_process_pool():
 
 
 @pytest.mark.spacy
-@pytest.mark.parametrize("language", ["de", "xx"])
-def test_a_pipeline_pickles_with_its_model_before_it_has_run(language, monkeypatch):
+@pytest.mark.parametrize(("language", "model"), [("de", None), ("xx", "de")])
+def test_a_pipeline_pickles_with_its_model_before_it_has_run(language, model, monkeypatch):
     import spacy
 
     nlp = spacy.blank(language)
-    nlp.add_pipe("pydfs")
+    nlp.add_pipe("pydfs", config={"model": model})
     pickled = pickle.dumps(nlp)
     expected = annotations(nlp("Die Kinder spielen."))
     monkeypatch.setattr(pydfs._core.Archive, "load", None)

@@ -299,7 +299,7 @@ def test_given_tokens_past_the_limits_are_refused():
 
 def test_json_lines_hold_all_that_conllu_does(english):
     text = 'She said "don\'t" \\ twice.\n\nCafé au lait.'
-    lines = run("parse", "--to", "jsonl", stdin=text.encode()).stdout.decode().splitlines()
+    lines = run("parse", "-m", "en", "--to", "jsonl", stdin=text.encode()).stdout.splitlines()
     records = [json.loads(line) for line in lines]
     assert [record["words"] for record in records] == [
         [w._asdict() for w in s] for s in english(text)

@@ -17,7 +17,7 @@ import pydfs
 from pydfs._eval.conditions import raw_text_of as raw_text
 from pydfs._models.languages import language_codes, load_language
 from pydfs._models.templates import load_groups
-from pydfs._parse.language_check import other_language
+from pydfs._parse.language_choice import identify
 from pydfs._train.calibration.measurement import measure, thresholds
 from pydfs._train.job import Job
 from pydfs._train.progress import Progress
@@ -127,7 +127,7 @@ def test_each_language_keeps_its_accuracy_from_raw_text(treebanks, code):
     assert "las" in language.floors
     for metric, floor in language.floors.items():
         assert getattr(scores, metric) >= floor, metric
-    assert other_language(code, raw_text(gold)) is None
+    assert identify(raw_text(gold)).code == code
 
 
 def test_portuguese_from_raw_text(treebanks):

@@ -2,7 +2,6 @@
 #include <fstream>
 #include <iostream>
 
-#include "pipeline/engine.h"
 #include "pipeline/format_1.h"
 #include "pipeline/stream.h"
 #include "platform/cpu.h"
@@ -16,7 +15,7 @@ int main(int count, char** arguments) {
   }
   Settings settings;
   settings.confidence = true;
-  const Engine engine(to_current_format(Archive::load(arguments[1])), settings);
+  const ModelSet model(to_current_format(Archive::load(arguments[1])), settings);
   std::ifstream input(arguments[3], std::ios::binary);
   std::ofstream output(arguments[4], std::ios::binary);
   std::string block(Chunker::kReadBytes, '\0');
@@ -29,6 +28,6 @@ int main(int count, char** arguments) {
   Chunker chunks(read, arguments[3], is_text ? Format::kText : Format::kConllu);
   Sink sink;
   sink.write = [&](const Parsed& parsed) { output << parsed.text; };
-  parse_stream(engine.model(), engine.options(), 2, 1, Source::of(chunks), sink);
+  parse_stream(model, {}, 2, 1, Source::of(chunks), sink);
   std::cout << kInstructionNames[instructions()] << '\n';
 }

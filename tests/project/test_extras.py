@@ -45,7 +45,7 @@ def test_each_command_has_its_help(tmp_path, command):
         ("eval", EXAMPLE, EXAMPLE),
         ("audit", EXAMPLE),
         ("explain", EXAMPLE_TEXT),
-        ("curve", DATA / "format-2.dense.conllu"),
+        ("curve", DATA / "format-2.dense.conllu", "-m", "en"),
         ("info", "en"),
         ("languages",),
     ],

@@ -27,7 +27,9 @@ def test_the_public_names_are_those_of_the_manual():
 def example_files(tmp_path, monkeypatch, train_file, test_file):
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
     shutil.copy(train_file, tmp_path / "train.conllu")
-    shutil.copy(test_file, tmp_path / "dev.conllu")
+    # The language is stated, since the shipped models would refuse an invented one.
+    stated = re.sub(r"(?m)^1\t", "# lang = en\n1\t", test_file.read_text("utf-8"))
+    (tmp_path / "dev.conllu").write_text(stated, "utf-8")
     (tmp_path / "corpus").mkdir()
     shutil.copy(EXAMPLE_TEXT, tmp_path / "corpus")
     monkeypatch.chdir(tmp_path)

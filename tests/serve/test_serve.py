@@ -252,9 +252,20 @@ def test_the_page_detects_the_language(ask):
         serving("-m", "en", "-m", "de") as address,
         contextlib.closing(http.client.HTTPConnection(address)) as connection,
     ):
-        for data, language in ((german, "German"), ("We left.", "English")):
+        for data, language, code in ((german, "German", "de"), ("We left.", "English", "en")):
             connection.request("POST", "/trees", urlencode({"data": data, "model": ""}))
             assert json.load(connection.getresponse())["language"] == language
+            connection.request("POST", "/process?tokenizer&parser", urlencode({"data": data}))
+            assert json.load(connection.getresponse())["model"] == code
+
+
+def test_a_request_in_no_shipped_language_is_refused_unless_the_models_were_named(ask):
+    fields = urlencode({"data": "Pies śpi przez cały dzień w ogrodzie, a kot łowi myszy."})
+    assert ask("/process?tokenizer", fields)["model"] == "en"
+    with serving() as address, contextlib.closing(http.client.HTTPConnection(address)) as client:
+        client.request("POST", "/process?tokenizer", fields)
+        response = client.getresponse()
+        assert response.status == 400 and b"looks like Polish" in response.read()
 
 
 def reply_to(address, method="POST", path="/process?tokenizer&data=Go", **headers):

@@ -22,7 +22,7 @@ def trial(model_file, test_file):
     treebank = read_treebank([test_file], None, True, None)
     treebank.corpus.reserve_codes()
     treebank.corpus.encode(parser._archive, treebank.sample(treebank.train), False)
-    return parser._engine.model, treebank.sample(treebank.train)
+    return parser._engine.model(), treebank.sample(treebank.train)
 
 
 @pytest.mark.parametrize("selection", ["dynamic", "winners"])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import optimize
 
 from pydfs import _core
-from pydfs._parse.parser import DEFAULT_MAX_LOSS
+from pydfs._parse.settings import DEFAULT_MAX_LOSS
 from pydfs._train.calibration.measurement import Outcome, Trial, loss_bound, measure, thresholds
 from pydfs._train.calibration.search import dynamic_space, search, winner_space
 from pydfs._train.calibration.winners import winner_stages

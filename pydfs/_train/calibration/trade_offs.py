@@ -7,7 +7,8 @@ from typing import Any
 
 from pydfs import _core
 from pydfs._io.input import StrPath
-from pydfs._parse.parser import DEFAULT_MAX_LOSS, Parser
+from pydfs._parse.parser import Parser
+from pydfs._parse.settings import DEFAULT_MAX_LOSS
 from pydfs._train.calibration.measurement import Outcome, measure, thresholds
 from pydfs._train.treebank import read_treebank
 
@@ -24,7 +25,7 @@ class _Setting:
 
 def measure_curves(parser: Parser, gold: StrPath, encoding: str | None = None) -> dict[str, Any]:
     """Each time is the best of a few repetitions, each of which runs every setting once."""
-    model = parser._engine.model
+    model = parser._engine.model()
     treebank = read_treebank([gold], None, single_root=False, encoding=encoding, purpose="score")
     if isinstance(model, _core.SparseModel):
         treebank.corpus.reserve_codes()

@@ -8,7 +8,7 @@ import numpy as np
 
 from pydfs import _core
 from pydfs._models.archives import with_arrays
-from pydfs._parse.parser import SELECTIONS
+from pydfs._parse.settings import SELECTIONS
 from pydfs._train.calibration import loss_curves
 from pydfs._train.calibration.measurement import Trial, measure, thresholds
 from pydfs._train.job import Job

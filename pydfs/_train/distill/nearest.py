@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydfs._base.sentence import Sentence
 from pydfs._eval.scores import evaluate
 from pydfs._models.registry import shipped_codes, shipped_path
-from pydfs._parse.language_check import LanguageCheck
+from pydfs._parse.language_choice import LanguageCheck
 from pydfs._parse.parser import load
 
 

@@ -65,7 +65,7 @@ int count_failures(AllocationLimit::Threads threads, Run run, AfterFailure after
 using namespace pydfs;
 
 TEST(a_stream_that_runs_out_of_memory_throws_after_its_earlier_output) {
-  const Options options{tiny().parser.thresholds("dynamic", 0.2)};
+  const ModelSet model(tiny().parser.archive(), {});
   std::string output;
   const auto parse = [&] {
     output.clear();
@@ -74,7 +74,7 @@ TEST(a_stream_that_runs_out_of_memory_throws_after_its_earlier_output) {
       chunks.assign(1, {"dea noas vea prax nob pua\n\n", "input", 1, Format::kText});
       return paragraphs-- > 0;
     };
-    parse_stream(tiny(), options, 3, 1, {take, [] { return false; }},
+    parse_stream(model, {}, 3, 1, {take, [] { return false; }},
                  {[&](const Parsed& parsed) { output += parsed.text; }});
   };
   parse();
@@ -89,7 +89,7 @@ TEST(an_engine_gives_the_same_trees_after_running_out_of_memory) {
   const std::string_view text = "The committee didn't approve Zoë's plan. We won.";
   const auto parse = [&](const Engine& engine) {
     std::string conllu;
-    write_conllu(engine.parse_texts({&text, 1})[0], conllu);
+    write_conllu(engine.parse_text(text), conllu);
     return conllu;
   };
   const Archive& archive = english().parser.archive();

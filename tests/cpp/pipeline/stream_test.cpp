@@ -20,9 +20,9 @@ Chunker chunks_of(std::string_view& rest, size_t block, Format format) {
   return Chunker(read, "input", format);
 }
 
-std::string parse(const Pipeline& model, const Options& options, std::string_view input,
-                  Format format, int threads) {
-  Chunker chunks = chunks_of(input, 997, format);
+std::string parse(const ModelSet& model, const RunOptions& options, std::string_view input,
+                  Format format, int threads, size_t block = 997) {
+  Chunker chunks = chunks_of(input, block, format);
   std::string out;
   try {
     parse_stream(model, options, threads, 1, Source::of(chunks),
@@ -43,17 +43,19 @@ TEST(threads_give_what_one_thread_gives_errors_included) {
   while (text.size() < 12'000) text += pieces[random() % std::size(pieces)];
   for (int word = 0; word < 700; ++word) text += pieces[random() % 4];
   const std::string invalid = text + "\n\n\xFF\n\n" + text;
-  for (const Pipeline& model : {english(), tiny()}) {
+  for (const Pipeline& pipeline : {english(), tiny()}) {
     for (const std::string_view selection : kSelections) {
-      Options options{model.parser.thresholds(selection, 0.2),
-                      model.parser.confidence_knots(selection)};
+      Settings settings;
+      settings.selection = selection, settings.confidence = settings.keep_heads = true;
+      const ModelSet model(pipeline.parser.archive(), settings);
+      RunOptions options;
       const std::string conllu = parse(model, options, text, Format::kText, 1);
       CHECK(starts_with(conllu, "# newpar\n# sent_id = 1\n") && ends_with(conllu, "\n\n"));
       const std::string stopped = parse(model, options, invalid, Format::kText, 4);
       CHECK(stopped == parse(model, options, invalid, Format::kText, 1));
       CHECK(starts_with(stopped, conllu.substr(0, conllu.rfind("# newpar"))));
       CHECK(stopped.find("not UTF-8") != stopped.npos);
-      options.skip_errors = options.keep_heads = true;
+      options.skip_errors = true;
       options.write = writer_named("jsonl");
       CHECK(parse(model, options, conllu, Format::kConllu, 3) ==
             parse(model, options, conllu, Format::kConllu, 1));
@@ -62,6 +64,34 @@ TEST(threads_give_what_one_thread_gives_errors_included) {
             parse(model, options, invalid, Format::kHorizontal, 1));
     }
   }
+}
+
+TEST(languages_do_not_depend_on_threads_or_on_how_bytes_arrive) {
+  const std::string folder = PYDFS_ROOT "/pydfs/models/";
+  const auto identifier = std::make_shared<LanguageIdentifier>(
+      Archive::load(folder + "language-identifier.safetensors"));
+  const ModelSet::LanguageModels files{identifier,
+                                       {{"en", folder + "en.pydfs"}, {"de", folder + "de.pydfs"}}};
+  const std::string paragraphs[] = {"The dog sleeps in the garden all day.",
+                                    "Der Hund schläft den ganzen Tag im Garten.",
+                                    "Pies śpi przez cały dzień w ogrodzie.",
+                                    "Hotel",
+                                    "  Berlin",
+                                    "\uFEFF2."};
+  const std::string gaps[] = {"\n\n", "\r\n\r\n", "\n \n\n", "\n"};
+  std::mt19937 random(7);
+  std::string text;
+  while (text.size() < 12'000)
+    text += paragraphs[random() % std::size(paragraphs)] + gaps[random() % std::size(gaps)];
+
+  const std::string wanted = parse(ModelSet(files, {}), {}, text, Format::kText, 1, text.size());
+  CHECK(wanted.find("# lang = de") != wanted.npos && wanted.find("# lang = und") != wanted.npos);
+  const ModelSet models(files, {});  // The threads race to open its models.
+  CHECK(parse(models, {}, text, Format::kText, 4) == wanted);
+  CHECK(parse(models, {}, text, Format::kText, 1, 13) == wanted);
+  CHECK(parse(models, {}, text, Format::kHorizontal, 4) ==
+        parse(models, {}, text, Format::kHorizontal, 1, text.size()));
+  CHECK(parse(models, {}, text + "\n\n\xFF\xE2", Format::kText, 4).find("not UTF-8") != text.npos);
 }
 
 TEST(chunks_of_text_do_not_depend_on_how_bytes_arrive) {
