@@ -20,7 +20,15 @@ MultiwordModel::MultiwordModel(const Archive& archive)
       rules_(archive, "multiwords"),
       clitics_(archive),
       vocabulary_(archive),
-      ambiguous_(archive.text("multiwords.doubtful")) {}
+      ambiguous_(archive.text("multiwords.doubtful")) {
+  if (archive.has("proclitics.chains")) proclitics_.emplace(archive);
+}
+
+size_t MultiwordModel::find_proclitics(std::string_view token) const {
+  if (!proclitics_) return 0;
+  std::string scratch;
+  return proclitics_->choose(to_lower(normalizer_.apply(token, scratch)));
+}
 
 // A rule for an ending fits "hacerlo", and also "Carlos", but no verb is left of that.
 // An empty vocabulary gives no evidence against a rule, and a language's own clitics replace it.
@@ -33,13 +41,13 @@ bool MultiwordModel::is_plausible(const WordCode& token, std::string_view first_
          first[WordFacts::kFrequency] + 1 >= whole[WordFacts::kFrequency];
 }
 
-bool MultiwordModel::expand(std::string_view token, std::string& words) const {
+bool MultiwordModel::expand(std::string_view token, size_t proclitics, std::string& words) const {
   std::string visible, inner;
-  if (!apply_rules(without_invisibles(token, visible), words)) return false;
+  if (!apply_rules(without_invisibles(token, visible), proclitics, words)) return false;
   // Clitics stack, as in "shouldn't've", and each rule takes off one.
   for (size_t left = kMaxWordsInToken; left > 0; --left) {
     const std::string_view first = std::string_view(words).substr(0, words.find('\t'));
-    if (!has_apostrophe(first) || !apply_rules(first, inner)) break;
+    if (!has_apostrophe(first) || !apply_rules(first, 0, inner)) break;
     words.replace(0, first.size(), inner);
   }
   return true;
@@ -62,10 +70,20 @@ bool MultiwordModel::split_normal_form(std::string_view normal, std::string& wor
   return marked || is_plausible(code, std::string_view(words).substr(0, words.find('\t')));
 }
 
-bool MultiwordModel::apply_rules(std::string_view token, std::string& words) const {
+bool MultiwordModel::apply_rules(std::string_view token, size_t proclitics,
+                                 std::string& words) const {
   std::string scratch;
   const std::string_view normal = normalizer_.apply(token, scratch);
-  if (!split_normal_form(normal, words)) return false;
+  if (proclitics > 0) {
+    const ProcliticModel::Chain& chain = proclitics_->chain(proclitics);
+    const std::string_view front = normalizer_.written_prefix(normal, count_chars(chain.written));
+    const std::string_view host = normal.substr(front.size());
+    if (front.empty() || host.empty()) return false;
+    if (!split_normal_form(host, words)) words = host;
+    words.insert(0, std::string(chain.words) + '\t');
+  } else if (!split_normal_form(normal, words)) {
+    return false;
+  }
   const std::vector<std::string_view> parts = split(words, "\t");
   const auto padded = [](std::string_view part) { return trim(part) != part; };
   if (parts.size() < 2 || parts.size() > kMaxWordsInToken ||

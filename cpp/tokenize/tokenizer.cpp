@@ -181,9 +181,13 @@ void Tokenizer::tokenize(std::string_view text, std::vector<Token>& tokens,
 }
 
 bool Tokenizer::expand(std::string_view token, std::string& words) {
-  const auto try_rules = [&] { return model_.multiwords.expand(token, words); };
-  return !model_.multiwords.empty() && is_multiword_.get(fingerprint(token), try_rules) &&
-         try_rules();
+  const MultiwordModel& multiwords = model_.multiwords;
+  if (multiwords.empty()) return false;
+  const Expansion found = expansions_.get(fingerprint(token), [&]() -> Expansion {
+    const size_t proclitics = multiwords.find_proclitics(token);
+    return {multiwords.expand(token, proclitics, words), static_cast<uint8_t>(proclitics)};
+  });
+  return found.is_multiword && multiwords.expand(token, found.proclitics, words);
 }
 
 }  // namespace pydfs

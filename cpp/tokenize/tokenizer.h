@@ -32,7 +32,7 @@ class Tokenizer {
   // Sets `words` to those of a multiword token, with tabs between them; false for other tokens.
   bool expand(std::string_view token, std::string& words);
   // Calling this before `expand` lets the cache misses of many tokens overlap.
-  void prefetch(std::string_view token) const { is_multiword_.prefetch(fingerprint(token)); }
+  void prefetch(std::string_view token) const { expansions_.prefetch(fingerprint(token)); }
 
   // A decision that the rules leave to the classifier. Training reads these through the accessors
   // below.
@@ -56,7 +56,11 @@ class Tokenizer {
 
   const TokenizerModel& model_;
   SegmentTypes types_;
-  Memo<bool, 16384> is_multiword_;
+  struct Expansion {
+    bool is_multiword;
+    uint8_t proclitics;
+  };
+  Memo<Expansion, 16384> expansions_;
   std::vector<Segment> segments_;
   std::vector<RuleDecision>* decisions_ = nullptr;
 

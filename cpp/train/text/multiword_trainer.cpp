@@ -1,15 +1,13 @@
 #include "train/text/multiword_trainer.h"
 
 #include "train/text/clitic_hosts.h"
+#include "train/text/proclitic_trainer.h"
 #include "train/text/rule_learner.h"
 
 namespace pydfs {
 namespace {
 
 constexpr size_t kUsesOfEachReading = 5, kRarestReading = 25;  // one in so many
-
-// By lower-case token, and then by its words with tabs between them.
-using Readings = std::map<std::string, std::map<std::string, size_t>>;
 
 Readings count_readings(const Sample& sample, const Normalizer& normalizer) {
   const Corpus& corpus = sample.corpus();
@@ -54,6 +52,7 @@ std::vector<int32_t> learn_hosts(const WordCounts& counts, const Sample& sample,
 void learn_multiwords(const WordCounts& counts, const Sample& sample, Archive& archive) {
   const TokenizerRules& given = counts.rules();
   Readings readings = count_readings(sample, counts.normalizer());
+  learn_proclitics(readings, archive);
   if (given.arrays.has("multiwords.clitics"))
     archive.put("multiwords.hosts", learn_hosts(counts, sample, readings));
   // A treebank that has the token decides for itself, unless the token is said to be ambiguous.

@@ -18,6 +18,14 @@ bool in_unspaced_script(std::string_view token) {
   return is_in_unspaced_script(next_char(token, at).lower);
 }
 
+// Thai has no full stop. A space is all that marks the end of a sentence.
+bool ends_in_thai_letter(std::string_view token) {
+  if (token.empty()) return false;
+  size_t last = previous_char(token, token.size());
+  const uint32_t letter = next_char(token, last).lower;
+  return letter >= 0x0E00 && letter < 0x0E80;
+}
+
 // For a treebank that records no spacing: whether writers would put a space here.
 bool usually_spaced(std::string_view token, std::string_view next) {
   const auto is_one_of = [](std::string_view text, std::string_view punctuation) {
@@ -76,11 +84,13 @@ std::string list_phrases(const std::vector<Paragraph>& paragraphs) {
 
 std::vector<Paragraph> write_paragraphs(const Sample& sample) {
   const Corpus& corpus = sample.corpus();
-  size_t spaced = 0, marked = 0, tokens = 0, spaces = 0;
+  size_t spaced = 0, marked = 0, tokens = 0, spaces = 0, spaced_ends = 0;
   for (const int32_t sentence : sample.sentences()) {
     spaced += corpus.surface(sentence).has_spacing;
     tokens += corpus.surface(sentence).tokens.size();
     for (const auto& token : corpus.surface(sentence).tokens) spaces += token.space_after;
+    const auto& own = corpus.surface(sentence).tokens;
+    spaced_ends += !own.empty() && own.back().space_after;
     marked += corpus.surface(sentence).opens_paragraph;
   }
   const bool recorded = 10 * spaced > sample.sentences().size();
@@ -110,7 +120,9 @@ std::vector<Paragraph> write_paragraphs(const Sample& sample) {
                                     paragraph.breaks.back(), space, token.words == 1});
       }
       // `# text` does not tell what follows a sentence; a script without spaces may have none.
-      space &= 2 * spaces > tokens || sentence % 2 == 0;
+      // Some treebanks put SpaceAfter=No at the end of every sentence, which tells nothing either.
+      space |= spaced_ends == 0;
+      space &= 2 * spaces > tokens || sentence % 2 == 0 || ends_in_thai_letter(previous);
       paragraph.words += version == 0 ? corpus.ids(sentence).size() : 0;
     }
   }
