@@ -20,7 +20,7 @@ constexpr float kFallbackPrior = 1e-2f, kModelPrior = 1e-3f, kNoModelPrior = 1e-
 constexpr float kFittingPrior = 0.3f;  // for the fallback, if the text could well be in it
 constexpr float kMemoryWords = 200, kOpeningWords = 100, kForgottenWords = 1e-2f;
 constexpr float kBytesInWord = 6;
-constexpr size_t kMinWordsToRefuse = 3, kLongestHeading = 12;
+constexpr size_t kMinWordsToRefuse = 3, kLongestJumble = 6, kLongestHeading = 12;
 constexpr float kHeadingReliability = 0.4f;
 // A glance is two short windows, and settles the matter if the expected language leads by this.
 constexpr size_t kGlanceWindowBytes = 40;
@@ -110,6 +110,11 @@ LanguageEvidence LanguageChooser::weigh(std::string_view text, Language expected
       return glance;
   }
   LanguageEvidence evidence = weigh_windows(kSampleWindows, kSampleWindowBytes, &runner_up);
+  if (says_nothing(words, evidence)) {
+    LanguageEvidence none;
+    none.best_with_model = fallback();
+    return none;
+  }
   evidence.fits_fallback = words.ordinary_words() > 0 &&
                            identifier_->count_common(words, fallback()) == words.ordinary_words();
   const size_t count = words.words().size();
@@ -117,6 +122,19 @@ LanguageEvidence LanguageChooser::weigh(std::string_view text, Language expected
   const bool is_heading = count <= kLongestHeading && !ends_like_sentence(text);
   evidence.reliability = prose * prose * (is_heading ? kHeadingReliability : 1);
   return evidence;
+}
+
+// Formulas, keys and lists of technical terms get confident scores for some language or other.
+bool LanguageChooser::says_nothing(const SampleWords& sample,
+                                   const LanguageEvidence& evidence) const {
+  if (sample.has_only_single_letters()) return true;
+  const Span<const SampleWords::Word> words = sample.words();
+  if (!sample.is_ascii() || words.size() < kMinWordsToRefuse || words.size() > kLongestJumble)
+    return false;
+  return std::none_of(words.begin(), words.end(), [&](const SampleWords::Word& word) {
+    return identifier_->is_common(word, evidence.best_with_model) ||
+           identifier_->is_common(word, evidence.best_without);
+  });
 }
 
 LanguageEvidence LanguageChooser::weigh_sample(const SampleWords& sample,

@@ -71,6 +71,7 @@ class LanguageChooser {
 
  private:
   LanguageEvidence weigh_sample(const SampleWords& sample, Language* runner_up) const;
+  bool says_nothing(const SampleWords& sample, const LanguageEvidence& evidence) const;
   float score(const LanguageEvidence& evidence, Language language) const;
 
   std::shared_ptr<const LanguageIdentifier> identifier_;

@@ -99,12 +99,15 @@ float LanguageIdentifier::score(const Vector& text, Language language) const {
   return sums[0] + sums[1] + sums[2] + sums[3];
 }
 
+bool LanguageIdentifier::is_common(const SampleWords::Word& word, Language language) const {
+  const auto [place, mask] = filter_bits(word.hash, language, common_words_.size());
+  return (common_words_[place] & mask) == mask;
+}
+
 size_t LanguageIdentifier::count_common(const SampleWords& sample, Language language) const {
   size_t common = 0;
-  for (const SampleWords::Word& word : sample.words()) {
-    const auto [place, mask] = filter_bits(word.hash, language, common_words_.size());
-    common += !word.is_name & ((common_words_[place] & mask) == mask);
-  }
+  for (const SampleWords::Word& word : sample.words())
+    common += !word.is_name & is_common(word, language);
   return common;
 }
 

@@ -36,6 +36,7 @@ class LanguageIdentifier {
   Vector embed(const SampleWords& sample) const;
   // The log-likelihood of a language, up to a constant.
   float score(const Vector& text, Language language) const;
+  bool is_common(const SampleWords::Word& word, Language language) const;
   // Counts the words that are among the language's common ones. Names are left out.
   size_t count_common(const SampleWords& sample, Language language) const;
   // The log-odds that the words are not this language's, from how few of them are common in it.

@@ -62,6 +62,7 @@ void SampleWords::read(std::string_view text) {
   if (may_have_compatibility_forms(text)) text = folded_ = without_compatibility_forms(text);
   words_.clear();
   feature_count_ = code_words_ = not_in_capitals_ = 0;
+  is_ascii_ = has_only_single_letters_ = true;
   std::fill(std::begin(seen_), std::end(seen_), 0);
   for (size_t at = 0; at < text.size();) {
     const size_t start = at;
@@ -130,6 +131,7 @@ size_t SampleWords::read_word(std::string_view text, size_t start) {
     ++code_words_;
     return end;
   }
+  is_ascii_ &= is_ascii, has_only_single_letters_ &= count == 1 && !stands_alone;
   not_in_capitals_ += has_lower_case | (first.kind == CharClass::kCaseless);
   letters[count + 1] = kEdge;
   add_word({letters, count + 2}, first.kind == CharClass::kUpper);

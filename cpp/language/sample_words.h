@@ -27,6 +27,8 @@ class SampleWords {
 
   Span<const Word> words() const { return words_; }
   size_t ordinary_words() const { return ordinary_words_; }  // those that are not names
+  bool is_ascii() const { return is_ascii_; }
+  bool has_only_single_letters() const { return has_only_single_letters_; }  // as a formula has
   // The hashes of the word, its script, its letters outside ASCII, and its runs of three and four.
   Span<const uint16_t> features(const Word& word) const {
     return {features_.data() + word.first_feature, word.features};
@@ -42,6 +44,7 @@ class SampleWords {
   std::vector<Word> words_;
   std::vector<uint16_t> features_;
   size_t feature_count_ = 0, code_words_ = 0, not_in_capitals_ = 0, ordinary_words_ = 0;
+  bool is_ascii_ = true, has_only_single_letters_ = true;
   uint64_t seen_[64];  // a bit for each word so far, by its hash
   std::string folded_;
 };
