@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/find_text.h"
 #include "base/simd.h"
 #include "base/strings.h"
 #include "formats/record_comments.h"
@@ -158,7 +159,7 @@ size_t Chunker::find_end_of_oversized() const {
 std::string declared_columns(const Chunk& chunk) {
   const std::string_view text = chunk.text;
   std::string_view line = text.substr(0, chunk.first_line == 1 ? text.find('\n') : 0);
-  for (size_t at = 0; (at = text.find("global.columns", at)) != text.npos; ++at) {
+  for (size_t at = 0; (at = find_text(text, "global.columns", at)) != text.npos; ++at) {
     std::string_view rest = text.substr(text.rfind('\n', at) + 1);
     const std::string_view found = take_until(rest, '\n');
     if (RowRepair::declares_columns(without_bom(found))) line = found;

@@ -1,5 +1,6 @@
 #include "formats/record_comments.h"
 
+#include "base/find_text.h"
 #include "formats/plain_text.h"
 #include "text/rows.h"
 
@@ -39,7 +40,7 @@ std::shared_ptr<const Record> read_record_comments(std::string_view text) {
 
 std::shared_ptr<const Record> last_record_in(std::string_view text) {
   size_t last = text.npos;
-  for (size_t at = 0; (at = text.find(kNewDocument, at)) != text.npos; ++at) {
+  for (size_t at = 0; (at = find_text(text, kNewDocument, at)) != text.npos; ++at) {
     if (at == 0 || text[at - 1] == '\n' || text.substr(0, at) == "\uFEFF") last = at;
   }
   return last == text.npos ? nullptr : read_record_comments(text.substr(last));

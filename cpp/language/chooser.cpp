@@ -25,6 +25,7 @@ constexpr float kHeadingReliability = 0.4f;
 // A glance is two short windows, and settles the matter if the expected language leads by this.
 constexpr size_t kGlanceWindowBytes = 40;
 constexpr float kGlanceLead = 6;
+constexpr size_t kPlainWords = 6, kWordsForOneRare = 3;
 // Between close relatives, a word that is common in only one of them is worth this much.
 constexpr float kCloseCall = 6, kCommonWordScore = 1;
 constexpr float kLeadAgainstUnknown = 0.15f;
@@ -78,6 +79,7 @@ LanguageChooser::LanguageChooser(std::shared_ptr<const LanguageIdentifier> ident
       throw std::invalid_argument("the language identifier does not know " + quote(code));
     has_model_[language] = true;
   }
+  is_english_first_ = identifier_->code(fallback()) == "en";
 }
 
 std::optional<Language> LanguageChooser::stated(std::string_view code_or_name) const {
@@ -93,23 +95,31 @@ LanguageEvidence LanguageChooser::weigh(std::string_view text, Language expected
                                         Workspace& workspace) const {
   text = without_outer_space(text);
   SampleWords& words = workspace.words;
-  const auto weigh_windows = [&](size_t windows, size_t bytes, Language* runner_up) {
+  const auto read_windows = [&](size_t windows, size_t bytes) {
     take_sample(text, windows, bytes, workspace.sample);
     words.read(workspace.sample);
-    LanguageEvidence evidence = weigh_sample(words, runner_up);
+  };
+  const auto of_whole_text = [&](LanguageEvidence evidence) {
     evidence.words = words.words().empty() ? 0 : text.size() / kBytesInWord;
     return evidence;
   };
+  read_windows(2, kGlanceWindowBytes);
+  if (expected == fallback() && is_plainly_fallback(words)) {
+    LanguageEvidence plain;
+    plain.is_plainly_fallback = true;
+    return of_whole_text(plain);
+  }
   Language runner_up;
   if (text.size() > 3 * kGlanceWindowBytes) {
-    const LanguageEvidence glance = weigh_windows(2, kGlanceWindowBytes, &runner_up);
+    const LanguageEvidence glance = weigh_sample(words, &runner_up);
     const float rival = std::max(score(glance, runner_up), score(glance, glance.best_without));
     const float own = score(glance, expected);
     if (glance.best_with_model == expected && own > rival + kGlanceLead &&
         own > glance.unknown_score)
-      return glance;
+      return of_whole_text(glance);
   }
-  LanguageEvidence evidence = weigh_windows(kSampleWindows, kSampleWindowBytes, &runner_up);
+  if (text.size() > 2 * kGlanceWindowBytes) read_windows(kSampleWindows, kSampleWindowBytes);
+  LanguageEvidence evidence = of_whole_text(weigh_sample(words, &runner_up));
   if (says_nothing(words, evidence)) {
     LanguageEvidence none;
     none.best_with_model = fallback();
@@ -122,6 +132,13 @@ LanguageEvidence LanguageChooser::weigh(std::string_view text, Language expected
   const bool is_heading = count <= kLongestHeading && !ends_like_sentence(text);
   evidence.reliability = prose * prose * (is_heading ? kHeadingReliability : 1);
   return evidence;
+}
+
+// This spares most English the linear model. It would not do for a language with a close relative.
+bool LanguageChooser::is_plainly_fallback(const SampleWords& sample) const {
+  if (!is_english_first_ || sample.code_words() > 0) return false;
+  const size_t common = identifier_->count_common(sample, fallback());
+  return common >= kPlainWords + kWordsForOneRare * (sample.ordinary_words() - common);
 }
 
 // Formulas, keys and lists of technical terms get confident scores for some language or other.
@@ -175,6 +192,7 @@ float LanguageChooser::score(const LanguageEvidence& evidence, Language language
 
 Language LanguageChooser::choose(const LanguageEvidence& evidence,
                                  const LanguageHistory& history) const {
+  if (evidence.is_plainly_fallback) return fallback();
   const bool is_alone = history.entries().empty();
   const float reliability = is_alone ? 1 : evidence.reliability;
   const float fallback_prior = is_alone && evidence.fits_fallback ? kFittingPrior : kFallbackPrior;

@@ -32,10 +32,11 @@ class LanguageHistory {
 struct LanguageEvidence {
   LanguageIdentifier::Vector vector = {};
   Language best_with_model = 0, best_without = 0;
-  float unknown_score = 0;     // for a language that the identifier does not know
-  float words = 0;             // an estimate for the whole text
-  float reliability = 1;       // It is lower for a heading or a line of code.
-  bool fits_fallback = false;  // It has ordinary words, and all are common in that language.
+  float unknown_score = 0;           // for a language that the identifier does not know
+  float words = 0;                   // an estimate for the whole text
+  float reliability = 1;             // It is lower for a heading or a line of code.
+  bool is_plainly_fallback = false;  // If so, only `words` is set.
+  bool fits_fallback = false;        // It has ordinary words, and all are common in that language.
   bool is_long_enough_to_refuse = false;
 };
 
@@ -71,12 +72,14 @@ class LanguageChooser {
 
  private:
   LanguageEvidence weigh_sample(const SampleWords& sample, Language* runner_up) const;
+  bool is_plainly_fallback(const SampleWords& sample) const;
   bool says_nothing(const SampleWords& sample, const LanguageEvidence& evidence) const;
   float score(const LanguageEvidence& evidence, Language language) const;
 
   std::shared_ptr<const LanguageIdentifier> identifier_;
   std::vector<Language> with_models_;
   std::vector<uint8_t> has_model_;
+  bool is_english_first_;
 };
 
 }  // namespace pydfs

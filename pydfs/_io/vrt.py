@@ -10,6 +10,7 @@ from pydfs._io.records import Corpus, Piece, Record, decoded
 
 _MAX_SENTENCE_BYTES = 16 << 20
 _TEXT = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*<(text|doc)(?:[ \t][^\n]*)?>[ \t\r]*\n", re.MULTILINE)
+_TEXT_START = re.compile(rb"<(?:text|doc)[^\n]*")
 _HAS_ELEMENTS = re.compile(rb"^[ \t]*<s(entence)?[ \t>]", re.MULTILINE)
 _TO_LAST_ELEMENT = re.compile(rb".*</s(entence)?>[ \t\r]*\n", re.DOTALL)
 _TO_LAST_STOP = re.compile(rb".*\n([ \t\r]*\n|[.!?](\t[^\n]*|\r)?\n(?=[^<]))", re.DOTALL)
@@ -20,7 +21,7 @@ def read_vrt(read: Read, corpus: Corpus, whole_file: Record) -> Iterator[list[Pi
     line, texts, element = 1, 0, b""
     for block in _whole_sentences(read, corpus.name):
         pieces, start = [], 0
-        for opening in _TEXT.finditer(block):
+        for opening in _text_openings(block):
             # Where both elements are used, the outer one is the record.
             if opening[1] != (element := element or opening[1]):
                 continue
@@ -32,6 +33,13 @@ def read_vrt(read: Read, corpus: Corpus, whole_file: Record) -> Iterator[list[Pi
         line += _core.count_lines(pieces[-1].text)
         record = None
         yield pieces
+
+
+def _text_openings(block: bytes) -> Iterator[re.Match[bytes]]:
+    """A search for a literal is many times faster than one for the start of a line."""
+    for found in _TEXT_START.finditer(block):
+        if opening := _TEXT.match(block, block.rfind(b"\n", 0, found.start()) + 1):
+            yield opening
 
 
 def _record(tag: str, number: int, line: int, corpus: Corpus) -> Record:

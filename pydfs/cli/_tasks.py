@@ -125,7 +125,7 @@ def run_tasks(
     make_sink: MakeSink,
     choose_parser: ChooseParser = lambda parser, source: parser,
 ) -> None:
-    start = time.perf_counter()
+    start, thread_start = time.perf_counter(), time.thread_time()
     parser = load_parser(options)
     meter = Meter(sys.stderr.isatty() and (options.output is not None or not sys.stdout.isatty()))
     run = _Run(options, parser, make_sink, choose_parser, meter)
@@ -146,6 +146,7 @@ def run_tasks(
             report = {
                 **totals,
                 "seconds": time.perf_counter() - start,
+                "serial_seconds": time.thread_time() - thread_start,
                 "feature_cost": totals["templates_evaluated"] / unpruned if unpruned else 0.0,
                 "threads": thread_count(options.threads),
                 "models": parser._model_ids(meter.languages),

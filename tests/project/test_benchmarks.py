@@ -125,6 +125,19 @@ def test_the_timing_against_peers(tmp_path, english):
     assert (tmp_path / "out/speed.png").exists()
 
 
+def test_the_serial_share_of_each_format(tmp_path):
+    (tmp_path / "raw").write_text("".join(f"We sold {n} boats.\n" for n in range(300)))
+    _, _, *rows = table("threads.py", "raw", "--turns", 1, cwd=tmp_path)
+    assert [row[0] for row in rows] == [
+        "Raw text",
+        "Tagged CoNLL-U",
+        "JSON lines",
+        "CSV",
+        "Vertical",
+    ]
+    assert all(float(row[2]) > 0 for row in rows)
+
+
 @pytest.mark.serve
 def test_many_clients_get_their_own_replies(tmp_path):
     (tmp_path / "texts").write_text("".join(f"We sold {n} boats.\n" for n in range(300)))
