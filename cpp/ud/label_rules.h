@@ -2,9 +2,9 @@
 // Universal Dependencies also keeps the rules of that project's validator, at its level 3.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/buffer.h"
@@ -49,7 +49,7 @@ class LabelRules {
     if (!word.noun) return;
     for (const auto [forbidden, under_nominal, under_other] : nominal_labels_) {
       Score& allowed = scores[head.nominal ? under_nominal : under_other];
-      allowed = std::max(allowed, scores[forbidden]);
+      if (scores[forbidden] > allowed) std::swap(scores[forbidden], allowed);
     }
   }
   // Only a registered lemma may be a copula.

@@ -223,7 +223,7 @@ def test_batches_and_threads_change_nothing(teacher, command, tmp_path, refine):
     assert len(outputs) == 1
     (tmp_path / "out.conllu").write_text(outputs.pop(), "utf-8")
     wanted = [[word[:8] for word in one] for one in pydfs.read_conllu(tmp_path / "out.conllu")]
-    parser = pydfs.load(refine=refine)
+    parser = pydfs.load("en", refine=refine)
     piped = [one for doc in parser.pipe(text.split("\n\n"), threads=2) for one in doc]
     alone = [parser.parse([word[1] for word in words]) for words in wanted]
     for found in (parser(text), piped, alone):
@@ -298,7 +298,7 @@ def test_each_command_uses_the_new_analysis(command, saw_file, tmp_path):
     for flags, is_right in ((refine, True), ((), False)):
         scores = json.loads(command("eval", gold, "-m", "en", "--json", *flags))
         assert (scores["raw_text"]["LAS"] == scores["gold_tokens"]["LAS"] == 100) == is_right
-    assert b"needs -m" in run("eval", gold, gold, *refine, status=2).stderr
+    assert b"needs a model" in run("eval", gold, gold, *refine, status=2).stderr
 
 
 def test_resume_knows_the_refinement_and_the_teacher(command, teacher, saw_file, tmp_path):
@@ -339,7 +339,7 @@ def test_a_spark_worker_refines(teacher):
     from pydfs._integrations.spark_worker import parse_batches
 
     pickled, batch = pickle.dumps(pydfs.load(refine="all")), pa.record_batch({"text": [SAW]})
-    (parsed,) = parse_batches("refining", pickled, 0, [batch])
+    (parsed,) = parse_batches("refining", pickled, 0, None, [batch])
     assert [w["head"] for w in parsed["sentences"][0].as_py()[0]["words"]] == [2, 3, 0, 3]
 
 
