@@ -61,6 +61,22 @@ def test_it_reports_the_gain_on_held_out_sentences(tmp_path, corrected, caplog):
     assert "held-out sentences: 80.0 before fine-tuning, and 100.0 after" in caplog.text
 
 
+def test_the_rates_follow_what_there_is_to_learn(english):
+    from pydfs._train.distill.novelty import rate_scales
+
+    own = english(EXAMPLE_TEXT.read_text("utf-8") * 5).sentences
+
+    def scales(correct):
+        corrected = [with_words(sentence, map(correct, sentence)) for sentence in own]
+        found = rate_scales(english._archive, corrected)
+        return round(found.others, 1), round(found.labels, 1)
+
+    assert scales(lambda word: word) == (0.3, 0.3)
+    assert scales(lambda w: w._replace(deprel=w.deprel.replace("det", "det:art"))) == (0.3, 10.1)
+    assert scales(lambda w: w._replace(upos=w.upos.replace("DET", "PRON"))) == (1, 1)
+    assert scales(lambda word: word._replace(head=word.id - 1)) == (1, 1)
+
+
 def test_another_language_takes_only_the_weights(test_file):
     info = pydfs.train(test_file, init="de", language="xx", passes=1, device="cpu").info()
     assert info["language"] == "xx" and "GSD" in info["credit"]

@@ -36,6 +36,7 @@ from pydfs._train.distill.fine_tuning import (
 from pydfs._train.distill.labelling import LabelConfig, as_conllu, label_raw_text
 from pydfs._train.distill.lexicon_features import FeatureCorrector
 from pydfs._train.distill.nearest import nearest_model
+from pydfs._train.distill.novelty import rate_scales
 from pydfs._train.distill.selection import read_raw_sentences
 from pydfs._train.job import Job
 from pydfs._train.options import TREES, TrainOptions, file_names
@@ -83,6 +84,9 @@ def distill(options: TrainOptions, config: DistillConfig) -> Parser:
         student_config = StudentConfig(shape, start=options.init, fine_tunes=fine_tunes)
         if fine_tunes:
             vocabulary = initial.extend(vocabulary)
+        if fine_tunes and not config.labelling and not options.model_labelled:
+            scales = rate_scales(initial.archive, train)
+            student_config = dataclasses.replace(student_config, scales=scales)
     elif config.labelling and not config.labelling.teacher and not config.student:
         initial, student_config = _start_from_nearest(train)
     if config.labelling:

@@ -38,12 +38,21 @@ _log = logging.getLogger("pydfs")
 
 
 @dataclasses.dataclass(frozen=True)
+class RateScales:
+    """Factors for the learning rates: of the layers that choose labels, and of all the others."""
+
+    others: float = 1
+    labels: float = 1
+
+
+@dataclasses.dataclass(frozen=True)
 class StudentConfig:
     shape: Shape = dataclasses.field(default_factory=Shape)
     embeddings: int = 60_000  # The maximum number. Each takes 38 bytes at the default width.
     encoder: str | None = None  # A pretrained encoder, which gives the words' first embeddings.
     start: StrPath | None = None  # A dense model for a warm start.
     fine_tunes: bool = False  # Whether to keep all its embeddings, and to change it only gently.
+    scales: RateScales = dataclasses.field(default_factory=RateScales)
 
 
 def train_student(
@@ -87,12 +96,15 @@ def train_student(
 
     # AdaGrad is shared with the last epoch, because without its history it would take huge steps.
     embedding_rate = _FINE_TUNING_EMBEDDING_RATE if config.fine_tunes else _EMBEDDING_RATE
-    adagrad = torch.optim.Adagrad([embeddings.weight], embedding_rate, eps=1e-5)
-    optimizers = [adagrad, *_dense_optimizers(student, rate_factor)]
+    adagrad = torch.optim.Adagrad(
+        [embeddings.weight], embedding_rate * config.scales.others, eps=1e-5
+    )
+    optimizers = [adagrad, *_dense_optimizers(student, rate_factor, config.scales)]
     with single_threaded():  # A step is many small operations, which more threads only slow down.
         fit(_StudentTask(schedule, student, optimizers, dataset, sentences), checkpoint)
         if len(labelled):  # A last epoch on the gold data undoes some of the teacher's errors.
-            optimizers[1:] = _dense_optimizers(student, rate_factor * _LAST_EPOCH_RATE_FACTOR)
+            rate_factor *= _LAST_EPOCH_RATE_FACTOR
+            optimizers[1:] = _dense_optimizers(student, rate_factor, config.scales)
             one_epoch = dataclasses.replace(schedule, epochs=1)
             fit(_StudentTask(one_epoch, student, optimizers, dataset, gold))
     return student
@@ -124,23 +136,35 @@ def expected_seconds(
     embeddings = Embeddings(index, config.shape.embedding, 0.1)
     student = Student(config.shape, dataset.vocabulary, embeddings, 0.1)
     student.to(choose_device(options.device))
-    optimizers = [torch.optim.Adagrad([embeddings.weight], 0), *_dense_optimizers(student, 0)]
+    dense = _dense_optimizers(student, 0, config.scales)
+    optimizers = [torch.optim.Adagrad([embeddings.weight], 0), *dense]
     with single_threaded():
         seconds = seconds_per_word(_StudentTask(schedule, student, optimizers, dataset, gold))
     return schedule.epochs * words * seconds
 
 
-def _dense_optimizers(student: Student, factor: float) -> list[torch.optim.Optimizer]:
+def _dense_optimizers(
+    student: Student, factor: float, scales: RateScales
+) -> list[torch.optim.Optimizer]:
     """Muon learns more from each step, but suits only the matrices between hidden values."""
     table = student.embeddings.weight
     inner = ("start.", "layers.", "exits.", "pair.", "entities.layer.")
-    hidden = [p for n, p in student.named_parameters() if n.startswith(inner) and p.dim() == 2]
-    rest = [p for p in student.parameters() if p not in {*hidden, table}]
-    rate, fused = factor * _OUTPUT_RATE, table.device.type in ("cpu", "cuda")
-    return [
-        torch.optim.AdamW(rest, rate, (0.9, 0.99), weight_decay=_WEIGHT_DECAY, fused=fused),
-        Muon(hidden, factor * _HIDDEN_RATE, _WEIGHT_DECAY),
-    ]
+    fused = table.device.type in ("cpu", "cuda")
+    optimizers: list[torch.optim.Optimizer] = []
+    for for_labels, scale in ((False, scales.others), (True, scales.labels)):
+        named = {
+            name: weight
+            for name, weight in student.named_parameters()
+            if weight is not table and name.startswith(("pair", "labels.")) == for_labels
+        }
+        hidden = [p for n, p in named.items() if n.startswith(inner) and p.dim() == 2]
+        rest = [p for p in named.values() if p not in {*hidden}]
+        rate = factor * scale * _OUTPUT_RATE
+        optimizers += [
+            torch.optim.AdamW(rest, rate, (0.9, 0.99), weight_decay=_WEIGHT_DECAY, fused=fused),
+            Muon(hidden, factor * scale * _HIDDEN_RATE, _WEIGHT_DECAY),
+        ]
+    return optimizers
 
 
 class _StudentTask(Task):
