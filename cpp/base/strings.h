@@ -8,6 +8,9 @@
 
 namespace pydfs {
 
+inline bool is_ascii_letter(char byte) { return (byte | 32) >= 'a' && (byte | 32) <= 'z'; }
+inline bool is_ascii_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
 inline bool starts_with(std::string_view text, std::string_view prefix) {
   return text.substr(0, prefix.size()) == prefix;
 }

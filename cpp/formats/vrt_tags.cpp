@@ -6,8 +6,6 @@
 namespace pydfs {
 namespace {
 
-bool is_ascii_letter(char c) { return (c | 32) >= 'a' && (c | 32) <= 'z'; }
-
 size_t attribute_name_length(std::string_view text) {
   size_t length = 0;
   for (const char c : text) {

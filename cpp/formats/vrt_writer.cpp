@@ -8,10 +8,9 @@ namespace pydfs {
 namespace {
 
 void write_attribute(std::string_view name, std::string_view value, StringWriter& writer) {
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
-  writer << (name.empty() || is_digit(name[0]) ? " _" : " ");
+  writer << (name.empty() || is_ascii_digit(name[0]) ? " _" : " ");
   for (const char c : name) {
-    const bool allowed = uint8_t(c) > 127 || is_digit(c) || ((c | 32) >= 'a' && (c | 32) <= 'z');
+    const bool allowed = uint8_t(c) > 127 || is_ascii_digit(c) || is_ascii_letter(c);
     writer << (allowed ? c : '_');
   }
   write_xml_text(value, writer << "=\"", true);

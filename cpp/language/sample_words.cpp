@@ -16,8 +16,6 @@ constexpr uint32_t kEdge = ' ', kBase = 0x01000193;
 constexpr uint32_t kEndOfLatin = 0x250, kScriptBlock = 128;
 
 bool is_letter(CharClass kind) { return kind >= CharClass::kLower && kind <= CharClass::kCaseless; }
-bool is_ascii_letter(char byte) { return (byte | 32) >= 'a' && (byte | 32) <= 'z'; }
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
 bool is_word_by_itself(uint32_t letter) {
   return letter >= 0x3040 || (letter >= 0x1100 && letter < 0x1200) ||
@@ -31,7 +29,7 @@ bool is_code(std::string_view text, size_t start, size_t end) {
   if (before == ' ' && after == ' ') return false;
   constexpr std::string_view kBefore = "@#$_/\\<=&", kAfter = "@_/\\>=([";
   return kBefore.find(before) != kBefore.npos || kAfter.find(after) != kAfter.npos ||
-         is_digit(before) || is_digit(after) ||
+         is_ascii_digit(before) || is_ascii_digit(after) ||
          (before == '.' && start > 1 && is_ascii_letter(text[start - 2])) ||
          (after == '.' && end + 1 < text.size() && is_ascii_letter(text[end + 1]));
 }

@@ -14,8 +14,6 @@ constexpr size_t kMaxNameBytes = 253;  // of a host or a mailbox; it also keeps 
 constexpr size_t kMaxSentenceBytes = 600;
 constexpr std::string_view kCommonDomains[] = {"com", "org", "net", "edu", "gov", "info", "io"};
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(char c) { return (c | 32) >= 'a' && (c | 32) <= 'z'; }
 bool is_cased(CharClass kind) { return kind == CharClass::kLower || kind == CharClass::kUpper; }
 bool is_flag_half(uint32_t code) { return code >= 0x1F1E6 && code <= 0x1F1FF; }
 bool is_picture(uint32_t code) { return code >= 0x1F000 || (code >= 0x2600 && code < 0x27C0); }
@@ -100,7 +98,8 @@ class Scanner {
     if (splits_ == LetterSplits::kAllLetters) return marks(second);
     if (!whole_initials_) return letters(start);
     end = second;
-    while (byte(end) == '.' && is_letter(byte(end + 1)) && letters(end + 1) == end + 2) end += 2;
+    while (byte(end) == '.' && is_ascii_letter(byte(end + 1)) && letters(end + 1) == end + 2)
+      end += 2;
     if (end == second) return letters(start);
     kind = Segment::kInitials;
     return end + (byte(end) == '.' && !has(end, "..."));
@@ -158,7 +157,7 @@ class Scanner {
   }
   size_t letters(size_t at) const {
     while (true) {
-      while (is_letter(byte(at))) ++at;
+      while (is_ascii_letter(byte(at))) ++at;
       if (!(byte(at) & 0x80)) return at;
       size_t next = at;
       const CharInfo c = next_char(text_, next);
@@ -190,13 +189,13 @@ class Scanner {
   // Where a number goes on after the separator at `at`, or else `at`. A full-width comma also
   // separates clauses, so it needs full-width digits, and three of them.
   size_t digits_after_separator(size_t at) const {
-    if (among(byte(at), ".,:") && is_digit(byte(at + 1))) return at + 1;
+    if (among(byte(at), ".,:") && is_ascii_digit(byte(at + 1))) return at + 1;
     if (byte(at) != '\xEF' && byte(at + 1) != '\xEF') return at;
     size_t next = at;
     const uint32_t separator = next_char(text_, next).lower;
     const size_t end = run(next, [](CharInfo c) { return c.lower >= U'０' && c.lower <= U'９'; });
     const size_t digits = (end - next) / 3;
-    if (separator == U'．' && is_digit(byte(next))) return next;
+    if (separator == U'．' && is_ascii_digit(byte(next))) return next;
     if (separator == U'，' || separator == ',') return digits == 3 ? next : at;
     const bool separates = separator == U'．' || separator == U'：' || among(separator, ".:");
     return separates && digits > 0 ? next : at;
@@ -242,7 +241,7 @@ class Scanner {
       return start;
     }
     const bool continues =
-        byte(host_end) == '/' || (byte(host_end) == ':' && is_digit(byte(host_end + 1)));
+        byte(host_end) == '/' || (byte(host_end) == ':' && is_ascii_digit(byte(host_end + 1)));
     return continues ? path(start, host_end) : host_end;
   }
 

@@ -14,7 +14,7 @@
 namespace pydfs {
 namespace {
 
-constexpr size_t kMaxProcliticLetters = 2, kMinHosts = 3, kMaxChains = 100;
+constexpr size_t kMaxProcliticLetters = 2, kMinHosts = 3, kMostChainsLearned = 100;
 constexpr double kMinShareOfTypes = 0.1;
 constexpr int kEpochs = 12, kDropOneIn = 4;
 constexpr float kRate = 0.15f, kWeightUnit = 256, kNegligibleWeight = 0.02f;
@@ -46,7 +46,7 @@ std::vector<std::string_view> productive_chains(const Readings& readings) {
   std::vector<std::string_view> chains;
   size_t types = 0;
   for (const std::string_view chain : most_frequent_first(hosts)) {
-    if (hosts[chain] < kMinHosts || chains.size() == kMaxChains) break;
+    if (hosts[chain] < kMinHosts || chains.size() == kMostChainsLearned) break;
     chains.push_back(chain), types += hosts[chain];
   }
   if (types < kMinShareOfTypes * readings.size()) chains.clear();
