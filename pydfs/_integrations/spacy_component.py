@@ -20,8 +20,7 @@ from pydfs._base.spacy_doc import (
 from pydfs._integrations.spacy_tokens import align, merge_characters, split_sentences
 from pydfs._io.lexicon import Lexicon
 from pydfs._models.registry import AUTO, shipped_codes, shipped_path
-from pydfs._parse.language_choice import unparsed_note
-from pydfs._parse.parser import Parser, load, warn
+from pydfs._parse.parser import Parser, load, report_unparsed
 from pydfs._parse.settings import DEFAULT_MAX_LOSS, Settings
 
 _MODEL_FILE, _LEXICON_FILE = "model.pydfs", "lexicon.json"
@@ -109,8 +108,7 @@ class Component:
                 yield doc
             else:
                 yield self._annotate(doc, parser)
-        if unparsed:
-            warn(unparsed_note(unparsed, "text"))
+        report_unparsed(unparsed, "text")
 
     def _annotate(self, doc: Doc, parser: Parser) -> Doc:
         # The model's own tokenizer decides the words, since it was trained on such words.

@@ -49,9 +49,10 @@ class Parser:
         self._teacher_threads = _teacher_threads
         self._by_language: dict[str, Parser] = {}
         self._reported: set[str] = set()
+        self._codes = choice.default_codes() if _model is None else []
         make_refiner = _refiner_maker(settings.refine, _teacher_threads)
         if _model is None:
-            files = [(code, os.fsencode(shipped_path(code))) for code in choice.default_codes()]
+            files = [(code, os.fsencode(shipped_path(code))) for code in self._codes]
             self._engine = _core.Engine(choice.identifier(), files, settings, make_refiner)
             if make_refiner:  # A missing extra or encoder is then reported before any work.
                 make_refiner(self._archive)
@@ -84,8 +85,8 @@ class Parser:
         """Return a parser with one model for a whole input, of which ``text`` is a sample."""
         if self._model is not None:
             return self
-        found = choice.identify(text, kind=kind)
-        if found.code not in choice.default_codes():
+        found = choice.identify(text, self._codes, kind)
+        if found.code not in self._codes:
             raise choice.refusal(source, found, advice)
         if found.code not in self._by_language:
             parser = Parser(load_shipped(found.code), *self._settings._replace(language_field=None))
@@ -97,8 +98,7 @@ class Parser:
         """The ids of its models, or of those for the languages that were ``used``."""
         if self._model is not None:
             return [model_id(self._model)]
-        codes = choice.default_codes()
-        return [shipped_id(code) for code in codes if used is None or code in used]
+        return [shipped_id(code) for code in self._codes if used is None or code in used]
 
     def _report_languages(self, languages: Iterable[str]) -> None:
         """Say once for each language if its model cannot find the entities that are wanted."""
@@ -180,7 +180,7 @@ class Parser:
             self._refuse_foreign(text, "<text>", words)
             self._report_languages(words)
             if _core.UNDETERMINED in words:
-                _report_unparsed(sum(s.lang == _core.UNDETERMINED for s in document), "sentence")
+                report_unparsed(sum(s.lang == _core.UNDETERMINED for s in document), "sentence")
         return document
 
     @overload
@@ -228,7 +228,7 @@ class Parser:
             yield from self._map_batches(work, items, size, threads)
         finally:
             abandoned.set()
-        _report_unparsed(sum(unparsed), "text")
+        report_unparsed(sum(unparsed), "text")
 
     def _parse_texts(self, texts: list[str], pause: Callable[[], None]) -> list[Document]:
         self._check_language(texts)
@@ -290,7 +290,7 @@ class Parser:
         """Parse lazily and in order, on all cores unless ``threads`` says otherwise."""
         checked = map(_checked_sentence, sentences)
         items = (
-            with_languages(self._engine, checked, lambda n: _report_unparsed(n, "sentence"))
+            with_languages(self._engine, checked, lambda n: report_unparsed(n, "sentence"))
             if self._model is None
             else zip(checked, itertools.repeat(""))
         )
@@ -363,7 +363,7 @@ def _refiner_maker(refine: str | None, threads: int) -> Callable[[_core.Archive]
     return lambda model: Refiner(model, refine == "doubtful", threads)
 
 
-def _report_unparsed(count: int, unit: str) -> None:
+def report_unparsed(count: int, unit: str) -> None:
     if count:
         warn(choice.unparsed_note(count, unit))
 
