@@ -159,8 +159,8 @@ def test_the_word_sketch_shows_every_collocate_and_escapes_it(tmp_path, collocat
     sentences = (conllu([("a&b", "VERB", 0, "root"), (one, "NOUN", 1, "obj")]) for one in lemmas)
     (tmp_path / "in.conllu").write_text("# newdoc\n# meta::k = <i>\n" + "".join(sentences) * 2)
     page = collocations("a&b", tmp_path / "in.conllu", "--by", "meta.k", suffix="html")
-    assert "<h1>a&amp;b</h1>" in page and "<h2>meta.k = &lt;i&gt;</h2>" in page
-    assert re.findall("<bdi>(.*?)</bdi>", page) == ["&lt;script&gt;", *lemmas[1:]]
+    assert "<h1><bdi>a&amp;b</bdi></h1>" in page and "<h2>meta.k = &lt;i&gt;</h2>" in page
+    assert re.findall("<bdi>(.*?)</bdi></td>", page) == ["&lt;script&gt;", *lemmas[1:]]
     assert "<h3>obj</h3>" in page and "9 more" in page and not re.search("<script|http", page)
 
 
