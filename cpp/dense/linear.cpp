@@ -40,7 +40,24 @@ Linear::Linear(std::initializer_list<StoredMatrix> parts, int shift) : shift_(sh
     }
     first_input += part.inputs;
   }
+  list_blocks();
   short_sums_ = plan_short_sums(matrix());
+}
+
+void Linear::list_blocks() {
+  constexpr int kBlock = kPanel * kQuad;
+  constexpr int8_t kZeros[kBlock] = {};
+  const int stride = matrix().blocks_stride;
+  blocks_.assign(outputs() / kPanel * stride, static_cast<uint16_t>(inputs_));
+  for (int output = 0; output < outputs(); output += kPanel) {
+    uint16_t* next = &blocks_[output / kPanel * stride];
+    for (int input = 0; input < inputs_; input += kQuad) {
+      if (std::memcmp(&weights_[Matrix::place(inputs_, output, input)], kZeros, kBlock) == 0)
+        continue;
+      *next++ = static_cast<uint16_t>(input);
+      multiplications_ += kBlock;
+    }
+  }
 }
 
 }  // namespace pydfs

@@ -30,16 +30,22 @@ class Linear {
   Linear(std::initializer_list<StoredMatrix> parts, int shift);
 
   Matrix matrix() const {
-    return {weights_.data(), bias_.data(), inputs_, outputs(), shift_, short_sums_.data()};
+    return {weights_.data(), bias_.data(),        inputs_,           outputs(), shift_,
+            blocks_.data(),  inputs_ / kQuad + 1, short_sums_.data()};
   }
   int outputs() const { return static_cast<int>(bias_.size()); }
-  size_t multiplications() const { return weights_.size(); }
+  // Blocks of zeros take none.
+  size_t multiplications() const { return multiplications_; }
 
  private:
+  void list_blocks();
+
   Buffer<int8_t> weights_;
   Buffer<int32_t> bias_;
+  std::vector<uint16_t> blocks_;
   std::vector<ShortSums> short_sums_;
   int inputs_ = 0, shift_ = 0;
+  size_t multiplications_ = 0;
 };
 
 }  // namespace pydfs

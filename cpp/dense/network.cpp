@@ -105,7 +105,8 @@ Network::Network(const Archive& archive, int label_count)
 
 size_t Network::multiplications(size_t layer) const {
   const auto& [lstm, exit] = layers[layer];
-  return 2 * lstm.gates[0].multiplications() + exit.multiplications() + word.multiplications();
+  return lstm.gates[0].multiplications() + lstm.gates[1].multiplications() +
+         exit.multiplications() + word.multiplications();
 }
 
 }  // namespace pydfs

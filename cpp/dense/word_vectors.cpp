@@ -18,6 +18,8 @@ WordVectors::WordVectors(const Network& network)
   zeros_.assign(widest, kZeroByte);
   cells_.resize(kAtOnce * widest);
   sums_.resize(kAtOnce * std::max({3 * widest, width_, score_count_}));
+  for (int input = 0; input <= network.shape.key; input += kQuad)
+    key_blocks_.push_back(static_cast<uint16_t>(input));
 }
 
 void WordVectors::load(Span<const Analysis* const> words, const WordLists& all, int positions) {
@@ -128,7 +130,7 @@ Matrix WordVectors::pack_keys(Span<const uint16_t> heads) {
     bias[column] = (1 << (kProductShift - 1)) - kZeroByte * sum;
     column_of_[heads[column]] = static_cast<uint16_t>(column);
   }
-  return {keys, bias, size, outputs, kProductShift};
+  return {keys, bias, size, outputs, kProductShift, key_blocks_.data(), 0};
 }
 
 void WordVectors::multiply_pairs(const WordLists& live, const uint8_t* wanted) {

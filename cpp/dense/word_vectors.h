@@ -56,7 +56,7 @@ class WordVectors {
   TypeCache types_;
   std::vector<const uint8_t*> entries_;
   std::vector<uint32_t> order_, row_of_;
-  std::vector<uint16_t> column_of_;
+  std::vector<uint16_t> column_of_, key_blocks_;
   std::vector<const uint8_t*> queries_;
   Buffer<uint8_t> vectors_, states_, zeros_;
   Buffer<int16_t> sums_, cells_, scores_, products_;

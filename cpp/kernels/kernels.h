@@ -21,13 +21,18 @@ constexpr int in_panels(int outputs) { return (outputs + kPanel - 1) / kPanel * 
 
 struct ShortSums;
 
-// Weights are from -64 to 63, so that two products with bytes fit sixteen bits.
+// Weights are from -64 to 63, so that two products with bytes fit sixteen bits. They come in blocks
+// of a panel by a quad, and training prunes many blocks to zero.
 struct Matrix {
   const int8_t* weights;
   const int32_t* bias;  // with the rounding, and less the 128 of each input
   int inputs, outputs, shift;
+  // For each panel, the first input of each block that may not be zero, and then `inputs`.
+  const uint16_t* blocks;
+  int blocks_stride;                      // 0 if all the panels share one list
   const ShortSums* short_sums = nullptr;  // worth planning only for weights that last
 
+  const uint16_t* blocks_of(int output) const { return blocks + output / kPanel * blocks_stride; }
   static size_t place(int inputs, int output, int input) {
     return (size_t(output / kPanel) * inputs + input / kQuad * kQuad) * kPanel +
            output % kPanel * kQuad + input % kQuad;

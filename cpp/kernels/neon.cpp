@@ -46,9 +46,9 @@ constexpr int kQuadBytes = kPanel * kQuad;
 
 // Dot products take signed bytes, so each input is used less 128, and the bias makes up for it.
 PYDFS_NEON_DOT inline void find_bias(const Matrix& matrix, int output, int32x4_t* bias) {
-  const int8_t* weights = matrix.weights + Matrix::place(matrix.inputs, output, 0);
   int32x4_t totals[kDotVectors] = {};
-  for (int at = 0; at < matrix.inputs; at += kQuad, weights += kQuadBytes) {
+  for (const uint16_t* block = matrix.blocks_of(output); *block < matrix.inputs; ++block) {
+    const int8_t* weights = matrix.weights + Matrix::place(matrix.inputs, output, *block);
 #pragma GCC unroll 4
     for (int part = 0; part < kDotVectors; ++part)
       totals[part] = vdotq_s32(totals[part], vld1q_s8(weights + 16 * part), vdupq_n_s8(-128));
@@ -80,22 +80,29 @@ PYDFS_NEON_DOT __attribute__((flatten, noinline)) void dot_rows(const Matrix& ma
 #pragma GCC unroll 16
   for (int at = 0; at < kRows * kDotVectors; ++at)
     sums[at / kDotVectors][at % kDotVectors] = bias[at % kDotVectors];
-  const int8_t* weights = matrix.weights + Matrix::place(matrix.inputs, output, 0);
-  for (const Rows* part = parts; part->width != 0; ++part) {
+  const int8_t* const panel = matrix.weights + Matrix::place(matrix.inputs, output, 0);
+  const uint16_t* block = matrix.blocks_of(output);
+  int start = 0;
+  for (const Rows* part = parts; part->width != 0; start += (part++)->width) {
     const uint8_t* const* rows = part->rows + first;
+    const int end = start + part->width;
     int8x16_t inputs[kRows];
-    int at = 0;
-    for (; at + 4 * kQuad <= part->width; at += 4 * kQuad, weights += 4 * kQuadBytes) {
+    while (*block < end) {
+      const int8_t* weights = panel + *block * kPanel;
+      const int at = *block - start, fourth = *block + 3 * kQuad;
+      if (fourth < end && block[3] == fourth) {  // Four blocks in a row share their loads.
 #pragma GCC unroll 4
-      for (int row = 0; row < kRows; ++row) inputs[row] = read<int8x16_t>(rows[row] + at) ^ -128;
-      add_dots<0>(sums, inputs, weights), add_dots<1>(sums, inputs, weights);
-      add_dots<2>(sums, inputs, weights), add_dots<3>(sums, inputs, weights);
-    }
-    for (; at < part->width; at += kQuad, weights += kQuadBytes) {
+        for (int row = 0; row < kRows; ++row) inputs[row] = read<int8x16_t>(rows[row] + at) ^ -128;
+        add_dots<0>(sums, inputs, weights), add_dots<1>(sums, inputs, weights);
+        add_dots<2>(sums, inputs, weights), add_dots<3>(sums, inputs, weights);
+        block += 4;
+      } else {
 #pragma GCC unroll 4
-      for (int row = 0; row < kRows; ++row)
-        inputs[row] = int8x16_t(vdupq_n_s32(read<int32_t>(rows[row] + at))) ^ -128;
-      add_dots<0>(sums, inputs, weights);
+        for (int row = 0; row < kRows; ++row)
+          inputs[row] = int8x16_t(vdupq_n_s32(read<int32_t>(rows[row] + at))) ^ -128;
+        add_dots<0>(sums, inputs, weights);
+        ++block;
+      }
     }
   }
 #pragma GCC unroll 8

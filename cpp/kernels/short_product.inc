@@ -6,8 +6,8 @@ KERNEL inline Sums joined(Lanes lanes) {
   return Sums(_mm256_madd_epi16(__m256i(lanes), _mm256_set1_epi16(1)));
 }
 
-KERNEL inline Lanes added(Lanes lanes, __m256i bytes, __m256i weights) {
-  lanes += Lanes(_mm256_maddubs_epi16(bytes, weights));
+KERNEL inline Lanes added(Lanes lanes, __m256i bytes, Sums weights) {
+  lanes += Lanes(_mm256_maddubs_epi16(bytes, __m256i(weights)));
   asm("" : "+x"(lanes));  // Otherwise GCC holds the products back, and spills them.
   return lanes;
 }
@@ -23,7 +23,7 @@ struct ShortTile {
     rest.start(low_start, high_start);
   }
   KERNEL void aim(const uint8_t* const* rows) { inputs = *rows, rest.aim(rows + 1); }
-  KERNEL void add(size_t at, __m256i low_weights, __m256i high_weights) {
+  KERNEL void add(size_t at, Sums low_weights, Sums high_weights) {
     // The broadcast of a float, unlike that of an integer, takes no arithmetic unit on AMD.
     const __m256i quad = __m256i(_mm256_set1_ps(read<float>(inputs + at)));
     low = added(low, quad, low_weights), high = added(high, quad, high_weights);
@@ -46,7 +46,7 @@ template <>
 struct ShortTile<0> {
   KERNEL void start(Lanes, Lanes) {}
   KERNEL void aim(const uint8_t* const*) {}
-  KERNEL void add(size_t, __m256i, __m256i) {}
+  KERNEL void add(size_t, Sums, Sums) {}
   KERNEL void widen(const int32_t*, size_t, int32_t*) const {}
   KERNEL void finish(const int32_t*, size_t, Sums, int16_t*, size_t) const {}
 };
@@ -57,23 +57,23 @@ KERNEL __attribute__((flatten, noinline)) void short_rows(const Matrix& matrix, 
                                                           int16_t* out) {
   const int8_t* const panel = matrix.weights + Matrix::place(matrix.inputs, output, 0);
   const ShortSums& plan = matrix.short_sums[output / kWords];
+  const uint16_t* const blocks = matrix.blocks_of(output);
   const size_t stride = matrix.outputs;
+  const int border = parts[0].width;
   alignas(Sums) int32_t wide[kRows * kWords];
   for (; row < end; row += kRows) {
     ShortTile<kRows> tile;
-    const int8_t* weights = panel;
-    const Rows* part = parts;
+    const uint16_t* block = blocks;
     const int32_t* sums = plan.bias;
-    size_t at = 0, step = 0;
-    tile.aim(part->rows + row);
+    size_t first = 0, step = 0;
+    tile.aim(parts[0].rows + row);
     for (const ShortSums::Run* run = plan.runs.data();; ++run, sums = wide, step = kWords) {
       tile.start(read<Lanes>(run->starts), read<Lanes>(run->starts + kWords));
-      for (size_t stop = at + run->inputs;; stop -= at, at = 0, tile.aim((++part)->rows + row)) {
-        for (const size_t last = std::min<size_t>(stop, part->width); at < last;
-             at += kQuad, weights += kPanel * kQuad)
-          tile.add(at, read<__m256i>(weights), read<__m256i>(weights + sizeof(__m256i)));
-        if (at == stop) break;
+      if (first == 0 && run->end > border) {
+        add_blocks(tile, panel, block, 0, border);
+        first = border, tile.aim(parts[1].rows + row);
       }
+      add_blocks(tile, panel, block, first, run->end);
       if (run == &plan.runs.back()) break;
       tile.widen(sums, step, wide);
     }

@@ -12,7 +12,7 @@ constexpr int kLanes = ShortSums::kLanes, kMaxWeight = kHighestScore / kZeroByte
 ShortSums::Run longest_run(const int8_t* quad, int first, int inputs) {
   ShortSums::Run run{};
   int16_t sizes[kLanes] = {};
-  for (; first + run.inputs < inputs; run.inputs += kQuad, quad += kPanel * kQuad) {
+  for (run.end = first; run.end < inputs; run.end += kQuad, quad += kPanel * kQuad) {
     int16_t largest = 0;
     for (int lane = 0; lane < kLanes; ++lane) {
       sizes[lane] += std::abs(quad[2 * lane]) + std::abs(quad[2 * lane + 1]);
@@ -32,7 +32,7 @@ std::vector<ShortSums> plan_short_sums(const Matrix& matrix) {
   int output = 0;
   for (ShortSums& plan : plans) {
     std::copy_n(matrix.bias + output, ShortSums::kOutputs, plan.bias);
-    for (int first = 0; first < matrix.inputs; first += plan.runs.back().inputs) {
+    for (int first = 0; first < matrix.inputs; first = plan.runs.back().end) {
       const int8_t* quad = matrix.weights + Matrix::place(matrix.inputs, output, first);
       const auto& run = plan.runs.emplace_back(longest_run(quad, first, matrix.inputs));
       for (int lane = 0; lane < kLanes; ++lane) plan.bias[lane / 2] -= run.starts[lane];

@@ -14,7 +14,7 @@ struct ShortSums {
   static constexpr int kOutputs = kPanel / 2, kLanes = 2 * kOutputs;
   struct Run {
     int16_t starts[kLanes];  // less the 128 of each input
-    int inputs;
+    int end;                 // the input after its last
   };
 
   int32_t bias[kOutputs];  // with the rounding alone

@@ -43,22 +43,32 @@ struct Tile<0> {
   KERNEL void finish(int, int16_t*, size_t) const {}
 };
 
+// Moves `block` on to the input `end`. The tile's rows start at the input `first`.
+template <class AnyTile>
+KERNEL inline void add_blocks(AnyTile& tile, const int8_t* panel, const uint16_t*& block,
+                              size_t first, size_t end) {
+  for (size_t input; (input = *block) < end; ++block) {
+    const int8_t* weights = panel + input * kPanel;
+    tile.add(input - first, read<Sums>(weights), read<Sums>(weights + sizeof(Sums)));
+  }
+}
+
 template <int kRows>
 KERNEL __attribute__((flatten, noinline)) void multiply_rows(const Matrix& matrix, int output,
                                                              const Rows* parts, int row, int end,
                                                              int16_t* out) {
   const int8_t* const panel = matrix.weights + Matrix::place(matrix.inputs, output, 0);
   const int32_t* bias = matrix.bias + output;
+  const uint16_t* const blocks = matrix.blocks_of(output);
   const size_t stride = matrix.outputs;
   for (; row < end; row += kRows) {
     Tile<kRows> tile;
     tile.start(read<Sums>(bias), read<Sums>(bias + kWords / 2));
-    const int8_t* weights = panel;
-    for (const Rows* part = parts; part->width != 0; ++part) {
+    const uint16_t* block = blocks;
+    size_t first = 0;
+    for (const Rows* part = parts; part->width != 0; first += (part++)->width) {
       tile.aim(part->rows + row);
-      size_t at = 0;
-      for (const size_t width = part->width; at < width; at += kQuad, weights += kPanel * kQuad)
-        tile.add(at, read<Sums>(weights), read<Sums>(weights + sizeof(Sums)));
+      add_blocks(tile, panel, block, first, first + part->width);
     }
     tile.finish(matrix.shift, out + row * stride + output, stride);
   }

@@ -27,6 +27,21 @@ std::vector<T> numbers(size_t count, int low, int high) {
   return values;
 }
 
+// Returns the number of blocks that it leaves.
+int prune(std::vector<int8_t>& weights, int inputs, int percent) {
+  const int outputs = int(weights.size()) / inputs;
+  int kept = 0;
+  for (int panel = 0; panel < outputs; panel += kPanel) {
+    for (int input = 0; input < inputs; input += kQuad) {
+      const bool is_kept = any(0, 99) >= percent;
+      kept += is_kept;
+      for (int output = panel; !is_kept && output < std::min(panel + kPanel, outputs); ++output)
+        std::fill_n(&weights[output * inputs + input], kQuad, 0);
+    }
+  }
+  return kept;
+}
+
 struct ByteRows {
   ByteRows(int count, int width) : bytes(numbers<uint8_t>(count * width, 0, 255)), width(width) {}
   std::vector<uint8_t*> rows() {
@@ -50,7 +65,7 @@ void with_each_form(int rounds, Check check) {
 }  // namespace
 
 TEST(a_product_is_the_sum_of_weights_times_signed_bytes) {
-  with_each_form(150, [](const Kernels& kernels) {
+  with_each_form(300, [](const Kernels& kernels) {
     const int count = any(1, 70), outputs = any(1, 70), shift = any(1, 8), largest = 1 << any(1, 6);
     const int widths[] = {kQuad * any(1, 30), kQuad * any(1, 20)}, parts = any(1, 2);
     std::vector<int8_t> weights[2];
@@ -58,6 +73,7 @@ TEST(a_product_is_the_sum_of_weights_times_signed_bytes) {
     for (const int part : {0, 1}) {
       weights[part] = numbers<int8_t>(outputs * widths[part], -largest, largest - 1);
       weights[part][any(0, outputs * widths[part] - 1)] = int8_t(any(-64, 63));
+      prune(weights[part], widths[part], 25 * any(0, 4));
       inputs.emplace_back(count, widths[part]);
     }
     const std::vector<int32_t> bias = numbers<int32_t>(outputs, -9000, 9000);
@@ -82,6 +98,15 @@ TEST(a_product_is_the_sum_of_weights_times_signed_bytes) {
       }
     }
   });
+}
+
+TEST(pruned_blocks_take_no_multiplications) {
+  constexpr int kInputs = 40, kOutputs = 3 * kPanel;
+  std::vector<int8_t> weights(kOutputs * kInputs, 1);
+  const int kept = prune(weights, kInputs, 50);
+  const Linear linear({StoredMatrix(weights, {}, kOutputs)}, 1);
+  CHECK(kept > 0 && kept < 3 * kInputs / kQuad);
+  CHECK(linear.multiplications() == size_t(kept) * kPanel * kQuad);
 }
 
 TEST(sums_just_past_sixteen_bits_do_not_overflow) {
