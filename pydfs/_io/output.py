@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterable, Iterator
@@ -33,6 +34,13 @@ def as_private_as(inputs: Iterable[File]) -> Iterator[None]:
         os.umask(earlier)
 
 
+def _descriptor(path: StrPath) -> int | None:
+    """Return the number of the open file that a name such as /dev/stdout stands for."""
+    if found := re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", os.fspath(path)):
+        return int(found[1])
+    return {"/dev/stdout": 1, "/dev/stderr": 2}.get(os.fspath(path))
+
+
 @contextlib.contextmanager
 def open_atomically(path: StrPath, private_as: StrPath | None = None) -> Iterator[IO[bytes]]:
     """Write beside ``path``, and take its place only if the block succeeds.
@@ -42,6 +50,11 @@ def open_atomically(path: StrPath, private_as: StrPath | None = None) -> Iterato
     """
     if os.path.basename(path) in ("", ".", "..") or Path(path).is_dir():  # noqa: PTH119
         raise IsADirectoryError(errno.EISDIR, "names a folder; add a file name", os.fspath(path))
+    if (descriptor := _descriptor(path)) is not None and Path(path).is_file():
+        # The shell opened this file, perhaps to append to it, so it must not be replaced.
+        with open(os.dup(descriptor), "wb") as stream:  # noqa: PTH123
+            yield stream
+        return
     if Path(path).exists() and not Path(path).is_file():  # a device or pipe cannot be replaced
         with Path(path).open("wb") as device:
             yield device

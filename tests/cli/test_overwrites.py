@@ -124,3 +124,17 @@ def test_resuming_replaces_its_own_outputs_beside_the_inputs_but_no_corrections(
 def test_standard_output_can_go_into_the_folder(tmp_path, shell):
     assert shell("parse gold > gold/z.conllu").returncode == 0
     assert (tmp_path / "gold/z.conllu").read_bytes() == run("parse", EXAMPLE).stdout * 2
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+@pytest.mark.parametrize(
+    ("flags", "sign"), [(["-o"], "\troot\t"), (["-o", "out", "--stats"], '"words"')]
+)
+def test_a_file_that_the_shell_appends_to_keeps_its_content(tmp_path, flags, sign, name):
+    (tmp_path / "log").write_text("before\n")
+    command = [sys.executable, "-m", "pydfs", "parse", EXAMPLE_TEXT, *flags, name]
+    with (tmp_path / "log").open("a") as log:
+        subprocess.run(command, stdout=log, cwd=tmp_path, check=True)
+        log.write("after\n")
+    first, *written, last = (tmp_path / "log").read_text().splitlines()
+    assert (first, last) == ("before", "after") and any(sign in line for line in written)
