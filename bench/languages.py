@@ -78,7 +78,7 @@ def main() -> None:
         for code in models:
             (folder / code).mkdir()
             raw_files = data.raw_files(options.data, load_language(code).data.raw_text)
-            data.write_raw_text(raw_files[-1:], 0, folder / code)
+            data.write_raw_text(raw_files[-1:], 0, (), folder / code)
             text = folder / code / "raw.txt"
             text.write_bytes(text.read_bytes()[:_BYTES].rpartition(b"\n\n")[0])
         repetitions = [

@@ -32,13 +32,21 @@ def _command_line() -> argparse.ArgumentParser:
     add("--fetch", action="store_true", help="Download the treebanks that DATA lacks.")
     add("--source", default=fetch.SOURCE, metavar="URL", help="Mirror for --fetch to use.")
     add("--words", type=int, help="Number of words for the teacher to label (default: a million).")
+    add("--unadapted", action="store_true", help="Use the teacher as it is shipped.")
+    add(
+        "--model-labelled",
+        type=Path,
+        nargs="+",
+        default=(),
+        help="CoNLL-U to learn from. The teacher then labels more text only with --words.",
+    )
+    add("--start", type=Path, metavar="MODEL", help="Dense model for the student to start from.")
     add("--device", help="PyTorch device, such as cpu or cuda:1 (default: a GPU if there is one).")
     add("--threads", type=int, help="Number of CPU threads (default: all cores).")
     add("--graft", metavar="MODEL", help="Keep this model's network, and train only the rest.")
     add = cli.add_mutually_exclusive_group().add_argument
     add("--labels-only", action="store_true", help="Stop after the teacher has labelled the text.")
     add("--no-teacher", action="store_true", help="Train the model on gold data alone.")
-    add("--model-labelled", type=Path, nargs="+", help="CoNLL-U to use in place of a teacher's.")
     return cli
 
 
@@ -52,20 +60,21 @@ def _build(options: argparse.Namespace) -> None:
         for part in (language.data.treebank, *language.data.extra):
             fetch.fetch(data, part.partition("/")[0], language.treebank(part), options.source)
 
-    skips_teacher = options.no_teacher or options.model_labelled or options.graft
+    labelled = options.model_labelled
+    skips_teacher = options.no_teacher or options.graft or (labelled and not options.words)
     teacher = None if skips_teacher else shipped.credit()
-    build = Build(language, data, options.work / code, choose_device(options.device))
+    build = Build(language, data, options.work / code, labelled, choose_device(options.device))
     output = options.output or options.work / f"{code}.pydfs"
     if not output.parent.is_dir():
         raise pydfs.InputError(f"{output.parent}: no such folder")
-    labelling = None if skips_teacher else build.labelling(options.words)
+    labelling = None if skips_teacher else build.labelling(options.words, not options.unadapted)
     if labelling and options.labels_only:
         output = build.label(labelling)
     else:
         if options.graft:
-            model = graft(options.graft, language, build.options, options.model_labelled or ())
+            model = graft(options.graft, language, build.options)
         else:
-            model = build.train_model(labelling, options.model_labelled or ())
+            model = build.train_model(labelling, options.start)
         test = gold_file(data, language, f"{language.data.treebank}/test")
         cards.complete_card(model, language, test, teacher).save(output)
     print(f"wrote {output}", file=sys.stderr)
@@ -78,6 +87,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         cli.error(f"there is no languages/{options.code}.toml; write one, or give --treebank")
     if options.graft and options.labels_only:
         cli.error("--graft trains no teacher, so it cannot go with --labels-only")
+    if options.model_labelled and options.no_teacher:
+        cli.error("--no-teacher uses gold data alone, so it cannot go with --model-labelled")
+    if options.model_labelled and options.labels_only and not options.words:
+        cli.error("--labels-only needs --words when it goes with --model-labelled")
     if any(number is not None and number < 1 for number in (options.words, options.threads)):
         cli.error("--words and --threads must be at least 1")
     return run_build(lambda: _build(options), options.threads)

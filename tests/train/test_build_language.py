@@ -1,7 +1,7 @@
 import dataclasses
 
 import pytest
-from helpers import invent_treebank, is_tree, tokens_of
+from helpers import invent_treebank, is_tree, to_conllu, tokens_of
 from language_build import data
 
 import pydfs
@@ -42,6 +42,29 @@ def test_one_command_builds_a_language_and_resumes(tmp_path, command, monkeypatc
     assert "Model-labelled text: the teacher of pydfs" in model.info()["credit"]
 
 
+@pytest.mark.neural
+def test_the_teacher_labels_only_what_is_not_labelled_yet(tmp_path, command):
+    import build_language
+
+    def forms(path):
+        return {tuple(tokens_of(sentence)) for sentence in pydfs.read_conllu(path)}
+
+    output, first = tmp_path / "xx/labels/model-labelled.conllu.xz", tmp_path / "first.conllu.xz"
+    assert build_language.main([*command, "--labels-only", "--words", "300"]) == 0
+    output.rename(first)
+    more = ["--labels-only", "--model-labelled", str(first), "--words", "300"]
+    assert build_language.main([*command, *more]) == 0
+    assert len(forms(output)) > 10 and not forms(output) & forms(first)
+
+
+@pytest.mark.neural
+def test_only_a_treebank_that_the_teacher_knows_needs_no_adapting(command, capsys):
+    import build_language
+
+    assert build_language.main([*command, "--unadapted"]) == 1
+    assert "has not learned xx_small" in capsys.readouterr().err
+
+
 def test_nothing_from_the_test_file_or_the_held_out_part_is_learned(tmp_path):
     (tmp_path / "ud/xx_a").mkdir(parents=True)
     dev = list(pydfs.read_conllu(invent_treebank(tmp_path / "ud/xx_a/dev.conllu", 100, 1)))
@@ -57,9 +80,22 @@ def test_nothing_from_the_test_file_or_the_held_out_part_is_learned(tmp_path):
 def test_the_timing_text_is_set_aside_evenly(tmp_path):
     for name in "ab":
         (tmp_path / name).write_text("".join(f"{name} line {n}\n" for n in range(100)) * 2)
-    data.write_raw_text([tmp_path / "a", tmp_path / "b"], 150, tmp_path)
+    data.write_raw_text([tmp_path / "a", tmp_path / "b"], 150, (), tmp_path)
     timing, raw = (
         (tmp_path / f"{x}.txt").read_text().split("\n\n")[:-1] for x in ("timing", "raw")
     )
     assert len({*timing, *raw}) == len(timing) + len(raw) == 200
     assert [sum(line[0] == name for line in timing) for name in "ab"] == [25, 25]
+
+
+def test_the_timing_text_has_no_sentence_that_is_already_labelled(tmp_path):
+    sentences = [f"Boat {n} didn't reach the harbour, as far as we know." for n in range(100)]
+    (tmp_path / "raw").write_text("".join(f"It was late. {one}\n" for one in sentences))
+    tokens = (one.replace("n't", " n't").replace(",", " ,").split() for one in sentences[::2])
+    rows = ([(form, "X", "X", "_", 0, "root") for form in forms] for forms in tokens)
+    (tmp_path / "labelled.conllu").write_text(to_conllu(rows))
+    data.write_raw_text([tmp_path / "raw"], 350, [tmp_path / "labelled.conllu"], tmp_path)
+    numbers = [
+        int(word) for word in (tmp_path / "timing.txt").read_text().split() if word.isdigit()
+    ]
+    assert len(numbers) == 25 and all(number % 2 == 1 for number in numbers)

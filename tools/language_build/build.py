@@ -28,12 +28,19 @@ from pydfs._train.treebank import read_sentences
 class Build:
     """Creating a build writes the language's gold data and raw text to its work folder."""
 
-    def __init__(self, language: Language, data: Path, work: Path, device: torch.device) -> None:
+    def __init__(
+        self,
+        language: Language,
+        data: Path,
+        work: Path,
+        labelled: Sequence[Path],
+        device: torch.device,
+    ) -> None:
         self._language, self._data, self._work = language, data, work
         work.mkdir(parents=True, exist_ok=True)
         files.write_gold(data, language, work)
         raw_files = files.raw_files(data, language.data.raw_text)
-        files.write_raw_text(raw_files, language.data.timing_words, work)
+        files.write_raw_text(raw_files, language.data.timing_words, labelled, work)
         run_on = work / "run-on.conllu"
         self._trees_only = (run_on,) if run_on.stat().st_size else ()
         lexicons = [files.find(data / name) for name in language.data.lexicons]
@@ -42,6 +49,7 @@ class Build:
             files=(work / "train.conllu",),
             dev=work / "dev.conllu",
             raw_text=(work / "raw.txt",),
+            model_labelled=tuple(labelled),
             lexicon=(*lexicons, *write_lexicon(language, data, work)),
             tokenizer_rules=rules,
             segmented_text=write_segmented_text(language, rules, data, work),
@@ -51,8 +59,9 @@ class Build:
             device=device,
         )
 
-    def labelling(self, words: int | None) -> LabelConfig:
-        return LabelConfig(None, self._work / "labels", words)
+    def labelling(self, words: int | None, adapts: bool) -> LabelConfig:
+        treebank = None if adapts else self._language.data.treebank
+        return LabelConfig(None, self._work / "labels", words, treebank=treebank)
 
     def label(self, config: LabelConfig) -> StrPath:
         """Do only the teacher's part of `train_model`, and return the file of its labels."""
@@ -62,15 +71,15 @@ class Build:
         gold = with_teachers_entities(gold, options, config.cache)
         return label_raw_text(options, config, gold).model_labelled[-1]
 
-    def train_model(self, labelling: LabelConfig | None, labelled: Sequence[Path]) -> pydfs.Parser:
-        recipe, start = self._language.student, None
-        if recipe.start:  # A model that was built beside this one comes before the shipped one.
+    def train_model(self, labelling: LabelConfig | None, start: Path | None) -> pydfs.Parser:
+        recipe = self._language.student
+        if recipe.start and not start:  # A model built beside this one comes before a shipped one.
             built = self._work.with_name(f"{recipe.start}.pydfs")
             start = built if built.exists() else shipped_path(recipe.start)
         encoder = teachers_encoder() if labelling else ENCODER
         student = StudentConfig(embeddings=recipe.embeddings, encoder=encoder, start=start)
-        epochs = recipe.epochs if labelling or labelled else recipe.gold_epochs
+        epochs = recipe.epochs if labelling or self.options.model_labelled else recipe.gold_epochs
         return distill(
-            dataclasses.replace(self.options, model_labelled=tuple(labelled), passes=epochs),
+            dataclasses.replace(self.options, passes=epochs),
             DistillConfig(labelling, student, self._work / "student", self._trees_only),
         )

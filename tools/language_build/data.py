@@ -1,7 +1,7 @@
 """Find a language's files in the data folder, and split them into training and held-out data."""
 
 import dataclasses
-import re
+import itertools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +11,12 @@ from pydfs._base.sentence import with_words
 from pydfs._io.input import open_input
 from pydfs._io.output import open_output
 from pydfs._models.languages import DataRecipe, Language, StudentRecipe, Treebank
+from pydfs._train.distill.selection import text_key, text_keys
 
 _SUFFIXES = ("", ".gz", ".xz")
 _RUN = 10  # This many neighbouring sentences are held out together, since they share their words.
 _HOLD_OUT = 10  # A treebank with no dev file holds out one part in this many.
+_OPENING = 30  # A sentence is recognised in raw text by so many of its first letters.
 
 
 def language_of_treebank(code: str, name: str, release: str) -> Language:
@@ -104,7 +106,7 @@ def hold_out(sentences: list[Sentence], parts: int) -> tuple[list[Sentence], lis
 
 
 def key_of(sentence: Sentence) -> str:
-    return re.sub(r"\W", "", "".join(word.form for word in sentence).casefold())
+    return text_key(word.form for word in sentence)
 
 
 def _tidy(sentence: Sentence, language: Language) -> Sentence:
@@ -131,15 +133,27 @@ def read_raw_lines(paths: Sequence[Path]) -> list[bytes]:
     return list(dict.fromkeys(lines))
 
 
-def write_raw_text(paths: Sequence[Path], timing_words: int, work: Path) -> None:
-    """Write raw.txt, after setting lines from all over the files aside as timing.txt."""
+def _has_any(line: bytes, openings: set[str]) -> bool:
+    words = [text_key(word) for word in line.decode().split()]
+    text, starts = "".join(words), itertools.accumulate(map(len, words), initial=0)
+    return any(text[start : start + _OPENING] in openings for start in starts)
+
+
+def write_raw_text(
+    paths: Sequence[Path], timing_words: int, labelled: Sequence[Path], work: Path
+) -> None:
+    """Write raw.txt, after setting lines from all over the files aside as timing.txt.
+
+    The model must not know the timing text, so that has no sentence of the ``labelled`` files.
+    """
     lines = read_raw_lines(paths)
-    lengths = [len(line.split()) for line in lines]
+    openings = {key[:_OPENING] for key in text_keys(labelled) if len(key) >= _OPENING}
+    lengths = [0 if openings and _has_any(line, openings) else len(line.split()) for line in lines]
     share, owed = timing_words / max(sum(lengths), 1), 0.0
     raw: list[bytes] = []
     timing: list[bytes] = []
     for line, length in zip(lines, lengths, strict=True):
-        (timing if owed > 0 else raw).append(line)
+        (timing if owed > 0 and length else raw).append(line)
         owed += length * (share - (owed > 0))
     for name, part in (("timing.txt", timing), ("raw.txt", raw)):
         if part:

@@ -1,8 +1,6 @@
 """Give a model's network a newly trained tokenizer and lemmatizer."""
 
 import dataclasses
-from collections.abc import Sequence
-from pathlib import Path
 
 from pydfs import InputError, Parser, _core, load
 from pydfs._io.input import StrPath
@@ -17,13 +15,10 @@ _KEPT_SECTIONS = {"dense", "morphology", "entities", "labels", "style", "languag
 _KEPT_SECTIONS |= {"curve", "confidence", "winners"}
 
 
-def graft(
-    model: StrPath, language: Language, options: TrainOptions, labelled: Sequence[Path]
-) -> Parser:
+def graft(model: StrPath, language: Language, options: TrainOptions) -> Parser:
     archive = load(model)._archive
     if "dense.shape" not in archive or archive.language.decode() != language.code:
         raise InputError(f"{model}: not a dense model of the language {language.code}")
-    options = dataclasses.replace(options, model_labelled=tuple(labelled))
     card = dataclasses.replace(read_card(archive), lexicon=file_names(options.lexicon))
     tags = "".join(
         f"{upos}\t{xpos}\t{language.validator.current_feats(upos, feats) or ''}\n"

@@ -28,6 +28,8 @@ from pydfs._train.distill.selection import (
     RawSentence,
     read_raw_sentences,
     select_sentences,
+    text_key,
+    text_keys,
 )
 from pydfs._train.examples import Example
 from pydfs._train.options import TrainOptions
@@ -47,6 +49,7 @@ class LabelConfig:
     cache: Path
     words: int | None = None
     architectures: Sequence[type[Network]] = (BiaffineParser,)  # The teacher is one of these.
+    treebank: str | None = None  # One that the shipped teacher knows, to use it without adapting.
 
 
 def label_raw_text(
@@ -74,8 +77,7 @@ def label_raw_text(
         options = dataclasses.replace(options, credit=credit)
         selected = _select(tokenizer, options, gold, config.words or _SHIPPED_TEACHERS_WORDS)
         announce = functools.partial(_announce, selected, student_seconds)
-        source = adapt_teacher(gold, options, config.cache, device, announce)
-        teacher = folder.load(source, device)
+        source, teacher = _shipped_teacher(gold, options, config, announce)
         resegment = _segmenter(tokenizer, options, gold, device)
     tagger = None
     if teacher.reads_tags:
@@ -84,7 +86,7 @@ def label_raw_text(
 
     config.cache.mkdir(parents=True, exist_ok=True)
     output, progress = config.cache / "model-labelled.conllu.xz", Progress(1)
-    weights = folder.weights_digest(source)
+    weights = folder.weights_digest(source) + (config.treebank or "").encode()
     with open_atomically(output) as file, progress.phase("Labelling", len(selected), "sentences"):
         for start in range(0, len(selected), _SENTENCES_IN_PART):
             part = selected[start : start + _SENTENCES_IN_PART]
@@ -101,6 +103,24 @@ def label_raw_text(
             file.write(cached.read_bytes())
             progress.advance(len(part))
     return dataclasses.replace(options, model_labelled=(*options.model_labelled, output))
+
+
+def _shipped_teacher(
+    gold: Sequence[Example],
+    options: TrainOptions,
+    config: LabelConfig,
+    announce: Callable[[Network, float], None],
+) -> tuple[Path, Network]:
+    """Return the teacher, and the folder of its weights."""
+    device = choose_device(options.device)
+    if not config.treebank:
+        source = adapt_teacher(gold, options, config.cache, device, announce)
+        return source, folder.load(source, device)
+    teacher = folder.load_adapted(shipped.find(), device)
+    if config.treebank not in teacher.outputs.treebanks:
+        raise InputError(f"the teacher has not learned {config.treebank}, so it must be adapted")
+    teacher.use(config.treebank)
+    return shipped.find(), teacher
 
 
 def _segmenter(
@@ -123,9 +143,13 @@ def _select(
     tokenizer: _core.Archive, options: TrainOptions, gold: Sequence[Example], words: int
 ) -> list[RawSentence]:
     raw = read_raw_sentences(tokenizer, options)
+    source = source_name(options.raw_text[0])
+    if labelled := text_keys(options.model_labelled, options.encoding):
+        raw = [sentence for sentence in raw if text_key(sentence.forms) not in labelled]
+        if not raw:
+            raise InputError(f"{source}:1: the model-labelled files have every sentence already")
     selected = select_sentences(raw, [example.words for example in gold], words, options.seed)
     if not selected:
-        source = source_name(options.raw_text[0])
         raise InputError(f"{source}:1: every sentence has over {MAX_LENGTH} words")
     return selected
 

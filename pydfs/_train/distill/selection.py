@@ -3,6 +3,7 @@
 import collections
 import logging
 import math
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -11,7 +12,8 @@ import numpy as np
 
 from pydfs import _core
 from pydfs._base.word import misc_value
-from pydfs._io.conllu import read_stream
+from pydfs._io.conllu import read_conllu, read_stream
+from pydfs._io.input import StrPath
 from pydfs._teacher.vocabulary import Words
 from pydfs._train.options import TrainOptions
 from pydfs._train.raw_text import tokenized
@@ -39,6 +41,17 @@ def read_raw_sentences(tokenizer: _core.Archive, options: TrainOptions) -> list[
             _log.warning("only the first %d words of raw text are used", words)
             break
     return sentences
+
+
+def text_key(forms: Iterable[str]) -> str:
+    """Identify a sentence, whatever its tokens, case and punctuation."""
+    return re.sub(r"\W", "", "".join(forms).casefold())
+
+
+def text_keys(paths: Iterable[StrPath], encoding: str | None = None) -> set[str]:
+    """Return the `text_key` of every sentence of some CoNLL-U files."""
+    sentences = (one for path in paths for one in read_conllu(path, encoding=encoding))
+    return {text_key(word.form for word in sentence) for sentence in sentences}
 
 
 def select_sentences(
