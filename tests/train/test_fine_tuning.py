@@ -100,7 +100,7 @@ def test_it_starts_from_the_old_models_trees_whatever_labels_it_adds(tmp_path, m
     from pydfs._train.student import training
 
     monkeypatch.setattr(training, "_FINE_TUNING_RATE_FACTOR", 0)
-    monkeypatch.setattr(training, "_FINE_TUNING_EMBEDDING_RATE", 0)
+    monkeypatch.setattr(training, "_TRAINED_EMBEDDING_RATE", 0)
     parent, text = pydfs.load(code, selection="none"), EXAMPLE_TEXT.read_text("utf-8")
     (sentence,) = parent(load_language(code).sample)
     words = (w._replace(deprel=f"{w.deprel.partition(':')[0]}:new{w.id}") for w in sentence)

@@ -206,6 +206,53 @@ def test_a_warm_start_from_a_shipped_model_keeps_its_tags_and_trees(torch, engli
     assert min(scores.las, scores.xpos, scores.feats) > 90
 
 
+@pytest.fixture(scope="module")
+def pruned(torch, train_file):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pydfs._train.student.pruning._MIN_STEPS", 1)
+        return trained(train_file, 6)
+
+
+def share_of_blocks(archive, name, inputs):
+    """The share of a stored matrix's blocks of 32 by 4 that are not zero."""
+    return archive.array(f"{name}.weights").reshape(-1, 32, inputs // 4, 4).any((1, 3)).mean()
+
+
+def test_pruning_leaves_each_part_its_share_and_the_model_still_parses(pruned, parent, test_file):
+    from pydfs._train.student.pruning import Densities
+
+    archive, densities = pruned[2], Densities()
+    assert share_of_blocks(archive, "dense.pair", 224) == pytest.approx(densities.pair, abs=0.01)
+    recurrent = share_of_blocks(archive, "dense.layers.0.recurrent", 64)
+    both = (6 * recurrent + 5 * share_of_blocks(archive, "dense.exits.0", 128)) / 11
+    assert both == pytest.approx(densities.layers[0], abs=0.01)
+    assert share_of_blocks(archive, "dense.layers.0.inputs", 64) == 1
+    assert share_of_blocks(parent[2], "dense.pair", 224) == 1  # Its run was too short.
+    gold = list(pydfs.read_conllu(test_file))
+    assert pydfs.evaluate(gold, pydfs.Parser(archive, "none").parse_all(gold)).las > 80
+
+
+def test_the_blocks_that_matter_least_are_pruned(torch, parent):
+    from pydfs._train.student.pruning import BlockPruner, Densities
+
+    student = warm_started(torch, *parent[1:])
+    pruner, mask = BlockPruner(student, Densities(pair=0.25), 1500), student.pair.mask
+    sizes = torch.randperm(mask.numel()).view_as(mask)
+    for step in range(850):
+        mask.grad = sizes * (-1.0) ** step
+        pruner.step()
+    assert torch.equal(mask > 0, sizes >= 0.75 * mask.numel())
+
+
+@pytest.mark.parametrize("widths", [{}, {"layers": (64, 96, 128)}], ids=["same", "wider"])
+def test_a_warm_start_keeps_pruned_blocks_pruned_and_new_ones_open(torch, pruned, widths):
+    student, dataset, archive = pruned
+    child = warm_started(torch, dataset, archive, **widths)
+    assert torch.equal(child.layers[1].inputs.mask, student.layers[1].inputs.mask)
+    own, theirs = (one.layers[2].recurrent.mask for one in (child, student))
+    assert (own == 0).sum() == (theirs == 0).sum() > 0
+
+
 def test_muon_takes_the_steps_of_pytorchs(torch):
     from pydfs._train.student.muon import Muon
 
@@ -225,6 +272,7 @@ def test_muon_takes_the_steps_of_pytorchs(torch):
 def test_a_resumed_run_ends_as_an_unbroken_one(torch, test_file, tmp_path, monkeypatch):
     from pydfs._train import loop
 
+    monkeypatch.setattr("pydfs._train.student.pruning._MIN_STEPS", 1)
     whole, step, calls = trained(test_file, 2)[2], loop._step, itertools.count(1)
 
     def interrupted(*arguments):

@@ -35,7 +35,9 @@ class Morphology(nn.Module):
             for tag, count in counts.items()
         ]
         self.names = numbered(dict.fromkeys(itertools.chain(*by_tag)))
-        self.output = QuantizedLinear(inputs, len(self.names), 64, gain=0.2)
+        # The parser regroups the rows by coarse tag, so only whole columns are worth pruning.
+        outputs = len(self.names)
+        self.output = QuantizedLinear(inputs, outputs, 64, gain=0.2, block_rows=outputs)
         # The attributes of all the tags end to end, and where those of each tag start.
         attributes = [self.names[name] for name in itertools.chain(*by_tag)]
         starts = list(itertools.accumulate(map(len, by_tag), initial=0))

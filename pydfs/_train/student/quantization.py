@@ -10,6 +10,8 @@ VECTOR_SCALE = 32  # The scale of embeddings and word vectors.
 STATE_SCALE = 128  # The scale of an LSTM's outputs.
 # AVX2 needs the sum of two products of a weight and an input to fit in 16 bits.
 _MAX_WEIGHT = 63
+# The kernels multiply by blocks of so many outputs and inputs, and skip a block of zeros.
+BLOCK_ROWS, BLOCK_COLUMNS = 32, 4
 
 
 def fake_quantize(
@@ -22,19 +24,33 @@ def fake_quantize(
 
 
 class QuantizedMatrix(nn.Module):
-    """Weights with a row for each output."""
+    """Weights with a row for each output. The mask is 1 for a block, or 0 once it is pruned."""
 
     def __init__(
-        self, inputs: int, outputs: int, scale: int, gain: float = 1, limit: int = _MAX_WEIGHT
+        self,
+        inputs: int,
+        outputs: int,
+        scale: int,
+        gain: float = 1,
+        limit: int = _MAX_WEIGHT,
+        block_rows: int = BLOCK_ROWS,
     ) -> None:
         super().__init__()
-        self.scale, self._limit = scale, limit
+        self.scale, self._limit, self._block_rows = scale, limit, block_rows
         self.weight = nn.Parameter(torch.randn(outputs, inputs) * gain / inputs**0.5)
+        self.mask = nn.Parameter(torch.ones(-(-outputs // block_rows), inputs // BLOCK_COLUMNS))
 
     def quantized(self) -> torch.Tensor:
         """First clamp the weights, which an optimizer's step may have moved out of range."""
         self.weight.data.clamp_(-self._limit / self.scale, self._limit / self.scale)
-        return fake_quantize(self.weight, self.scale, -self._limit - 1, self._limit + 1)
+        by_row = self.mask.repeat_interleave(self._block_rows, 0)[: len(self.weight)]
+        weights = self.weight * by_row.repeat_interleave(BLOCK_COLUMNS, 1)
+        return fake_quantize(weights, self.scale, -self._limit - 1, self._limit + 1)
+
+    def blocks_with(self, marked: torch.Tensor) -> torch.Tensor:
+        """``marked`` has the weights' shape. Say of each block whether it has a marked weight."""
+        size = (self._block_rows, BLOCK_COLUMNS)
+        return nn.functional.max_pool2d(marked[None].float(), size, ceil_mode=True)[0] > 0
 
 
 class QuantizedLinear(QuantizedMatrix):
@@ -45,8 +61,9 @@ class QuantizedLinear(QuantizedMatrix):
         scale: int,
         gain: float = 0.5,
         input_scale: int = VECTOR_SCALE,
+        block_rows: int = BLOCK_ROWS,
     ) -> None:
-        super().__init__(inputs, outputs, scale, gain)
+        super().__init__(inputs, outputs, scale, gain, block_rows=block_rows)
         self.bias = nn.Parameter(torch.zeros(outputs))
         self.bias_scale = scale * input_scale
 

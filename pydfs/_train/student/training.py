@@ -23,6 +23,7 @@ from pydfs._train.student.embedding_index import build_index
 from pydfs._train.student.embeddings import Embeddings
 from pydfs._train.student.muon import Muon
 from pydfs._train.student.network import Shape, Student
+from pydfs._train.student.pruning import BlockPruner, Densities
 from pydfs._train.student.warm_start import warm_start
 
 # Gold sentences are repeated, at most so many times, up to this share of the model-labelled words.
@@ -33,7 +34,8 @@ _MIN_STEPS, _MIN_BATCH, _MAX_BATCH, _MAX_GPU_BATCH = 2000, 300, 2500, 16_000
 _OUTPUT_RATE, _HIDDEN_RATE, _EMBEDDING_RATE, _WEIGHT_DECAY = 0.01, 0.014, 0.08, 0.05
 _WARM_START_RATE_FACTOR, _LAST_EPOCH_RATE_FACTOR = 0.4, 0.1
 # Fine-tuning is short and gentle, because longer or faster training forgets more than it gains.
-_FINE_TUNING_MAX_EPOCHS, _FINE_TUNING_RATE_FACTOR, _FINE_TUNING_EMBEDDING_RATE = 10, 0.03, 0.03
+_FINE_TUNING_MAX_EPOCHS, _FINE_TUNING_RATE_FACTOR = 10, 0.03
+_TRAINED_EMBEDDING_RATE = 0.03  # for embeddings that have already learned this language
 _log = logging.getLogger("pydfs")
 
 
@@ -48,6 +50,7 @@ class RateScales:
 @dataclasses.dataclass(frozen=True)
 class StudentConfig:
     shape: Shape = dataclasses.field(default_factory=Shape)
+    densities: Densities = dataclasses.field(default_factory=Densities)
     embeddings: int = 60_000  # The maximum number. Each takes 38 bytes at the default width.
     encoder: str | None = None  # A pretrained encoder, which gives the words' first embeddings.
     start: StrPath | None = None  # A dense model for a warm start.
@@ -85,7 +88,7 @@ def train_student(
     dropout = 0.1 * min(max(math.log10(1e7 / words), 0), 2)
     embeddings = Embeddings(index, config.shape.embedding, 0.05 + dropout)
     student = Student(config.shape, dataset.vocabulary, embeddings, 0.02 + dropout)
-    rate_factor = 1.0
+    rate_factor, same_language = 1.0, False
     if parent:
         same_language = config.fine_tunes or parent.language.decode() == options.language
         warm_start(student, parent, config.encoder, same_language)
@@ -95,11 +98,14 @@ def train_student(
     checkpoint = checkpoints and checkpoints / f"student-{digest[:16]}.safetensors"
 
     # AdaGrad is shared with the last epoch, because without its history it would take huge steps.
-    embedding_rate = _FINE_TUNING_EMBEDDING_RATE if config.fine_tunes else _EMBEDDING_RATE
+    embedding_rate = _TRAINED_EMBEDDING_RATE if same_language else _EMBEDDING_RATE
     adagrad = torch.optim.Adagrad(
         [embeddings.weight], embedding_rate * config.scales.others, eps=1e-5
     )
     optimizers = [adagrad, *_dense_optimizers(student, rate_factor, config.scales)]
+    if not config.fine_tunes:
+        steps = words * schedule.epochs // schedule.batch_size
+        optimizers.append(BlockPruner(student, config.densities, steps))
     with single_threaded():  # A step is many small operations, which more threads only slow down.
         fit(_StudentTask(schedule, student, optimizers, dataset, sentences), checkpoint)
         if len(labelled):  # A last epoch on the gold data undoes some of the teacher's errors.
@@ -155,7 +161,9 @@ def _dense_optimizers(
         named = {
             name: weight
             for name, weight in student.named_parameters()
-            if weight is not table and name.startswith(("pair", "labels.")) == for_labels
+            if weight is not table
+            and not name.endswith(".mask")
+            and name.startswith(("pair", "labels.")) == for_labels
         }
         hidden = [p for n, p in named.items() if n.startswith(inner) and p.dim() == 2]
         rest = [p for p in named.values() if p not in {*hidden}]

@@ -2,7 +2,8 @@
 
 Every row and column of a matrix is given a name, such as a label or the place of a hidden unit,
 and the weights whose names both networks have are copied. Weights that would disturb those start
-at zero, so a wider or deeper student begins by computing what the trained model did.
+at zero, so a wider or deeper student begins by computing what the trained model did. Blocks that
+the trained model had pruned stay pruned.
 """
 
 import itertools
@@ -43,8 +44,9 @@ def warm_start(
     )
 
     # New layers add nothing at first, and new parts of a key do not change the arcs' scores.
-    for exit_ in student.exits.parameters():
-        exit_.zero_()
+    for name, weight in student.exits.named_parameters():
+        if not name.endswith("mask"):
+            weight.zero_()
     student.morphology.output.weight.zero_()
     student.start.weight[-student.shape.key :] = 0
     # With random weights, a new tag or label would take words from the known ones.
@@ -61,6 +63,10 @@ def warm_start(
             stored = _int8(parent, f"{name}.weights").view(len(theirs[name][0]), -1) / matrix.scale
             matrix.weight[rows] = 0
             matrix.weight[rows[:, None], columns] = stored[parent_rows[:, None], parent_columns]
+            is_copied = torch.zeros_like(matrix.weight, dtype=torch.bool)
+            is_copied[rows[:, None], columns] = True
+            has_values = matrix.blocks_with(is_copied & (matrix.weight != 0))
+            matrix.mask.copy_(has_values | ~matrix.blocks_with(is_copied))
             if isinstance(matrix, QuantizedLinear):
                 bias = torch.tensor(parent.array(f"{name}.bias")) / matrix.bias_scale
                 matrix.bias[rows] = bias[parent_rows]
