@@ -10,15 +10,16 @@ from pydfs._io.input import open_input
 
 LENGTHS = (40, 400)
 _BYTES_IN_WORD = 6  # at most, in most English
-_SAMPLE_WORDS = 40_000
+_SAMPLE_WORDS, _EXCERPT_WORDS = 40_000, 2000
 _SHARE_FOR_LENGTHS = 10
 _TREE_COLUMNS = re.compile(r"^(\d+(?:\t[^\t\n]*){5})(?:\t[^\t\n]*){3}", re.MULTILINE)
 
 
 def write_inputs(folder: Path, texts: Sequence[str], words: int) -> dict[str, int]:
-    """Write `corpus` and `sample` as .txt and .conllu, and return their sizes in words.
+    """Write `corpus`, `sample` and `excerpt` as .txt and .conllu, and return their sizes in words.
 
-    The corpus repeats no paragraph, and has the model's own tags. Slow peers read the sample of it.
+    The corpus repeats no paragraph, and has the model's own tags. Slow peers read the sample of it,
+    and the teacher reads the excerpt.
     """
     paragraphs = _paragraphs(texts, words)
     parser = pydfs.load()
@@ -26,6 +27,7 @@ def write_inputs(folder: Path, texts: Sequence[str], words: int) -> dict[str, in
     for name, chosen in {
         "corpus": paragraphs,
         "sample": paragraphs[:: max(words // _SAMPLE_WORDS, 1)],
+        "excerpt": paragraphs[:: max(words // _EXCERPT_WORDS, 1)],
     }.items():
         text = "\n\n".join(chosen)
         sizes[name] = _write(folder / name, text, parser(text))

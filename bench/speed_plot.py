@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
@@ -17,26 +18,40 @@ _STANZA = 86.8  # from raw text
 _TITLES = {"conllu": "From gold tags", "txt": "From raw text"}
 _OURS, _THEIRS = "#0072b2", "#666666"
 
-Curve = dict[float, tuple[float, float]]  # by --max-loss: words a second, and LAS
+# By the options of `parse`, from the slowest to the fastest: words a second, and LAS.
+Curve = dict[str, tuple[float, float]]
+
+
+def _draw_curve(axes: Axes, curve: Curve) -> None:
+    axes.plot(*zip(*curve.values(), strict=True), "o-", color=_OURS)
+    *others, fastest = curve
+    style = {"textcoords": "offset points", "color": _OURS}
+    # The points between the default and the fastest lie too close together for labels.
+    for flags in others[: others.index("") + 1]:
+        axes.annotate(flags or "pydfs", curve[flags], (2, 7), **style)
+    axes.annotate(fastest, curve[fastest], (0, -15), ha="center", **style)
+
+
+def _draw_peer(axes: Axes, kind: str, name: str, rate: float) -> None:
+    if (kind, name) not in _PUBLISHED:
+        axes.axvline(rate, color=_THEIRS, linestyle=":")
+        note = f" {name}, no LAS\n published"
+        axes.text(rate, 0.38, note, transform=axes.get_xaxis_transform())
+        return
+    las, caveat = _PUBLISHED[kind, name]
+    axes.plot(rate, las, "s", color=_THEIRS, fillstyle="none" if caveat else "full")
+    side = {"xytext": (0, 8)} if caveat else {"va": "top", "xytext": (0, -8)}
+    axes.annotate(name + caveat, (rate, las), textcoords="offset points", ha="center", **side)
 
 
 def plot(curves: dict[str, Curve], peers: dict[tuple[str, str], float], path: Path) -> None:
     figure = Figure(figsize=(10, 4), layout="constrained")
-    for axes, (kind, curve) in zip(figure.subplots(1, 2), curves.items(), strict=True):
-        axes.plot(*zip(*curve.values(), strict=True), "o-", color=_OURS)
-        # The points between lie too close together for labels.
-        for loss, name in ((min(curve), "pydfs, --max-loss "), (max(curve), "--max-loss ")):
-            label = f"{name}{loss:g}"
-            axes.annotate(label, curve[loss], (-8, -4), textcoords="offset points", ha="right")
+    panels = figure.subplots(1, 2, width_ratios=(2, 3))
+    for axes, (kind, curve) in zip(panels, curves.items(), strict=True):
+        _draw_curve(axes, curve)
         for (source, name), rate in peers.items():
-            if source != kind or (source, name) not in _PUBLISHED:
-                continue
-            las, caveat = _PUBLISHED[source, name]
-            axes.plot(rate, las, "s", color=_THEIRS, fillstyle="none" if caveat else "full")
-            side = {"va": "top", "xytext": (0, -8)} if name.endswith("beam") else {"xytext": (0, 8)}
-            axes.annotate(
-                name + caveat, (rate, las), textcoords="offset points", ha="center", **side
-            )
+            if source == kind:
+                _draw_peer(axes, kind, name, rate)
         if kind == "txt":
             axes.axhline(_STANZA, color=_THEIRS, linestyle=":")
             axes.text(

@@ -106,13 +106,15 @@ def test_the_students_curve(tmp_path, train_file, test_file):
 
 
 @pytest.mark.peers
-def test_the_timing_against_peers(tmp_path, english):
+@pytest.mark.neural
+def test_the_timing_against_peers(tmp_path, english, shipped_teacher):
     trees = english(EXAMPLE_TEXT.read_text("utf-8") * 5).to_conllu()
     for part in ("train", "dev", "test"):
         (tmp_path / f"{part}.conllu.gz").write_bytes(gzip.compress(trees.encode()))
     (tmp_path / "raw").write_text("".join(f"We sold {n} boats.\n" for n in [*range(300)] * 2))
-    rows = table("speed.py", ".", "out", "raw", "--turns", 1, cwd=tmp_path)
-    assert {"UDPipe, greedy", "UDPipe, beam", "spaCy", "pydfs"} <= {row[1] for row in rows}
+    rows = table("speed.py", ".", "out", "raw", "--turns", 1, "--refine", cwd=tmp_path)
+    names = {"UDPipe, greedy", "UDPipe, beam", "spaCy", "pydfs", "pydfs, `--refine all`"}
+    assert names <= {row[1] for row in rows}
     # With one repetition, each ratio is that of two rates which the table also shows.
     races = [row for row in rows if len(row) > 3 and "×" in row[3]]
     rates = [float(row[2].replace(",", "")) for row in races]
