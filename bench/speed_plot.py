@@ -1,6 +1,7 @@
 """Accuracy against speed, for the head of the README."""
 
 from pathlib import Path
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -25,7 +26,7 @@ Curve = dict[str, tuple[float, float]]
 def _draw_curve(axes: Axes, curve: Curve) -> None:
     axes.plot(*zip(*curve.values(), strict=True), "o-", color=_OURS)
     *others, fastest = curve
-    style = {"textcoords": "offset points", "color": _OURS}
+    style: dict[str, Any] = {"textcoords": "offset points", "color": _OURS}
     # The points between the default and the fastest lie too close together for labels.
     for flags in others[: others.index("") + 1]:
         axes.annotate(flags or "pydfs", curve[flags], (2, 7), **style)

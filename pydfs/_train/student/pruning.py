@@ -60,7 +60,7 @@ class BlockPruner(torch.optim.Optimizer):
         ranks = [self.state[mask]["importance"].where(mask > 0, -1).flatten() for mask in masks]
         order = torch.cat(ranks).argsort(stable=True)
         kept = torch.ones_like(order).index_fill(0, order[: round(share * len(order))], 0)
-        for mask, own in zip(masks, kept.split(list(map(len, ranks))), strict=True):
+        for mask, own in zip(masks, torch.split(kept, list(map(len, ranks))), strict=True):
             mask.mul_(own.view_as(mask))
 
 

@@ -110,6 +110,7 @@ def train_student(
         fit(_StudentTask(schedule, student, optimizers, dataset, sentences), checkpoint)
         if len(labelled):  # A last epoch on the gold data undoes some of the teacher's errors.
             rate_factor *= _LAST_EPOCH_RATE_FACTOR
+            # The masks get no optimizer here, and so stay as they are.
             optimizers[1:] = _dense_optimizers(student, rate_factor, config.scales)
             one_epoch = dataclasses.replace(schedule, epochs=1)
             fit(_StudentTask(one_epoch, student, optimizers, dataset, gold))
