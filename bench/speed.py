@@ -185,9 +185,13 @@ def report(timings: Timings, sizes: dict[str, int], curves: dict[str, Curve]) ->
     print_table(("Input", "Parser", "Words a second", "Against greedy parse calls", "LAS"), rows)
     short, long = (timings.parse_rates[label(), "conllu", str(length)] for length in LENGTHS)
     print("| Comparison | Figure |\n| --- | ---: |")
-    pairs = [(label(), NONE), (label(), EARLIER), (label(max(LOSSES)), EARLIER)]
-    compared = [(ours, ours + note) for ours, note in pairs]
-    for ours, theirs in [*compared, (label() + AVX2, label() + EARLIER + AVX2)]:
+    default, fastest = label(), label(max(LOSSES))
+    for ours, theirs in (
+        (default, default + NONE),
+        (default, default + EARLIER),
+        (fastest, fastest + EARLIER),
+        (default + AVX2, default + EARLIER + AVX2),
+    ):
         one, other = (timings.rates.get((name, "txt", "corpus")) for name in (ours, theirs))
         if one and other:
             print(f"| Raw text, against {theirs} | {ratio(one, other)} |")

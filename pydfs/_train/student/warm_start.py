@@ -44,9 +44,9 @@ def warm_start(
     )
 
     # New layers add nothing at first, and new parts of a key do not change the arcs' scores.
-    for name, weight in student.exits.named_parameters():
-        if not name.endswith("mask"):
-            weight.zero_()
+    for exit_ in student.exits:
+        exit_.get_parameter("weight").zero_()
+        exit_.get_parameter("bias").zero_()
     student.morphology.output.weight.zero_()
     student.start.weight[-student.shape.key :] = 0
     # With random weights, a new tag or label would take words from the known ones.
