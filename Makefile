@@ -13,12 +13,14 @@ EXTRAS := $(addprefix $(VENV)/extra-,arrow documents languages neural plot serve
 SANITIZERS ?= asan tsan
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: demo test test-all sanitize portability wheel lint hooks bench develop
+.PHONY: demo test test-all sanitize portability wheel lint hooks bench develop extras
 
 demo: $(VENV)/installed
 	$(BIN)/pydfs parse docs/example.txt
 
 develop: $(VENV)/installed $(VENV)/extra-test
+
+extras: develop $(EXTRAS) $(VENV)/extra-lint
 
 test: develop
 	$(BIN)/cmake --preset tests
