@@ -125,15 +125,19 @@ void end_between_words(SegmentedParagraph& p, int mark) {
 
 // Whether a full stop is neither part of an ellipsis nor perhaps of an abbreviation.
 bool is_plain_stop(const SegmentedParagraph& p, int stop) {
-  return p.is_cased(stop - 1) && p.touches(stop - 1) && p.byte(stop + 1) != '.' &&
-         p.type(stop - 1).abbreviation == 0 && p.type(stop - 1).letters > 1;
+  // With no capital to confirm it, two letters are too often an initial, as in Hindi.
+  const int min_letters = p.is_cased(stop - 1) ? 2 : 3;
+  return p.is_word(stop - 1) && p.touches(stop - 1) && p.byte(stop + 1) != '.' &&
+         p.type(stop - 1).abbreviation == 0 && p.type(stop - 1).letters >= min_letters;
 }
 
 // A small treebank leaves the classifier unsure even of "It rains. We stay."
 void end_at_plain_stop(SegmentedParagraph& p, int stop) {
   if (!p.model().follows(kPlainSentenceEnd) || !p.spaced(stop)) return;
   const int next = stop + 1 + p.is_quote(stop + 1);
-  if (p.category(next) != SegmentCategory::kCapital) return;
+  const bool is_caseless = p.category(stop - 1) == SegmentCategory::kCaseless;
+  if (p.category(next) != (is_caseless ? SegmentCategory::kCaseless : SegmentCategory::kCapital))
+    return;
   const bool ends =
       p.category(stop - 1) == SegmentCategory::kDigits
           ? p.is_word(stop - 2) && p.gap(stop - 2) == Gap::kOneSpace && !is_proper_name(p, next)

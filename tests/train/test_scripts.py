@@ -1,6 +1,7 @@
 """What the tokenizer must learn for Hebrew, Arabic and Thai, on invented words in their scripts."""
 
 import random
+import re
 
 import pytest
 
@@ -83,6 +84,16 @@ def test_vowel_marks_change_no_analysis_and_stay_in_the_forms(hebrew):
 def test_sentences_end_at_a_space_though_the_treebank_marks_none_after_any(hebrew):
     parser, unseen = hebrew
     assert len(parser(" ".join(f"{' '.join(unseen[at : at + 8])}." for at in range(5)))) == 5
+
+
+def test_sentences_end_inside_a_paragraph_though_each_of_the_treebanks_is_one(tmp_path, english):
+    rng = random.Random(3)
+    words = invent_words(rng, HEBREW, 40, [4, 5])
+    sentences = [[*([word] for word in rng.choices(words, k=9)), ["."]] for _ in range(200)]
+    path = write_treebank(tmp_path / "train", sentences, " ")
+    path.write_text(re.sub("(?m)^1\t", "# newpar\n1\t", path.read_text("utf-8")), "utf-8")
+    text = " ".join(f"{' '.join(words[at : at + 3])}." for at in range(5))
+    assert len(parser_of(english, path)(text)) == 5
 
 
 def test_a_space_ends_a_thai_sentence(tmp_path, english):

@@ -21,11 +21,11 @@ Rival read_rival(std::string_view misc, int first_choice, int words) {
 }
 
 // Takes the spaces from `# text`, if it spells the tokens.
-bool align(std::string_view text, const StringIndex& forms,
+void align(std::string_view text, const StringIndex& forms,
            std::vector<Corpus::Surface::Token>& tokens) {
   std::vector<Corpus::Surface::Token> aligned = tokens;
   for (auto& token : aligned) {
-    if (!starts_with(text, forms[token.form])) return false;
+    if (!starts_with(text, forms[token.form])) return;
     text.remove_prefix(forms[token.form].size());
     if (text.empty()) continue;
     size_t end = 0;
@@ -35,7 +35,6 @@ bool align(std::string_view text, const StringIndex& forms,
     text.remove_prefix(end);
   }
   tokens = aligned;
-  return true;
 }
 
 }  // namespace
@@ -86,7 +85,6 @@ Corpus::Surface Corpus::read_surface(const Document& document, const Sentence& s
   int covered = 0;  // words that have their token
   const auto add_token = [&](std::string_view form, std::string_view misc, int words) {
     const bool joined = item_value(misc, "SpaceAfter") == "No";
-    surface.has_spacing |= joined;
     surface.tokens.push_back({forms_.add(form), covered, words, !joined});
     covered += words;
   };
@@ -106,7 +104,7 @@ Corpus::Surface Corpus::read_surface(const Document& document, const Sentence& s
     }
   }
   add_words_until(sentence.words);
-  surface.has_spacing |= align(sentence.text, forms_, surface.tokens);
+  align(sentence.text, forms_, surface.tokens);
   return surface;
 }
 

@@ -39,7 +39,7 @@ class Corpus {
       bool space_after;
     };
     std::vector<Token> tokens;
-    bool has_spacing, opens_paragraph, model_labelled;
+    bool opens_paragraph, model_labelled;
   };
   struct Ids {
     int form, lemma, tag;

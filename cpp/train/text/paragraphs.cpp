@@ -84,17 +84,21 @@ std::string list_phrases(const std::vector<Paragraph>& paragraphs) {
 
 std::vector<Paragraph> write_paragraphs(const Sample& sample) {
   const Corpus& corpus = sample.corpus();
-  size_t spaced = 0, marked = 0, tokens = 0, spaces = 0, spaced_ends = 0;
+  size_t joined = 0, marked = 0, tokens = 0, spaces = 0, spaced_ends = 0;
   for (const int32_t sentence : sample.sentences()) {
-    spaced += corpus.surface(sentence).has_spacing;
-    tokens += corpus.surface(sentence).tokens.size();
-    for (const auto& token : corpus.surface(sentence).tokens) spaces += token.space_after;
     const auto& own = corpus.surface(sentence).tokens;
-    spaced_ends += !own.empty() && own.back().space_after;
+    size_t own_spaces = 0;
+    for (const auto& token : own) own_spaces += token.space_after;
+    const bool ends_in_space = !own.empty() && own.back().space_after;
+    tokens += own.size(), spaces += own_spaces, spaced_ends += ends_in_space;
+    joined += own_spaces - ends_in_space + 1 < own.size();
     marked += corpus.surface(sentence).opens_paragraph;
   }
-  const bool recorded = 10 * spaced > sample.sentences().size();
-  const size_t longest = marked > 1 ? 8 * kSentencesInParagraph : kSentencesInParagraph;
+  // A `# text` with a space after every token is no record of how the text was written.
+  const bool recorded = 10 * joined > sample.sentences().size();
+  // If each sentence were a paragraph, no sentence would be seen to end inside one.
+  const bool has_paragraphs = marked > 1 && 10 * marked < 9 * sample.sentences().size();
+  const size_t longest = has_paragraphs ? 8 * kSentencesInParagraph : kSentencesInParagraph;
   std::vector<Paragraph> paragraphs;
   for (int version = 0; version < (recorded ? 1 : 2); ++version) {
     size_t sentences = longest;
@@ -102,7 +106,7 @@ std::vector<Paragraph> write_paragraphs(const Sample& sample) {
     bool space = false;
     for (const int32_t sentence : sample.sentences()) {
       const Corpus::Surface& surface = corpus.surface(sentence);
-      if (surface.opens_paragraph || ++sentences >= longest)
+      if ((has_paragraphs && surface.opens_paragraph) || ++sentences >= longest)
         paragraphs.emplace_back(), sentences = 0;
       Paragraph& paragraph = paragraphs.back();
       for (const Corpus::Surface::Token& token : surface.tokens) {
