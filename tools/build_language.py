@@ -27,7 +27,7 @@ def _command_line() -> argparse.ArgumentParser:
     add("--data", type=Path, required=True, help="Folder of treebanks and raw text.")
     add("--work", type=Path, required=True, help="Folder for intermediate files and checkpoints.")
     add("-o", "--output", type=Path, help="Model file to write (default: WORK/CODE.pydfs).")
-    add("--treebank", help="UD treebank to use without a language file, such as Finnish-TDT.")
+    add("--treebank", help="UD treebank to use without a language file, such as Irish-IDT.")
     add("--release", default=fetch.RELEASE, help="UD release of --treebank (default: %(default)s).")
     add("--fetch", action="store_true", help="Download the treebanks that DATA lacks.")
     add("--source", default=fetch.SOURCE, metavar="URL", help="Mirror for --fetch to use.")

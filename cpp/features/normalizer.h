@@ -40,6 +40,8 @@ class Normalizer {
   std::string_view written_prefix(std::string_view form, size_t characters) const;
   // Whether the script table replaces every letter of the form, as when it is in another alphabet.
   bool is_in_other_script(std::string_view form) const;
+  // Whether the script table reads the Turkish ı as i.
+  bool merges_dotless_i() const { return find(script_, U'ı') != nullptr; }
   // Reads the script table backwards. The text must be in lower case.
   std::string to_other_script(std::string_view normal) const;
 

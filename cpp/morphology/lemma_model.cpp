@@ -197,7 +197,7 @@ TagEvidence LemmaModel::find(std::string_view form, const TagCode& tag, WordPlac
   const std::string unmarked = lemma;
   if (compounds_) lemma = compounds_->mark(*guesser_, unmarked, tag.upos);
   add_capitals(plain, code.atoms[kAtomShape], unmarked, tag, place, lemma);
-  if (plain != form) respell_as_form(normalizer_, form, lemma);
+  if (plain != form || normalizer_.merges_dotless_i()) respell_as_form(normalizer_, form, lemma);
   if (lemma.empty() || trim(lemma) != lemma) lemma = form;
   return evidence;
 }

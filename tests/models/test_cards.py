@@ -37,10 +37,10 @@ def unwrapped(text):
 
 
 def test_each_shipped_model_has_a_language_file():
-    assert language_codes() == CODES and len(CODES) == 13
+    assert set(language_codes()) >= set(CODES) and len(CODES) == 13
 
 
-@pytest.mark.parametrize("code", CODES)
+@pytest.mark.parametrize("code", language_codes())
 def test_a_language_file_uses_only_free_data_and_no_test_file(code):
     language = load_language(code)
     data = language.data

@@ -8,10 +8,11 @@ from helpers import run
 import pydfs
 from pydfs._base.sentence import sentence_from_columns
 from pydfs._models import registry
-from pydfs._models.languages import language_codes, load_language
+from pydfs._models.languages import load_language
+from pydfs._models.registry import shipped_codes
 from pydfs.cli import main
 
-TEXTS = {code: load_language(code).sample for code in language_codes()}
+TEXTS = {code: load_language(code).sample for code in shipped_codes()}
 ALL = sorted(TEXTS)
 
 

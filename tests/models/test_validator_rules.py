@@ -5,6 +5,7 @@ from udtools.data import Data
 
 import pydfs
 from pydfs._models.languages import language_codes, load_language
+from pydfs._models.registry import shipped_codes
 from pydfs._models.validator_rules import ValidatorRules
 
 
@@ -13,13 +14,23 @@ def registry():
     return Data()
 
 
-@pytest.mark.parametrize("code", language_codes())
-def test_auxiliaries_copulas_and_features_are_registered(registry, code):
-    rules, registered_code = load_language(code).validator, {"nb": "no"}.get(code, code)
-    auxiliaries, copulas = registry.get_auxcop_for_language(registered_code)
-    assert set() < set(rules.auxiliaries.split()) <= set(auxiliaries)
-    assert set() < set(rules.copulas.split()) <= set(copulas)
-    features = registry.get_feats_for_language(registered_code)
+def registered_code(code):
+    return {"nb": "no"}.get(code, code)
+
+
+def test_auxiliaries_and_copulas_are_registered(registry):
+    for code in language_codes():
+        rules = load_language(code).validator
+        auxiliaries, copulas = registry.get_auxcop_for_language(registered_code(code))
+        assert set(rules.auxiliaries.split()) <= set(auxiliaries), code
+        assert set(rules.copulas.split()) <= set(copulas), code
+        assert rules.auxiliaries or code not in shipped_codes()
+
+
+@pytest.mark.parametrize("code", shipped_codes())
+def test_features_are_registered(registry, code):
+    rules = load_language(code).validator
+    features = registry.get_feats_for_language(registered_code(code))
     for tag in pydfs.load(code)._archive.text("dense.tags").decode().splitlines():
         upos, _, feats = tag.split("\t")
         for feature in filter(None, (rules.current_feats(upos, feats) or "").split("|")):

@@ -15,10 +15,11 @@ import pytest
 from helpers import as_jsonl, comments, run
 
 import pydfs
-from pydfs._models.languages import language_codes, load_language
+from pydfs._models.languages import load_language
+from pydfs._models.registry import shipped_codes
 from pydfs._parse.language_choice import identify
 
-TEXTS = {code: load_language(code).sample for code in language_codes()}
+TEXTS = {code: load_language(code).sample for code in shipped_codes()}
 POLISH = (
     "Wczoraj wieczorem pojechaliśmy pociągiem do miasta, ponieważ samochód nie chciał zapalić. "
     "Na autobus było już za późno, a taksówka kosztowała zbyt dużo."

@@ -19,7 +19,8 @@ import pydfs
 from pydfs._base.sentence import with_words
 from pydfs._models.archives import with_card
 from pydfs._models.card import Credit, read_card
-from pydfs._models.languages import language_codes, load_language
+from pydfs._models.languages import load_language
+from pydfs._models.registry import shipped_codes
 from pydfs._parse import refining
 from pydfs._parse.joint_scores import KINDS, Opinion, Translation, choices_of
 from pydfs._teacher import shipped
@@ -89,7 +90,7 @@ def heads_of(sentence):
     return [word.head for word in sentence]
 
 
-@pytest.mark.parametrize("code", language_codes())
+@pytest.mark.parametrize("code", shipped_codes())
 def test_a_teacher_without_weight_leaves_the_unpruned_analysis(teacher, monkeypatch, code):
     calibrate(monkeypatch, (0, 1))
     text = f"{load_language(code).sample}\n\n{TEXT}"
@@ -412,7 +413,7 @@ def test_a_wrong_refinement_is_refused():
 
 
 def test_every_shipped_model_has_a_treebank_and_a_calibration():
-    for code in language_codes():
+    for code in shipped_codes():
         treebank = refining.treebank_of(pydfs.load(code)._archive)
         assert treebank == load_language(code).data.treebank
         assert refining.read_calibration(treebank).weights.keys() == set(KINDS)

@@ -15,7 +15,8 @@ from official import assert_agrees_with_official, validate
 
 import pydfs
 from pydfs._eval.conditions import raw_text_of as raw_text
-from pydfs._models.languages import language_codes, load_language
+from pydfs._models.languages import load_language
+from pydfs._models.registry import shipped_codes
 from pydfs._models.templates import load_groups
 from pydfs._parse.language_choice import identify
 from pydfs._train.calibration.measurement import measure, thresholds
@@ -118,7 +119,7 @@ def test_trees_are_valid_at_level_three(tmp_path, english, english_test):
     assert re.search("PASSED|FAILED", report) and len(faulty) <= 0.002 * len(doc)
 
 
-@pytest.mark.parametrize("code", language_codes())
+@pytest.mark.parametrize("code", shipped_codes())
 def test_each_language_keeps_its_accuracy_from_raw_text(treebanks, code):
     language = load_language(code)
     path = gold_file(treebanks.parent, language, f"{language.data.treebank}/test")

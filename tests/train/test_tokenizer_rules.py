@@ -8,13 +8,16 @@ import unicodedata
 import numpy as np
 import pytest
 from helpers import tokens_of
-from language_build.data import gold_file
+from language_build.data import gold_file, raw_files, write_gold
+from text_cases import holds, read_cases
 
 import pydfs
 from pydfs import _core
+from pydfs._base.sentence import sentence_from_columns
 from pydfs._eval.conditions import raw_text_of
 from pydfs._models.archives import as_archive
 from pydfs._models.languages import language_codes, load_language
+from pydfs._models.registry import shipped_codes
 from pydfs._models.tokenizer_rules import AmbiguousToken, Clitics, TokenizerRules
 from pydfs._train.text.model import train_text_model
 from pydfs._train.text.rules import normalization
@@ -176,6 +179,43 @@ def test_another_script_is_parsed_alike_and_lemmas_keep_it(tmp_path):
     assert [word[3:8] for word in traditional] == [word[3:8] for word in simple]
 
 
+def lemmas_in(code, folder, pairs, forms):
+    """Train on nouns, each written as "form/lemma", with the language's own rules."""
+    nouns = [pair.split("/") for pair in pairs.split()] * 3
+    rows = (f"1\t{form}\t{lemma}\tNOUN\t_\t_\t0\troot\t_\t_\n\n" for form, lemma in nouns)
+    (folder / "train").write_text("".join(rows), "utf-8")
+    parser = with_network("en", [folder / "train"], rules=load_language(code).tokenizer)
+    sentences = (sentence_from_columns([form], upos=["NOUN"]) for form in forms.split())
+    return " ".join(sentence[0].lemma for sentence in parser.parse_all(sentences))
+
+
+def test_turkish_lemmas_keep_dotted_and_dotless_i_apart_in_any_case(tmp_path):
+    pairs = """ışıklar/ışık Işıklar/ışık IRMAKLAR/ırmak insanlar/insan İnsanlar/insan ağzı/ağız
+        kapılar/kapı KAPILAR/kapı karanlığa/karanlık İSİMLER/isim"""
+    forms = "Işıklar IŞIKLAR Irmaklar İNSANLAR KAPILAR ağzı AĞZI karanlığa İSİMLER"
+    wanted = "ışık ışık ırmak insan kapı ağız ağız karanlık isim"
+    assert lemmas_in("tr", tmp_path, pairs, forms) == wanted
+
+
+def test_a_serbian_lemma_is_in_the_alphabet_of_its_form(tmp_path):
+    pairs, forms = "knjige/knjiga ljudi/čovek džepovi/džep", "књиге knjige људи џепови"
+    assert lemmas_in("sr", tmp_path, pairs, forms) == "књига knjiga човек џеп"
+
+
+def test_persian_lemmas_keep_the_non_joiner_and_not_an_arabic_keyboards_letters(tmp_path):
+    book, psychologist, joined_plural = "کتاب", "روان\u200cشناس", "\u200cها"
+    pairs = f"{book}{joined_plural}/{book} {psychologist}ان/{psychologist}"
+    forms = f"{book.replace('ک', 'ك')}{joined_plural} {psychologist}ان"
+    assert lemmas_in("fa", tmp_path, pairs, forms) == f"{book} {psychologist}"
+
+
+def test_a_treebank_whose_text_has_a_space_before_every_comma_teaches_ordinary_text(tmp_path):
+    gold = write_treebank(tmp_path / "train", PLAIN)
+    gold.write_text(re.sub(r"(?<=\w)([.,])", r" \1", gold.read_text("utf-8")), "utf-8")
+    parser = with_network("es", [gold])
+    assert words(parser, "Hoy las nubes, no lloverán.") == "Hoy|las|nubes|,|no|lloverán|."
+
+
 def test_segmented_text_teaches_words_that_the_treebank_lacks(tmp_path):
     rng = random.Random(1)
     letters = [chr(0x4E00 + at) for at in range(150)]
@@ -207,7 +247,7 @@ def test_segmented_text_teaches_words_that_the_treebank_lacks(tmp_path):
     ],
 )
 def test_unfit_segmented_text_is_refused(tmp_path, space, content, cause):
-    gold = write_treebank(tmp_path / "train", ["我们|学习|。"] * 5, space)
+    gold = write_treebank(tmp_path / "train", PLAIN if space else ["我们|学习|。"] * 5, space)
     (tmp_path / "cut").write_bytes(content)
     with pytest.raises(pydfs.InputError, match=cause):
         train_text_model([gold], segmented_text=[tmp_path / "cut"])
@@ -236,7 +276,8 @@ def test_no_rule_overrides_what_the_treebank_keeps_whole(treebanks, code):
     language = load_language(code)
     path = gold_file(treebanks.parent, language, f"{language.data.treebank}/dev")
     gold = list(pydfs.read_conllu(path))
-    doc = with_network(code, [path], rules=language.tokenizer)(raw_text_of(gold))
+    network = code if code in shipped_codes() else "en"
+    doc = with_network(network, [path], rules=language.tokenizer)(raw_text_of(gold))
 
     def count(sentences):
         """Count the tokens with a full stop or a space after a letter or digit."""
@@ -245,3 +286,21 @@ def test_no_rule_overrides_what_the_treebank_keeps_whole(treebanks, code):
 
     wanted, got = count(gold), count(doc)
     assert not {form: uses for form, uses in wanted.items() if uses >= 3 and 2 * got[form] < uses}
+
+
+CASES = [case for case in read_cases("languages") if case.keys() & {"tokens", "sentences"}]
+# The Greek treebank ends a sentence at a colon, and the Thai one is too small to learn words from.
+KNOWN_FAILURES = {"el": 1, "th": 3}
+
+
+@pytest.mark.treebank
+@pytest.mark.parametrize("code", sorted({case["lang"] for case in CASES}))
+def test_a_languages_data_and_rules_suit_everyday_text(treebanks, tmp_path, code):
+    language = load_language(code)
+    write_gold(treebanks.parent, language, tmp_path)
+    raw_text = raw_files(treebanks.parent, language.data.raw_text)
+    gold = [tmp_path / "train.conllu"]
+    parser = with_network("en", gold, raw_text=raw_text, rules=language.tokenizer)
+    own = (case for case in CASES if case["lang"] == code)
+    failed = [case["text"] for case in own if not holds(parser(case["text"]), case)]
+    assert len(failed) <= KNOWN_FAILURES.get(code, 0), failed

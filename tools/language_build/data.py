@@ -75,16 +75,21 @@ def split_gold(data: Path, language: Language) -> Gold:
     def read(part: str) -> list[Sentence]:
         return list(read_conllu(gold_file(data, language, part)))
 
+    def has(name: str, part: str) -> bool:
+        return any((data / language.treebank(name).folder / name).glob(f"{part}.conllu*"))
+
+    def test_sentences(name: str) -> list[Sentence]:
+        return read(f"{name}/test") if name == recipe.treebank or has(name, "test") else []
+
     recipe = language.data
-    folder = data / language.treebank(recipe.treebank).folder / recipe.treebank
-    if not any(folder.glob("dev.conllu*")) and not recipe.hold_out:
+    if not has(recipe.treebank, "dev") and not recipe.hold_out:
         recipe = dataclasses.replace(recipe, hold_out=_HOLD_OUT, divided="train")
     treebanks = {recipe.treebank, *(part.partition("/")[0] for part in recipe.extra)}
-    tested = {key_of(sentence) for name in treebanks for sentence in read(f"{name}/test")}
+    tested = {key_of(sentence) for name in treebanks for sentence in test_sentences(name)}
     dev = [s for s in read(f"{recipe.treebank}/{recipe.divided}") if key_of(s) not in tested]
     extra = [sentence for part in recipe.extra for sentence in read(part)]
     train = []
-    if not recipe.hold_out or (recipe.divided != "train" and any(folder.glob("train.conllu*"))):
+    if not recipe.hold_out or (recipe.divided != "train" and has(recipe.treebank, "train")):
         train = read(f"{recipe.treebank}/train")
     if recipe.hold_out:
         rest, dev = hold_out(dev, recipe.hold_out)
