@@ -15,6 +15,7 @@ from language_build.graft import graft
 from language_build.running import run_build
 
 import pydfs
+from pydfs._models.card import inherited_credits, read_card
 from pydfs._models.languages import language_codes, load_language
 from pydfs._teacher import shipped
 from pydfs._teacher.devices import choose_device
@@ -62,7 +63,9 @@ def _build(options: argparse.Namespace) -> None:
 
     labelled = options.model_labelled
     skips_teacher = options.no_teacher or options.graft or (labelled and not options.words)
-    teacher = None if skips_teacher else shipped.credit()
+    credits = [] if skips_teacher else [shipped.credit()]
+    if options.start:
+        credits += inherited_credits(read_card(pydfs.load(options.start)._archive))
     build = Build(language, data, options.work / code, labelled, choose_device(options.device))
     output = options.output or options.work / f"{code}.pydfs"
     if not output.parent.is_dir():
@@ -76,7 +79,7 @@ def _build(options: argparse.Namespace) -> None:
         else:
             model = build.train_model(labelling, options.start)
         test = gold_file(data, language, f"{language.data.treebank}/test")
-        cards.complete_card(model, language, test, teacher).save(output)
+        cards.complete_card(model, language, test, credits).save(output)
     print(f"wrote {output}", file=sys.stderr)
 
 

@@ -92,6 +92,14 @@ class ModelCard:
         return self.notes or " ".join(parts) or None
 
 
+def inherited_credits(card: ModelCard) -> list[Credit]:
+    """Return the credits that a model owes for starting from the weights of this card's model."""
+    return [
+        dataclasses.replace(one, role="First weights") if one.role == "Treebanks" else one
+        for one in card.credits
+    ]
+
+
 def read_card(model: _core.Archive) -> ModelCard:
     """Keys that this release does not know are ignored, so that later ones can add some."""
     known = {field.name for field in dataclasses.fields(ModelCard)}

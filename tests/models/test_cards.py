@@ -13,7 +13,7 @@ from language_build import cards
 
 import pydfs
 from pydfs._models.archives import as_archive
-from pydfs._models.card import read_card
+from pydfs._models.card import inherited_credits, read_card
 from pydfs._models.languages import (
     FOLDER,
     LexiconRecipe,
@@ -134,10 +134,18 @@ def test_a_damaged_card_is_a_model_error(card):
         with_stored_card(card).info()
 
 
+def test_a_built_model_credits_each_source_of_the_model_that_it_started_from_once(english):
+    inherited = inherited_credits(read_card(pydfs.load("it")._archive))
+    built = cards.complete_card(english, load_language("sv"), None, inherited * 2)
+    credits = [(credit.role, credit.source) for credit in read_card(built._archive).credits]
+    assert ("First weights", "UD Italian-MarkIT 2.17") in credits
+    assert credits.count(("Encoder", "XLM-RoBERTa base")) == 1 and len(set(credits)) == len(credits)
+
+
 def test_a_built_model_stores_a_structured_card(tmp_path, capsys, english):
     test = tmp_path / "test.conllu"
     test.write_text(english("We sold the boat.").to_conllu(), "utf-8")
-    cards.complete_card(english, load_language("de"), test, False).save(tmp_path / "model")
+    cards.complete_card(english, load_language("de"), test, []).save(tmp_path / "model")
     model = pydfs.load(tmp_path / "model")
     stored = json.loads(model._archive.text("card"))
     assert stored["credit"] is None and stored["test_las"] == 100

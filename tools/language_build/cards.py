@@ -12,14 +12,16 @@ from pydfs._models.languages import Language, load_language
 
 
 def complete_card(
-    model: pydfs.Parser, language: Language, test: Path | None, teacher: Credit | None
+    model: pydfs.Parser, language: Language, test: Path | None, others: Iterable[Credit]
 ) -> pydfs.Parser:
     """Add the licence, credits and weak spots, and the model's LAS on the ``test`` file.
 
-    ``teacher`` is the credit of the teacher, if it labelled text for the model.
+    ``others`` are credits that the language file may lack, such as the teacher's.
     """
     las = None
     segmenter_credits = language.segmenter.credits if language.segmenter else ()
+    own = [*credits_of(language), *segmenter_credits]
+    sources = {credit.source for credit in own}
     if test is not None:
         gold = list(pydfs.read_conllu(test))
         las = round(pydfs.evaluate(gold, model(raw_text_of(gold))).las, 2)
@@ -28,7 +30,7 @@ def complete_card(
         credit=None,
         notes=None,
         licence=licence_of(language),
-        credits=[*credits_of(language), *segmenter_credits, *filter(None, [teacher])],
+        credits=[*own, *(one for one in dict.fromkeys(others) if one.source not in sources)],
         licence_notes=language.card.licence_note or None,
         weak_spots=language.card.weak_spots or None,
         test_las=las,

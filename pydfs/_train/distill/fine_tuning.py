@@ -10,7 +10,7 @@ from pydfs._base.errors import InputError, ModelError
 from pydfs._base.sentence import Sentence, sentence_from_columns, with_words
 from pydfs._eval.scores import evaluate
 from pydfs._models.archives import as_archive, stored_lines, stored_tags
-from pydfs._models.card import Credit, ModelCard, read_card
+from pydfs._models.card import Credit, ModelCard, inherited_credits, read_card
 from pydfs._parse.parser import Parser, load
 from pydfs._teacher.vocabulary import Vocabulary, coarse_tag
 from pydfs._train.options import TrainOptions
@@ -84,14 +84,10 @@ class InitialModel:
             credit = " ".join(filter(None, [card.credit, own.credit]))
             return dataclasses.replace(card, credit=credit or None)
         added = [Credit("Further training", card.credit)] if card.credit else []
-        inherited = (
-            dataclasses.replace(one, role="First weights") if one.role == "Treebanks" else one
-            for one in own.credits
-        )
         return dataclasses.replace(
             card,
             credit=None,
-            credits=[*added, *inherited],
+            credits=[*added, *inherited_credits(own)],
             licence=own.licence,
             licence_notes=own.licence_notes,
         )
