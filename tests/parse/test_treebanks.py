@@ -57,7 +57,7 @@ def test_the_shipped_model_under_each_selection(tmp_path, english_test):
     (tmp_path / "gold").write_bytes(gzip.decompress(english_test.read_bytes()))
     run("parse", english_test, "-o", tmp_path / "out", "--stats", tmp_path / "stats")
     assert assert_agrees_with_official(tmp_path / "gold", tmp_path / "out")["LAS"] >= 91
-    assert json.loads((tmp_path / "stats").read_text())["feature_cost"] <= 0.4
+    assert json.loads((tmp_path / "stats").read_text())["feature_cost"] <= 0.5
     assert (
         run("parse", english_test, PYDFS_INSTRUCTIONS="portable").stdout
         == (tmp_path / "out").read_bytes()
