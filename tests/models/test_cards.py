@@ -100,11 +100,16 @@ def test_info_fits_a_screen_and_the_credits_are_whole_on_request(capsys, code):
     assert len(lines) <= 24 and max(map(len, lines)) <= 100
     stored = json.loads(pydfs.load(code)._archive.text("card"))
     shown = set(re.findall(r"\w+", info(capsys, code, "--credits")))
-    assert set(re.findall(r"\w+", stored["credit"].replace("before that, ", ""))) <= shown
     described = json.loads(info(capsys, code, "--json"))
-    assert {key: described[key] for key in stored} == stored
     assert described["weak_spots"] in unwrapped(" ".join(lines))
-    assert stored["notes"].endswith(f"{described['weak_spots']} {described['licence_notes']}")
+    if stored["credit"] is None:  # The card is structured, and the paragraphs are made from it.
+        credited = " ".join(f"{c['source']} {c['makers'] or ''}" for c in stored["credits"])
+        del stored["credit"], stored["notes"]
+    else:
+        credited = stored["credit"].replace("before that, ", "")
+        assert stored["notes"].endswith(f"{described['weak_spots']} {described['licence_notes']}")
+    assert set() < set(re.findall(r"\w+", credited)) <= shown
+    assert {key: described[key] for key in stored} == stored
 
 
 def with_stored_card(card):

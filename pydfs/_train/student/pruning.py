@@ -22,11 +22,11 @@ _SMOOTHING = 0.01
 class Densities:
     """The share of its blocks that each part keeps. What is cached for a word type stays whole."""
 
-    layers: tuple[float, ...] = (0.6, 0.55, 0.7)  # The last also serves any further layers.
-    word: float = 0.7
-    morphology: float = 0.6
-    pair: float = 0.5
-    entities: float = 0.45
+    layers: tuple[float, ...] = (0.55, 0.45, 0.55)  # The last also serves any further layers.
+    word: float = 0.65
+    morphology: float = 0.5
+    pair: float = 0.4
+    entities: float = 0.7
 
 
 class BlockPruner(torch.optim.Optimizer):
