@@ -5,7 +5,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, NullFormatter
 
 # By input and peer: LAS as its makers publish it, and how that differs from what is timed.
 # They are for UDPipe's UD 2.5 models. spaCy publishes none for this treebank.
@@ -61,7 +61,8 @@ def plot(curves: dict[str, Curve], peers: dict[tuple[str, str], float], path: Pa
         axes.set(title=_TITLES[kind], xscale="log", xlabel="Words a second, one core")
         axes.set_ylabel("LAS on English EWT test")
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
-        axes.margins(0.2, 0.2)
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.margins(0.3, 0.2)
         axes.grid(alpha=0.3)
     figure.supxlabel("Speeds are from one run. The peers' accuracy is as published.", size=9)
     figure.savefig(path, dpi=100)
