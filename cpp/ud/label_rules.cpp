@@ -136,18 +136,27 @@ WordTraits LabelRules::traits(const Analysis& word) const {
 }
 
 // A post that starts with user names is addressed to them, and often leaves its own subject out.
-// The exception is one that goes on as "@ana is" does.
+// The exception is one that goes on as "@ana is" does, and has no other subject.
 void LabelRules::label_addressees(Span<const Analysis* const> words, int16_t* labels) const {
   size_t end = 0;
   while (end < words.size() && words[end]->form.size() > 1 && words[end]->form[0] == '@') ++end;
   if (end == 0 || end == words.size() || addressee_ < 0) return;
   const Analysis& next = *words[end];
-  if (next.upos == "AUX" && feature(next.feats, "Person") == "3" &&
-      feature(next.feats, "Number") == "Sing" && to_lower(next.form) == next.form)
-    return;
-  constexpr Relations kSubject = named("nsubj");
-  for (size_t word = 0; word < end; ++word) {
-    if (relations_[labels[word]] & kSubject) labels[word] = addressee_;
+  const auto is_subject = [](Relations relation) {
+    constexpr Relations kSubject = named("nsubj");
+    return (relation & kSubject) != 0;
+  };
+  const auto is_subject_label = [&](int16_t label) { return is_subject(relations_[label]); };
+  const bool needs_subject = next.upos == "AUX" && feature(next.feats, "Person") == "3" &&
+                             feature(next.feats, "Number") == "Sing" &&
+                             to_lower(next.form) == next.form;
+  if (!needs_subject) {
+    std::replace_if(labels, labels + end, is_subject_label, addressee_);
+  } else if (labels[end - 1] == addressee_ &&
+             std::none_of(labels, labels + words.size(), is_subject_label)) {
+    const auto subject = std::find_if(relations_.begin(), relations_.end(), is_subject);
+    if (subject != relations_.end())
+      labels[end - 1] = static_cast<int16_t>(subject - relations_.begin());
   }
 }
 

@@ -243,6 +243,8 @@ def test_only_registered_lemmas_are_auxiliaries_and_copulas(english):
         ("@maria love this song", "vocative"),
         ("@anna Looks great!", "vocative"),
         ("@tom is a great guy", "nsubj"),
+        ("@anna was late again", "nsubj"),
+        ("@tom is it true?", "vocative"),
     ],
 )
 def test_a_leading_user_name_is_addressed(english, text, label):
