@@ -97,6 +97,7 @@ LabelRules::LabelRules(const std::vector<std::string_view>& labels, Span<const u
   };
   // Many treebanks of news have no vocatives.
   addressee_ = first_of({"vocative:mention", "vocative", "parataxis"});
+  subject_ = first_of({"nsubj"});
   for (const auto& tag : inventory.tags())
     universal_ &= part_named(tag.columns.upos) != kUnknownPart;
   for (const auto& tag : inventory.tags()) traits_.push_back(traits(tag.columns));
@@ -142,21 +143,18 @@ void LabelRules::label_addressees(Span<const Analysis* const> words, int16_t* la
   while (end < words.size() && words[end]->form.size() > 1 && words[end]->form[0] == '@') ++end;
   if (end == 0 || end == words.size() || addressee_ < 0) return;
   const Analysis& next = *words[end];
-  const auto is_subject = [](Relations relation) {
+  const auto is_subject = [&](int16_t label) {
     constexpr Relations kSubject = named("nsubj");
-    return (relation & kSubject) != 0;
+    return (relations_[label] & kSubject) != 0;
   };
-  const auto is_subject_label = [&](int16_t label) { return is_subject(relations_[label]); };
   const bool needs_subject = next.upos == "AUX" && feature(next.feats, "Person") == "3" &&
                              feature(next.feats, "Number") == "Sing" &&
                              to_lower(next.form) == next.form;
   if (!needs_subject) {
-    std::replace_if(labels, labels + end, is_subject_label, addressee_);
-  } else if (labels[end - 1] == addressee_ &&
-             std::none_of(labels, labels + words.size(), is_subject_label)) {
-    const auto subject = std::find_if(relations_.begin(), relations_.end(), is_subject);
-    if (subject != relations_.end())
-      labels[end - 1] = static_cast<int16_t>(subject - relations_.begin());
+    std::replace_if(labels, labels + end, is_subject, addressee_);
+  } else if (subject_ >= 0 && labels[end - 1] == addressee_ &&
+             std::none_of(labels, labels + words.size(), is_subject)) {
+    labels[end - 1] = subject_;
   }
 }
 

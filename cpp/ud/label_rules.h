@@ -72,7 +72,7 @@ class LabelRules {
 
   const Auxiliaries& auxiliaries_;
   Relations copula_;
-  int16_t addressee_ = -1;
+  int16_t addressee_ = -1, subject_ = -1;
   bool universal_;
   size_t width_;
   std::vector<Relations> relations_, forbidden_below_;
