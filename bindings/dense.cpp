@@ -1,6 +1,7 @@
 #include "bindings.h"
 #include "dense/word_keys.h"
 #include "train/dense/recurrence.h"
+#include "train/dense/row_quantization.h"
 
 namespace pydfs::bindings {
 namespace {
@@ -24,10 +25,25 @@ void check_sizes(const Recurrence& self, const Floats& weights, const Floats& ga
   }
 }
 
+py::tuple quantized_rows(const Floats& rows, const Floats& centres, const Floats& factors) {
+  if (rows.ndim() != 2 || rows.shape(1) != centres.size() || factors.size() != centres.size())
+    throw py::value_error("each column needs a centre and a factor");
+  py::array_t<uint8_t> levels({rows.shape(0), rows.shape(1)});
+  Floats steps({rows.shape(0), py::ssize_t{1}});
+  {
+    py::gil_scoped_release released;
+    quantize_rows({rows.data(), size_t(rows.size())}, {centres.data(), size_t(centres.size())},
+                  factors.data(), levels.mutable_data(), steps.mutable_data());
+  }
+  return py::make_tuple(levels, steps);
+}
+
 }  // namespace
 
 void register_dense(py::module_& module) {
   module.def("word_keys", keys_of);
+  module.def("quantize_rows", quantized_rows);
+  module.attr("ZERO_LEVEL") = kZeroLevel;
   py::class_<Recurrence>(module, "Recurrence")
       .def(py::init([](const std::vector<int64_t>& lengths, size_t width) {
         return Recurrence({lengths.data(), lengths.size()}, width);

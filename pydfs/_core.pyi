@@ -13,6 +13,7 @@ NOT_UTF8: str
 FORMAT_VERSION: int
 GROUP_KINDS: list[str]
 MAX_WHOLE_WORDS: int
+ZERO_LEVEL: int
 MAX_WORDS: int
 OFF: int
 PRIORITY_FEATURES: list[str]
@@ -346,6 +347,9 @@ def word_pair_slots(
     model: SparseModel, heads: NDArray[Any], modifiers: NDArray[Any], /
 ) -> NDArray[np.uint32]: ...
 def agenda(scores: NDArray[np.float64], single_root: bool, /) -> list[int]: ...
+def quantize_rows(
+    rows: _Floats, centres: _Floats, factors: _Floats, /
+) -> tuple[NDArray[np.uint8], _Floats]: ...
 def word_keys(words: list[tuple[str, str, str, str]]) -> NDArray[np.uint32]: ...
 def train_tokenizer(
     counts: WordCounts, sample: Sample, templates: str, schedule: Schedule, /

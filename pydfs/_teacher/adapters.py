@@ -26,7 +26,7 @@ class AdaptedLinear(nn.Module):
         self.up = nn.Parameter(torch.zeros(outputs, rank))
         self.centre, self.scale = nn.Buffer(torch.zeros(inputs)), nn.Buffer(torch.ones(inputs))
         self.uses_int8 = False
-        self._products: dict[str, Callable[[torch.Tensor], torch.Tensor]] = {}
+        self._products: dict[str, Callable[..., torch.Tensor]] = {}
         self._offset: torch.Tensor | None = None
 
     @torch.no_grad()
@@ -47,8 +47,7 @@ class AdaptedLinear(nn.Module):
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         if self._offset is None:
-            with torch.autocast(inputs.device.type, enabled=False):
-                self._offset = self.weight @ self.centre
+            self._offset = _exact_product(self.weight, self.centre)
         rows = inputs.flatten(0, -2)
         learns = self.training and self.up.requires_grad
         if learns and not self.uses_int8:
@@ -61,7 +60,7 @@ class AdaptedLinear(nn.Module):
                 rows, self.down, self.up, self.bias + self._offset, self
             )
         else:
-            result = self.product("merged")(self.smooth(rows)).add_(self.bias + self._offset)
+            result = self.product("merged")(rows, self.bias + self._offset)
         return torch.unflatten(result, 0, inputs.shape[:-1])
 
     def smooth(self, rows: torch.Tensor) -> torch.Tensor:
@@ -72,19 +71,26 @@ class AdaptedLinear(nn.Module):
         if "merged floats" not in self._products:
             with torch.autocast(self.weight.device.type, enabled=False):
                 change = self.up @ self.down / self.scale
-                weight, bias = self.weight + change, self.bias - change @ self.centre
+                weight, bias = self.weight + change, self.bias - _exact_product(change, self.centre)
             self._products["merged floats"] = lambda rows: nn.functional.linear(rows, weight, bias)
         return self._products["merged floats"]
 
     @torch.no_grad()
-    def product(self, name: str) -> Callable[[torch.Tensor], torch.Tensor]:
+    def product(self, name: str) -> Callable[..., torch.Tensor]:
         """Return the int8 product of the "forward" or "backward" pass, or the "merged" one."""
         if name not in self._products:
-            weight = self.weight.T if name == "backward" else self.weight * self.scale
-            if name == "merged":
-                weight = weight + self.up @ self.down
-            self._products[name] = Int8Product(weight)
+            if name == "backward":
+                product = Int8Product(self.weight.T)
+            else:
+                change = self.up @ self.down if name == "merged" else 0
+                product = Int8Product(self.weight * self.scale + change, self.centre, self.scale)
+            self._products[name] = product
         return self._products[name]
+
+
+def _exact_product(weight: torch.Tensor, centre: torch.Tensor) -> torch.Tensor:
+    """A matrix product may be rounded to bfloat16, which is too coarse for the large centres."""
+    return (weight * centre).sum(1)
 
 
 class _Int8Step(torch.autograd.Function):
@@ -103,7 +109,7 @@ class _Int8Step(torch.autograd.Function):
         narrow = smoothed @ down.T
         context.layer = layer
         context.save_for_backward(smoothed, narrow, down, up)
-        return layer.product("forward")(smoothed).add_(bias).addmm_(narrow, up.T)
+        return layer.product("forward")(rows, bias).addmm_(narrow, up.T)
 
     @staticmethod
     def backward(context: Any, *gradients: torch.Tensor) -> tuple[torch.Tensor | None, ...]:

@@ -31,6 +31,21 @@ def single_threaded() -> Iterator[int]:
         torch.set_num_threads(threads)
 
 
+@contextlib.contextmanager
+def fast_products(device: torch.device) -> Iterator[None]:
+    """On a CPU with bfloat16, round the factors of float32 products to it, which is faster.
+
+    The setting is the whole process's, so only training and labelling use it.
+    """
+    precision = torch.get_float32_matmul_precision()
+    if device.type == "cpu" and has_bfloat16(device):
+        torch.set_float32_matmul_precision("medium")
+    try:
+        yield
+    finally:
+        torch.set_float32_matmul_precision(precision)
+
+
 def has_bfloat16(device: torch.device) -> bool:
     """Only hardware support counts, because emulated bfloat16 is slower than float32."""
     if device.type == "cuda":

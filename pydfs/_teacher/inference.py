@@ -12,7 +12,7 @@ from pydfs._base.sentence import Sentence, with_words
 from pydfs._base.threads import map_in_order
 from pydfs._base.word import Word
 from pydfs._teacher.batch import Array, Batch, group_by_length
-from pydfs._teacher.devices import single_threaded
+from pydfs._teacher.devices import fast_products, single_threaded
 from pydfs._teacher.network import Network, Prediction
 from pydfs._teacher.vocabulary import OUTSIDE, Words
 
@@ -35,7 +35,7 @@ def predict(network: Network, sentences: Sequence[Words]) -> list[Prediction]:
             return network.predict(batch)
 
     # A batch for each core scales better than all cores in each product, and fixes the last bits.
-    with single_threaded() as threads:
+    with single_threaded() as threads, fast_products(network.device):
         found = itertools.chain(*map_in_order(run, batches, threads if is_on_cpu else 1))
     predictions = dict(zip(itertools.chain(*batches), found, strict=True))
     return [predictions[number] for number in range(len(sentences))]

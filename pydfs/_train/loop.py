@@ -12,6 +12,7 @@ import numpy as np
 import torch
 
 from pydfs._teacher.batch import Array, group_by_length
+from pydfs._teacher.devices import fast_products
 from pydfs._teacher.folder import read_tensors, write_tensors
 from pydfs._train.data import Dataset
 from pydfs._train.progress import Progress
@@ -81,7 +82,7 @@ def fit(task: Task, checkpoint: Path | None = None) -> None:
                     peak_rate = group.setdefault("initial_lr", group["lr"])
                     group["lr"] = peak_rate * min(done / _WARM_UP, 1) * (1 - done)
                 torch.manual_seed(seeds[state.step])
-                _step(task, task.loss(batches[state.step], state.epoch) / config.batch_size)
+                _step(task, batches[state.step], state.epoch)
                 state.step += 1
                 progress.advance()
         _finish_epoch(task, state)
@@ -99,11 +100,16 @@ def seconds_per_word(task: Task) -> float:
     task.network.train()
     for _ in range(2):
         start = time.perf_counter()
-        _step(task, task.loss(batch, 0))
+        _step(task, batch, 0)
     return (time.perf_counter() - start) / int(task.dataset.lengths(batch).sum())
 
 
-def _step(task: Task, loss: torch.Tensor) -> None:
+def _step(task: Task, sentences: Array, epoch: int) -> None:
+    with fast_products(next(task.network.parameters()).device):
+        _update(task, task.loss(sentences, epoch) / task.config.batch_size)
+
+
+def _update(task: Task, loss: torch.Tensor) -> None:
     task.network.zero_grad()
     torch.autograd.backward(loss)
     # Only embedding tables have sparse gradients, and AdaGrad already bounds their steps.

@@ -5,6 +5,8 @@ import itertools
 import numpy as np
 import pytest
 
+from pydfs import _core
+
 pytestmark = pytest.mark.neural
 
 
@@ -63,6 +65,20 @@ def test_int8_sums_are_exact_at_the_extremes():
     if has_int8(torch.device("cpu")):
         signs = torch.tensor([[1.0], [-1.0], [0.0]]).expand(-1, 3072)
         assert torch.allclose(Int8Product(signs)(signs.contiguous()), signs @ signs.T)
+
+
+@pytest.mark.parametrize("width", [1, 7, 96, 769])
+def test_the_core_rounds_each_smoothed_row_to_its_nearest_levels(width):
+    rng = np.random.default_rng(width)
+    rows, (centres, factors) = (rng.normal(size=(n, width)).astype(np.float32) for n in (9, 2))
+    rows *= np.logspace(-3, 3, 9, dtype=np.float32)[:, None]
+    rows[0] = centres
+    levels, steps = _core.quantize_rows(rows, centres, factors)
+    smoothed = (rows - centres) * factors
+    assert np.allclose(127 * steps[:, 0], abs(smoothed).max(1), atol=1e-20)
+    assert (abs((levels.astype(int) - _core.ZERO_LEVEL) * steps - smoothed) <= 0.501 * steps).all()
+    with pytest.raises(ValueError, match="each column"):
+        _core.quantize_rows(rows, centres[1:], factors[1:])
 
 
 def test_rounded_matrices_come_back_within_half_a_step(tmp_path):

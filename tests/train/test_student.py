@@ -253,6 +253,29 @@ def test_a_warm_start_keeps_pruned_blocks_pruned_and_new_ones_open(torch, pruned
     assert (own == 0).sum() == (theirs == 0).sum() > 0
 
 
+@pytest.mark.parametrize("rows", [(1,), (128,), (3, 50)])
+def test_products_in_bfloat16_are_close_to_the_plain_ones(torch, monkeypatch, rows):
+    from pydfs._teacher import devices
+    from pydfs._train.student.products import linear, sum_of_outer_products
+
+    def results():
+        output = linear(*inputs)
+        outer = sum_of_outer_products(direction.flatten(0, -2), inputs[0].flatten(0, -2))
+        return output, *torch.autograd.grad(output, inputs, direction), outer
+
+    torch.manual_seed(0)
+    inputs = [torch.randn(size, requires_grad=True) for size in ((*rows, 48), (20, 48), 20)]
+    direction = torch.randn(*rows, 20)
+    monkeypatch.setattr(devices, "has_bfloat16", lambda _: True)
+    with devices.fast_products(torch.device("cpu")):
+        rounded = results()
+    plain = results()
+    assert torch.equal(plain[0], torch.nn.functional.linear(*inputs))
+    assert not torch.equal(rounded[0], plain[0])
+    for found, wanted in zip(rounded, plain, strict=True):
+        assert (found - wanted).norm() < 0.01 * wanted.norm()
+
+
 def test_muon_takes_the_steps_of_pytorchs(torch):
     from pydfs._train.student.muon import Muon
 

@@ -7,6 +7,7 @@ import torch
 from torch import nn
 
 from pydfs import _core
+from pydfs._train.student.products import sum_of_outer_products
 from pydfs._train.student.quantization import (
     STATE_SCALE,
     QuantizedLinear,
@@ -84,4 +85,4 @@ class _CpuRecurrence(torch.autograd.Function):
         ctx.kernel.backward(ctx.weights, ctx.cells, gradient.numpy(), ctx.gates)
         gates, previous = torch.from_numpy(ctx.gates), torch.from_numpy(ctx.previous)
         directions = zip(gates.chunk(2, 1), previous.chunk(2, 1), strict=True)
-        return gates, torch.cat([own.T @ states for own, states in directions]), None
+        return gates, torch.cat([sum_of_outer_products(*both) for both in directions]), None

@@ -13,6 +13,7 @@ from torch import nn
 from pydfs._teacher.attributes import tag_attributes
 from pydfs._teacher.network import IMPOSSIBLE
 from pydfs._teacher.vocabulary import Tag, Vocabulary, coarse_tag, numbered
+from pydfs._train.student.products import linear
 from pydfs._train.student.quantization import QuantizedLinear
 
 # A tag with this share of its coarse tag's words is also an attribute of its own.
@@ -54,5 +55,5 @@ class Morphology(nn.Module):
         """Score the tags that belong to each word's coarse tag."""
         weights = self.sum_by_tag(self.output.quantized())
         bias = self.sum_by_tag(self.output.bias[:, None])[:, 0]
-        scores = nn.functional.linear(vectors, weights, bias)
+        scores = linear(vectors, weights, bias)
         return scores.masked_fill(self.coarse_of_tag != coarse[..., None], IMPOSSIBLE)

@@ -6,6 +6,8 @@ A value with the scale S is stored as the nearest integer to S times the value.
 import torch
 from torch import nn
 
+from pydfs._train.student.products import linear
+
 VECTOR_SCALE = 32  # The scale of embeddings and word vectors.
 STATE_SCALE = 128  # The scale of an LSTM's outputs.
 # AVX2 needs the sum of two products of a weight and an input to fit in 16 bits.
@@ -68,4 +70,4 @@ class QuantizedLinear(QuantizedMatrix):
         self.bias_scale = scale * input_scale
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        return nn.functional.linear(inputs, self.quantized(), self.bias)
+        return linear(inputs, self.quantized(), self.bias)
