@@ -25,7 +25,10 @@ from pydfs._train.teacher import TeacherTask, fit_into, unfinished_run
 _WORDS_TO_SEE, _MAX_EPOCHS = 200_000, 8
 _RATE_FACTOR = 0.7
 # The segmenter is used if it cuts so many of the treebank's words as the treebank does.
-_MIN_WORD_F1, _TRIAL_WORDS = 90, 2000
+_MIN_WORD_F1, _TRIAL_WORDS = 90, 5000
+_MIN_GAIN = (
+    0.5  # It doubles the time of labelling, so it must be clearly better than the tokenizer.
+)
 _log = logging.getLogger("pydfs")
 
 Resegment = Callable[[Sequence[RawSentence]], list[list[str]]]
@@ -93,7 +96,7 @@ def find_segmenter(
         for name in names
     )
     rival = word_f1(zip(forms, map(tokenize, texts), strict=True)) if tokenize else 0
-    if score < max(_MIN_WORD_F1, rival):
+    if score < max(_MIN_WORD_F1, rival + _MIN_GAIN):
         _log.info("the tokenizer cuts the raw text, as the teacher's word F1 is only %.1f", score)
         return None
     return lambda raw: segmenter.cut([spaced_text(*one) for one in raw], best, joins_spaces)
