@@ -5,6 +5,7 @@ import functools
 import hashlib
 import logging
 import lzma
+import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -39,7 +40,7 @@ from pydfs._train.treebank import read_sentences
 
 _WORDS, _SHIPPED_TEACHERS_WORDS = 10_000_000, 1_000_000
 _SENTENCES_IN_PART = 2000
-_TIMED_SENTENCES = 50  # for each thread
+_TIMED_WORDS = 600  # for each thread
 _log = logging.getLogger("pydfs")
 
 
@@ -162,9 +163,12 @@ def _announce(
 ) -> None:
     """Log how long each step should take, at the speeds that this machine has now."""
     words = sum(len(one.forms) for one in selected)
-    step = max(len(selected) // (_TIMED_SENTENCES * torch.get_num_threads()), 1)
-    sample = [sentence_from_columns(one.forms).words for one in selected[::step]]
-    inference.predict(teacher, sample[:1])  # The first call merges the adapters.
+    # Labelling batches sentences of one length, so a mixed sample would mostly time its padding.
+    typical = sum(len(one.forms) ** 2 for one in selected) / words
+    nearest = sorted(selected, key=lambda one: abs(len(one.forms) - typical))
+    count = math.ceil(_TIMED_WORDS * torch.get_num_threads() / typical)
+    sample = [sentence_from_columns(one.forms).words for one in nearest[:count]]
+    inference.predict(teacher, sample)  # The first call merges the adapters, and compiles kernels.
     start = time.perf_counter()
     inference.predict(teacher, sample)
     labelling = (time.perf_counter() - start) * words / sum(map(len, sample))
