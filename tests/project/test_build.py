@@ -11,7 +11,13 @@ from packaging.licenses import canonicalize_license_expression
 import pydfs
 from pydfs._models.registry import shipped_codes
 
-SPDX_IDS = {"CC BY-SA 4.0": "CC-BY-SA-4.0", "LGPL 2.1": "LGPL-2.1-only", "LGPL-LR": "LGPLLR"}
+SPDX_IDS = {
+    "CC BY-SA 4.0": "CC-BY-SA-4.0",
+    "LGPL 2.1": "LGPL-2.1-only",
+    "LGPL-LR": "LGPLLR",
+    "MPL 1.1": "MPL-1.1",
+    "ODbL 1.0": "ODbL-1.0",
+}
 SPDX_IDS |= {"ODbL 1.0": "ODbL-1.0", "MPL 1.1": "MPL-1.1"}
 
 
