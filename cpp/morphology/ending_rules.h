@@ -47,7 +47,9 @@ class EndingRules {
   // Throws ModelError.
   EndingRules(const Archive& archive, const std::string& section);
 
-  bool has(uint32_t key) const { return endings_.find(key) != 0; }
+  // One absent key in 500 finds another's value, but few of those values are this one.
+  static constexpr uint32_t kFlag = 1;
+  bool is_flagged(uint32_t key) const { return endings_.find(key) == kFlag; }
   // The packed choices for the longest ending that has any. An unknown tag has none.
   Span<const int32_t> choices(uint32_t tag_key, std::string_view form) const;
   // Returns false if there is no such rule, or if it does not fit.

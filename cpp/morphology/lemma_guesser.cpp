@@ -30,8 +30,9 @@ uint32_t LemmaGuesser::lemma_ending_key(std::string_view lemma, uint32_t upos, i
 LemmaGuesser::LemmaGuesser(const Archive& archive)
     : words_(archive),
       rules_(archive, "lemmas"),
-      has_uninflected_names_(archive.has("lemmas.lemma_endings") &&
-                             rules_.has(uninflected_key(coarse_tag_key({hash_text("PROPN")})))) {
+      has_uninflected_names_(
+          archive.has("lemmas.lemma_endings") &&
+          rules_.is_flagged(uninflected_key(coarse_tag_key({hash_text("PROPN")})))) {
   if (archive.has("lemmas.lemma_endings")) lemma_endings_.emplace(archive, "lemmas.lemma_endings");
   if (archive.has_section("dictionary")) dictionary_.emplace(archive);
   if (archive.has_section("morphemes")) segmenter_.emplace(archive);

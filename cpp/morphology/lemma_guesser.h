@@ -19,8 +19,8 @@ class LemmaGuesser {
  public:
   static constexpr int kMaxLemmaEnding = 3;  // letters
 
-  // The roots of "lemmas.endings". It also has `uninflected_key` of each tag whose words are nearly
-  // always their own lemmas.
+  // The roots of "lemmas.endings". It also flags `uninflected_key` of each tag whose words are
+  // nearly always their own lemmas.
   static uint32_t full_tag_key(const TagCode& tag) { return hash_pair(tag.tag, tag.feats); }
   static uint32_t coarse_tag_key(const TagCode& tag) { return hash_pair(tag.upos, 1); }
   static uint32_t uninflected_key(uint32_t tag_key) { return EndingRules::longer_key(tag_key, 0); }
@@ -32,7 +32,7 @@ class LemmaGuesser {
   explicit LemmaGuesser(const Archive& archive);
 
   bool is_uninflected(const TagCode& tag) const {
-    return rules_.has(uninflected_key(full_tag_key(tag)));
+    return rules_.is_flagged(uninflected_key(full_tag_key(tag)));
   }
   // Whether the language leaves its proper nouns nearly always as they are.
   bool has_uninflected_names() const { return has_uninflected_names_; }

@@ -179,6 +179,15 @@ def test_refining_takes_no_inflected_verb_for_an_infinitive(english, tmp_path, m
     assert (word.upos, word.lemma) == ("VERB", infinitive) and word.feats != INFINITIVE
 
 
+def test_only_the_flags_of_uninflected_tags_have_their_value_in_the_table_of_endings(tmp_path):
+    """An absent key can find another's value, so a common one would flag the wrong tags."""
+    words = [(f"{stem}er", stem, "NOUN", PLURAL) for stem in SEEN]
+    words += [(f"{stem}o", f"{stem}ar", "VERB", FINITE) for stem in SEEN]
+    words += [(stem, stem, "NOUN", SINGULAR) for stem in SEEN]
+    values = [slot & 0xFFFFF for slot in train(tmp_path, words).numbers("lemmas.endings")]
+    assert values.count(1) == 1 and len(set(values)) > 3
+
+
 def test_compounds_are_looked_up_by_their_last_part_and_marked(english, tmp_path):
     nouns, verbs = [f"{stem}ul" for stem in SEEN], [f"{stem}en" for stem in SEEN]
     words = [(noun, noun, "NOUN", SINGULAR) for noun in nouns]

@@ -141,10 +141,12 @@ void EndingLearner::grow(uint32_t key, const std::u32string& ending,
 
 void EndingLearner::learn() {
   const uint32_t none = number_of("\t\t");
-  choices_ = {EndingRules::Choice{none, 0, true}.pack()};  // so that no list is at 0
+  // No list may be at 0, which means an absent key, or be taken for a flag.
+  choices_.assign(EndingRules::kFlag + 1, EndingRules::Choice{none, 0, true}.pack());
   for (const auto& [key, types] : by_tag_) grow(key, {}, types, {});
   for (const auto& [key, counts] : unchanged_) {
-    if (counts.first >= kUninflected * counts.second) endings_.insert({counts.second, {key, 1}});
+    if (counts.first >= kUninflected * counts.second)
+      endings_.insert({SIZE_MAX, {key, EndingRules::kFlag}});  // first, so that none is lost
   }
 }
 
