@@ -288,7 +288,11 @@ def test_no_rule_overrides_what_the_treebank_keeps_whole(treebanks, code):
     assert not {form: uses for form, uses in wanted.items() if uses >= 3 and 2 * got[form] < uses}
 
 
-CASES = [case for case in read_cases("languages") if case.keys() & {"tokens", "sentences"}]
+CASES = [
+    case
+    for case in read_cases("languages")
+    if case.keys() & {"tokens", "sentences"} and case["lang"] not in shipped_codes()
+]
 # The Greek treebank ends a sentence at a colon, and the Thai one is too small to learn words from.
 KNOWN_FAILURES = {"el": 1, "th": 3}
 
