@@ -73,7 +73,6 @@ def _parse_texts(
     errors = [_decoding_error(text or b"") for text in texts]
     readable = [b"" if error else text or b"" for text, error in zip(texts, errors, strict=True)]
     documents = parser._engine.parse_texts(readable, [code or b"" for code in stated], None)
-    parser._report_languages(_core.words_by_language(documents))
     table = _core.WordTable()
     for document in documents:
         table.add(document, None, "")

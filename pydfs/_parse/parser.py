@@ -20,7 +20,7 @@ from pydfs._io.lexicon import Lexicon, read_user_lexicon
 from pydfs._io.output import open_atomically
 from pydfs._io.records import Text
 from pydfs._models.identity import model_id, shipped_id
-from pydfs._models.registry import find_model, is_auto, language_name, load_shipped, shipped_path
+from pydfs._models.registry import find_model, is_auto, load_shipped, shipped_path
 from pydfs._parse import language_choice as choice
 from pydfs._parse.sentence_languages import with_languages
 from pydfs._parse.settings import DEFAULT_MAX_LOSS, REFINEMENTS, Settings
@@ -48,7 +48,6 @@ class Parser:
         self._settings = settings = Settings(*_settings)
         self._teacher_threads = _teacher_threads
         self._by_language: dict[str, Parser] = {}
-        self._reported: set[str] = set()
         self._codes = choice.default_codes() if _model is None else []
         make_refiner = _refiner_maker(settings.refine, _teacher_threads)
         if _model is None:
@@ -78,7 +77,7 @@ class Parser:
         if self._settings.refine is None or threads == self._teacher_threads:
             return self
         parser = Parser(self._model, *self._settings, _teacher_threads=threads)
-        parser._language_check, parser._reported = self._language_check, self._reported
+        parser._language_check = self._language_check
         return parser
 
     def _for_input(self, text: str, kind: str, source: str, advice: str) -> "Parser":
@@ -99,15 +98,6 @@ class Parser:
         if self._model is not None:
             return [model_id(self._model)]
         return [shipped_id(code) for code in self._codes if used is None or code in used]
-
-    def _report_languages(self, languages: Iterable[str]) -> None:
-        """Say once for each language if its model cannot find the entities that are wanted."""
-        if self._model is not None or not self._settings.entities:
-            return
-        for code in {*languages} - self._reported - {_core.UNDETERMINED}:
-            self._reported.add(code)
-            if "entities" not in self._engine.model(code).archive.sections():
-                warn(f"the {language_name(code)} model has not learned named entities")
 
     def _map_batches(
         self,
@@ -178,7 +168,6 @@ class Parser:
         if self._model is None:
             words = _core.words_by_language([columns])
             self._refuse_foreign(text, "<text>", words)
-            self._report_languages(words)
             if _core.UNDETERMINED in words:
                 report_unparsed(sum(s.lang == _core.UNDETERMINED for s in document), "sentence")
         return document
@@ -246,9 +235,8 @@ class Parser:
         return Document(text, columns, self._text_tagsets)
 
     def _count_unparsed(self, parsed: list[_core.Columns]) -> int:
-        """Count the records that no model fitted, and report on the languages of the others."""
+        """Count the records that no model fitted."""
         languages = _core.words_by_language(parsed) if self._model is None else {}
-        self._report_languages(languages)
         if _core.UNDETERMINED not in languages:
             return 0
         return sum(len(one) > 0 and one.language(0) == _core.UNDETERMINED for one in parsed)
@@ -281,7 +269,6 @@ class Parser:
         if language == _core.UNDETERMINED:
             text = " ".join(word.form for word in sentence)
             self._refuse_foreign(text, sentence._source, {language: len(sentence)})
-        self._report_languages(filter(None, [language]))
         return self._parse_sentences([(sentence, language)], tagsets)[0]
 
     def parse_all(
@@ -297,7 +284,6 @@ class Parser:
         return self._map_batches(Parser._parse_batch, items, _sentence_size, thread_count(threads))
 
     def _parse_batch(self, batch: list[tuple[Sentence, str]]) -> Iterable[Sentence]:
-        self._report_languages(language for _, language in batch if language)
         tagsets = self._sentence_tagsets
         try:
             return self._parse_sentences(batch, tagsets)

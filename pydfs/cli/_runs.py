@@ -119,7 +119,6 @@ class Output:
         finally:
             self._sink.model_ids = parser._model_ids(self._languages)
             self._meter.languages |= self._languages
-            parser._report_languages(self._languages)
         self._meter.totals.update(totals)
         if totals["unparsed_texts"]:
             self._meter.unparsed[_unit_of(source)] += totals["unparsed_texts"]

@@ -263,7 +263,9 @@ def test_a_pattern_about_entities_runs_the_recognizer(tmp_path, english):
         assert "[Boston]" in search("{misc:{NE:B-LOC}}", *inputs, stdin=MARY.encode())
         counts = search("{upos:PROPN}=w", "--count", "w.ner", *inputs, stdin=MARY.encode())
         assert counts == "1\tLOC\n1\tPER\n"
-    refused = run("search", "{ner:PER}", "-m", "de", stdin=b"Maria lacht.", status=2)
+    refused = run(
+        "search", "{ner:PER}", "-m", DATA / "format-2.sparse.pydfs", stdin=b"Maria lacht.", status=2
+    )
     assert b"needs named entities" in refused.stderr
 
 

@@ -1,6 +1,5 @@
 """Language files, model cards and model ids."""
 
-import dataclasses
 import json
 import pickle
 import re
@@ -16,7 +15,6 @@ from pydfs._models.archives import as_archive
 from pydfs._models.card import inherited_credits, read_card
 from pydfs._models.languages import (
     FOLDER,
-    LexiconRecipe,
     language_codes,
     load_language,
     read_language,
@@ -56,8 +54,6 @@ def test_a_language_file_uses_only_free_data_and_no_test_file(code):
 @pytest.mark.parametrize("code", CODES)
 def test_a_shipped_card_agrees_with_its_language_file(code):
     language, card = load_language(code), read_card(pydfs.load(code)._archive)
-    if not card.lexicon:  # A model that was built without the lexicon owes it no credit.
-        language = dataclasses.replace(language, lexicon=LexiconRecipe())
     assert card.licence == cards.licence_of(language)
     assert card.published_las == language.card.published_las
     assert 0 <= card.test_las - language.floors["las"] < 0.5
@@ -102,12 +98,8 @@ def test_info_fits_a_screen_and_the_credits_are_whole_on_request(capsys, code):
     shown = set(re.findall(r"\w+", info(capsys, code, "--credits")))
     described = json.loads(info(capsys, code, "--json"))
     assert described["weak_spots"] in unwrapped(" ".join(lines))
-    if stored["credit"] is None:  # The card is structured, and the paragraphs are made from it.
-        credited = " ".join(f"{c['source']} {c['makers'] or ''}" for c in stored["credits"])
-        del stored["credit"], stored["notes"]
-    else:
-        credited = stored["credit"].replace("before that, ", "")
-        assert stored["notes"].endswith(f"{described['weak_spots']} {described['licence_notes']}")
+    credited = " ".join(f"{c['source']} {c['makers'] or ''}" for c in stored["credits"])
+    del stored["credit"], stored["notes"]  # The paragraphs are made from the other keys.
     assert set() < set(re.findall(r"\w+", credited)) <= shown
     assert {key: described[key] for key in stored} == stored
 
@@ -116,6 +108,27 @@ def with_stored_card(card):
     model = pydfs.load(DATA / "format-2.sparse.pydfs")._archive
     stored = json.loads(model.text("card")) | card
     return pydfs.Parser(model | as_archive({"card": json.dumps(stored).encode()}))
+
+
+def test_the_prose_card_of_a_model_that_an_earlier_release_shipped_gets_its_keys():
+    credit = (
+        "Licence: CC BY-SA 4.0 and LGPL-LR. Treebanks: UD French-Sequoia 2.16 (LGPL-LR), by "
+        "Candito and Seddah. Encoder: XLM-RoBERTa base (MIT), by Conneau and others."
+    )
+    notes = (
+        "From raw text, its LAS on the treebank's test file is 90.5. Published figures, on other "
+        "releases: 82.1 by UDPipe 1 and 91.6 by Stanza. It learned from model-labelled text too. "
+        "Little is informal. Sequoia is under the LGPL for Linguistic Resources."
+    )
+    card = with_stored_card({"credit": credit, "notes": notes}).info()
+    assert (card["licence"], card["test_las"]) == ("CC BY-SA 4.0 and LGPL-LR", 90.5)
+    assert card["published_las"] == {"UDPipe 1": 82.1, "Stanza": 91.6}
+    assert card["weak_spots"] == "Little is informal."
+    assert card["licence_notes"] == "Sequoia is under the LGPL for Linguistic Resources."
+    assert [(one["role"], one["source"], one["makers"]) for one in card["credits"]] == [
+        ("Treebanks", "UD French-Sequoia 2.16", "Candito and Seddah"),
+        ("Encoder", "XLM-RoBERTa base", "Conneau and others"),
+    ]
 
 
 def test_a_users_own_credit_and_notes_are_shown(tmp_path, capsys):

@@ -244,15 +244,21 @@ def test_a_search_refuses_only_what_no_shipped_model_gives(tmp_path, auto):
     assert {s.lang for s in auto(text) if s.triples} == {"en", "de"}
 
 
-def test_a_model_without_entities_says_so_once(caplog):
-    parser = pydfs.load(entities=True)
-    with caplog.at_level(logging.WARNING):
-        documents = [
-            *parser.pipe(["We met Anna Berg in London.", TEXTS["de"]]),
-            parser(TEXTS["de"]),
-        ]
-    assert [len(document.sentences[0].entities) for document in documents] == [2, 0, 0]
-    assert caplog.messages == ["pydfs: the German model has not learned named entities"]
+@pytest.mark.parametrize("code", shipped_codes())
+def test_every_shipped_model_has_entities(code):
+    """With the language chosen for each text, nothing else would say that one lacks them."""
+    assert pydfs.languages()[code]["entities"]
+
+
+def test_each_language_of_a_mixed_input_gets_its_entities():
+    texts = [
+        "We met Anna Berg in London.",
+        "Wir haben Anna Berg gestern in München getroffen.",
+        "Ayer vimos a Ana López en Sevilla con sus hijos.",
+        "Вчера мы встретили Анну Петрову в Москве.",
+    ]
+    for document in pydfs.load(entities=True).pipe(texts):
+        assert [span.label for span in document.sentences[0].entities] == ["PER", "LOC"]
 
 
 def test_pickles_keep_the_languages_and_hold_no_model(auto):
