@@ -26,9 +26,8 @@ _WORDS_TO_SEE, _MAX_EPOCHS = 200_000, 8
 _RATE_FACTOR = 0.7
 # The segmenter is used if it cuts so many of the treebank's words as the treebank does.
 _MIN_WORD_F1, _TRIAL_WORDS = 90, 5000
-_MIN_GAIN = (
-    0.5  # It doubles the time of labelling, so it must be clearly better than the tokenizer.
-)
+# It doubles the time of labelling, so it must be clearly better than the tokenizer.
+_MIN_GAIN = 0.5
 _log = logging.getLogger("pydfs")
 
 Resegment = Callable[[Sequence[RawSentence]], list[list[str]]]
