@@ -14,7 +14,6 @@ constexpr size_t kPairsAtOnce = 96;  // so that a panel of the right factor stay
 constexpr uint32_t kHighHalf = 0xFFFF0000;
 
 constexpr float kLargestInteger = 3300;  // The products of so many pairs of them fit 32 bits.
-constexpr float kRounder = 3 << 22;      // Adding it leaves an integer in a float's low bits.
 
 uint32_t as_integer_pair(float first, float second) {
   first += kRounder, second += kRounder;

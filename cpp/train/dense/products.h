@@ -13,6 +13,8 @@ namespace pydfs {
 
 constexpr size_t kProductRows = 8, kProductColumns = 32;  // A product is written in such tiles.
 
+constexpr float kRounder = 3 << 22;  // Adding it leaves the nearest integer in a float's low bits.
+
 constexpr size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
 // Lines of floats: the rows of a left factor, or the columns of a right one.

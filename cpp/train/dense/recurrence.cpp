@@ -7,8 +7,7 @@
 namespace pydfs {
 namespace {
 
-constexpr float kStateOne = 128,
-                kFractionDropper = 3 << 22;  // Adding that drops a float's fraction.
+constexpr float kStateOne = 128;
 
 // These are the parser's polynomials, so that training sees the same approximation errors.
 float approximate_tanh(float value) {
@@ -32,7 +31,7 @@ void step_forward(size_t width, const float* __restrict sums, const float* __res
     outputs[at] = gate(outputs[at] + sums[2 * width + at]);
     cells[at] = values[at] + forgets[at] * (last_cells[at] - values[at]);
     const float state = outputs[at] * cell_tanh(cells[at]) * kStateOne;
-    states[at] = (state + kFractionDropper - kFractionDropper) * (1 / kStateOne);
+    states[at] = (state + kRounder - kRounder) * (1 / kStateOne);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/simd.h"
+#include "train/dense/products.h"
 
 namespace pydfs {
 namespace {
@@ -21,8 +22,7 @@ float quantize_row(size_t width, const float* __restrict row, const float* __res
   const float step = std::max(load<float>(&largest), kSmallestRange) / kLargestLevel;
   const float inverse = 1 / step;
   for (size_t at = 0; at < width; ++at) {
-    // Adding 3 << 22 leaves the nearest integer in a float's low bits.
-    const float level = smoothed[at] * inverse + float((3 << 22) + kZeroLevel);
+    const float level = smoothed[at] * inverse + (kRounder + kZeroLevel);
     levels[at] = uint8_t(load<uint32_t>(&level));
   }
   return step;
