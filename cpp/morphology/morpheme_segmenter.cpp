@@ -9,21 +9,6 @@ namespace {
 // Of a piece that is not the whole word, in letters.
 constexpr size_t kMaxPieceLetters = 12;
 
-struct Letter {
-  uint32_t code = 0, kind = 0;
-};
-
-Letter letter_at(std::string_view text, size_t at) {
-  if (at >= text.size()) return {};
-  const CharInfo one = next_char(text, at);
-  return {one.kind == CharClass::kDigit ? uint32_t{'0'} : one.lower,
-          static_cast<uint32_t>(one.kind)};
-}
-
-Letter letter_before(std::string_view text, size_t end) {
-  return end == 0 ? Letter{} : letter_at(text, previous_char(text, end));
-}
-
 bool has_morpheme(std::string_view lemma, uint32_t atom) {
   while (!lemma.empty()) {
     if (form_atom(take_morpheme(lemma)) == atom) return true;
@@ -50,7 +35,18 @@ MorphemeSegmenter::MorphemeSegmenter(const Archive& archive)
     const std::string_view letters = take_until(line, '\t'), morphemes = take_until(line, '\t');
     const int rank = to_number(line);
     valid &= !letters.empty() && !morphemes.empty() && rank >= 0;
-    rules_[letters].push_back({morphemes, static_cast<uint32_t>(rank)});
+    if (!valid) break;
+    std::string_view rest = morphemes;
+    const std::string_view stem_end = take_morpheme(rest);
+    Rule rule{morphemes,
+              stem_end,
+              static_cast<uint32_t>(rank),
+              hash_text(morphemes),
+              static_cast<uint32_t>(count_chars(stem_end)),
+              std::nullopt};
+    const size_t mark = rest.rfind('+');
+    if (!rest.empty()) rule.last = form_atom(rest.substr(mark == rest.npos ? 0 : mark + 1));
+    rules_[letters].push_back(rule);
   }
   check_model(valid, "its rules for morphemes cannot be read");
 }
@@ -60,31 +56,116 @@ MorphemeSegmenter::TagParts MorphemeSegmenter::parts_of(const TagCode& tag) cons
   return {tag.upos, parts >> 15, parts & 0x7FFF};
 }
 
-void MorphemeSegmenter::describe(Piece& piece, std::string_view form, TagParts tag,
-                                 uint32_t rule_rank, std::string_view own_lemma) const {
-  std::string_view rest = piece.rewritten;
-  const std::string_view stem_end = take_morpheme(rest);
-  FormHash hash;
-  hash.add(piece.copied), hash.add(stem_end);
-  const uint32_t stem = hash.atom(),
-                 rule = piece.rewritten.empty() ? 0 : hash_text(piece.rewritten);
-  const auto size =
-      static_cast<uint32_t>(std::min<size_t>(count_chars(piece.copied) + count_chars(stem_end), 6));
-  const bool is_first = piece.start == 0, is_last = piece.end == form.size();
-  const uint32_t place = is_first | is_last << 1 | (rule != 0) << 2, shape = size << 3 | place;
+// Lists one word's pieces. Places here count letters, not bytes.
+class MorphemeSegmenter::LatticeBuilder {
+ public:
+  LatticeBuilder(const MorphemeSegmenter& model, std::string_view form, TagParts tag,
+                 std::string_view own_lemma)
+      : model_(model), form_(form), tag_(tag), own_lemma_(own_lemma) {}
 
-  const MorphemeCounts counts{counts_.find(stem)};
+  std::vector<Piece> build() && {
+    if (!read_letters()) return {};
+    pieces_.reserve(6 * size_);
+    find_rules();
+    for (size_t first = 0; first < size_; ++first) add_pieces_from(first);
+    return std::move(pieces_);
+  }
+
+ private:
+  struct Letter {
+    uint32_t code = 0, kind = 0;
+  };
+  struct Match {
+    size_t first, end;
+    const std::vector<Rule>* rules;
+  };
+
+  std::string_view slice(size_t first, size_t end) const {
+    return form_.substr(starts_[first], starts_[end] - starts_[first]);
+  }
+  bool read_letters();
+  void find_rules();
+  void add_pieces_from(size_t first);
+  void add(size_t first, size_t middle, size_t end, const Rule& rule, uint32_t stem,
+           MorphemeCounts counts);
+
+  const MorphemeSegmenter& model_;
+  std::string_view form_;
+  TagParts tag_;
+  std::string_view own_lemma_;
+  size_t size_ = 0, match_count_ = 0;
+  std::array<size_t, kMaxLetters + 1> starts_;
+  std::array<Letter, kMaxLetters + 2> letters_;  // with a blank on each side
+  std::array<Match, kMaxLetters * kMaxRuleLetters> matches_;
+  std::vector<Piece> pieces_;
+};
+
+bool MorphemeSegmenter::LatticeBuilder::read_letters() {
+  starts_[0] = 0;
+  for (size_t at = 0; at < form_.size(); starts_[size_] = at) {
+    if (size_ == kMaxLetters) return false;
+    const CharInfo one = next_char(form_, at);
+    letters_[++size_] = {one.kind == CharClass::kDigit ? uint32_t{'0'} : one.lower,
+                         static_cast<uint32_t>(one.kind)};
+  }
+  return true;
+}
+
+void MorphemeSegmenter::LatticeBuilder::find_rules() {
+  for (size_t first = 0; first < size_; ++first) {
+    for (size_t end = first + 1; end <= std::min(size_, first + kMaxRuleLetters); ++end) {
+      const auto found = model_.rules_.find(slice(first, end));
+      if (found != model_.rules_.end()) matches_[match_count_++] = {first, end, &found->second};
+    }
+  }
+}
+
+void MorphemeSegmenter::LatticeBuilder::add_pieces_from(size_t first) {
+  // An unknown morpheme nearly always starts the word, or follows a change of script.
+  const bool may_be_new = letters_[first].kind != letters_[first + 1].kind;
+  std::array<FormHash, kMaxLetters + 1> copied;  // by where the copied letters end
+  for (size_t end = first + 1; end <= size_; ++end) {
+    copied[end] = copied[end - 1];
+    copied[end].add(slice(end - 1, end));
+    if (end - first > kMaxPieceLetters && end - first < size_) continue;
+    const MorphemeCounts counts{model_.counts_.find(copied[end].atom())};
+    if (may_be_new || counts.bits != 0 || end == first + 1)
+      add(first, end, end, {}, copied[end].atom(), counts);
+  }
+  for (const Match& match : Span<const Match>(matches_.data(), match_count_)) {
+    if (match.first < first || match.end - first > kMaxPieceLetters) continue;
+    for (const Rule& rule : *match.rules) {
+      FormHash stem = copied[match.first];
+      stem.add(rule.stem_end);
+      const MorphemeCounts counts{model_.counts_.find(stem.atom())};
+      // A rule that goes on from copied letters must end a known morpheme.
+      if (match.first == first || counts.bits != 0)
+        add(first, match.first, match.end, rule, stem.atom(), counts);
+    }
+  }
+}
+
+void MorphemeSegmenter::LatticeBuilder::add(size_t start, size_t middle, size_t end,
+                                            const Rule& rewriting, uint32_t stem,
+                                            MorphemeCounts counts) {
+  const TagParts tag = tag_;
+  const uint32_t rule = rewriting.atom;
+  const uint32_t size =
+      std::min(static_cast<uint32_t>(middle - start) + rewriting.stem_letters, 6u);
+  const bool is_first = start == 0, is_last = end == size_;
+  const uint32_t place = is_first | is_last << 1 | (rule != 0) << 2, shape = size << 3 | place;
   const uint32_t listed = counts[MorphemeCounts::kListed];
-  const uint32_t types = counts[MorphemeCounts::kTreebankTypes] - has_morpheme(own_lemma, stem);
+  const uint32_t types = counts[MorphemeCounts::kTreebankTypes] - has_morpheme(own_lemma_, stem);
   const uint32_t seen = (types > 0) + (types > 1) + (types > 3) + (types > 9);
   const uint32_t in_place =
       counts[is_first ? MorphemeCounts::kListedFirst : MorphemeCounts::kListedLast];
-  const Letter before = letter_before(form, piece.start), first = letter_at(form, piece.start);
-  const Letter last = letter_before(form, piece.end), after = letter_at(form, piece.end);
+  const Letter before = letters_[start], first = letters_[start + 1];
+  const Letter last = letters_[end], after = letters_[end + 1];
   const uint32_t edge_tag = is_last ? tag.last : is_first ? tag.first : 0;
-  const size_t mark = rest.rfind('+');
-  piece.last = rest.empty() ? stem : form_atom(rest.substr(mark == rest.npos ? 0 : mark + 1));
-  piece.first = stem;
+  Piece& piece = pieces_.emplace_back();
+  piece.start = starts_[start], piece.end = starts_[end];
+  piece.copied = slice(start, middle), piece.rewritten = rewriting.morphemes;
+  piece.first = stem, piece.last = rewriting.last.value_or(stem);
   const uint32_t kinds = ((before.kind << 3 | first.kind) << 3 | last.kind) << 3 | after.kind;
   piece.features = {
       stem,
@@ -105,8 +186,8 @@ void MorphemeSegmenter::describe(Piece& piece, std::string_view form, TagParts t
       hash_pair(before.code, shape),
       hash_pair(rule, place) + piece.copied.empty(),
       hash_pair(rule, after.code) + 2 * (rule == 0) * last.code * is_last,
-      hash_pair(rule_rank << 8 | (listed + 2) / 3, tag.upos),
-      hash_pair(shape, static_cast<uint32_t>(form.size())) + (listed > 0)};
+      hash_pair(rewriting.rank << 8 | (listed + 2) / 3, tag.upos),
+      hash_pair(shape, static_cast<uint32_t>(form_.size())) + (listed > 0)};
   for (uint32_t at = 0; at < piece.features.size(); ++at)
     piece.features[at] = hash_pair(piece.features[at], ~at);
 }
@@ -114,47 +195,7 @@ void MorphemeSegmenter::describe(Piece& piece, std::string_view form, TagParts t
 std::vector<MorphemeSegmenter::Piece> MorphemeSegmenter::lattice(std::string_view form,
                                                                  TagParts tag,
                                                                  std::string_view own_lemma) const {
-  std::vector<size_t> starts{0};
-  for (size_t at = 0; at < form.size(); starts.push_back(at)) next_char(form, at);
-  const size_t letters = starts.size() - 1;
-  std::vector<Piece> pieces;
-  if (letters > kMaxLetters) return pieces;
-  const auto slice = [&](size_t first, size_t end) {
-    return form.substr(starts[first], starts[end] - starts[first]);
-  };
-  struct Match {
-    size_t first, end;
-    const std::vector<Rule>* rules;
-  };
-  std::vector<Match> matches;
-  for (size_t first = 0; first < letters; ++first) {
-    for (size_t end = first + 1; end <= std::min(letters, first + kMaxRuleLetters); ++end) {
-      const auto found = rules_.find(slice(first, end));
-      if (found != rules_.end()) matches.push_back({first, end, &found->second});
-    }
-  }
-  pieces.reserve(8 * letters);
-  const auto add = [&](size_t first, size_t middle, size_t end, Rule rule) {
-    pieces.push_back({starts[first], starts[end], slice(first, middle), rule.morphemes, 0, 0, {}});
-    describe(pieces.back(), form, tag, rule.rank, own_lemma);
-  };
-  for (size_t first = 0; first < letters; ++first) {
-    for (size_t end = first + 1; end <= letters; ++end) {
-      if (end - first <= kMaxPieceLetters || end - first == letters) add(first, end, end, {});
-    }
-    for (const Match& match : matches) {
-      if (match.first < first || match.end - first > kMaxPieceLetters) continue;
-      for (const Rule& rule : *match.rules) {
-        // A rule that goes on from copied letters must end a known morpheme.
-        std::string_view rest = rule.morphemes;
-        FormHash stem;
-        stem.add(slice(first, match.first)), stem.add(take_morpheme(rest));
-        if (match.first == first || counts_.find(stem.atom()) != 0)
-          add(first, match.first, match.end, rule);
-      }
-    }
-  }
-  return pieces;
+  return LatticeBuilder(*this, form, tag, own_lemma).build();
 }
 
 bool MorphemeSegmenter::segment(std::string_view form, const TagCode& tag,

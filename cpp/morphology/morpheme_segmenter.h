@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -67,11 +68,12 @@ class MorphemeSegmenter {
 
  private:
   struct Rule {
-    std::string_view morphemes;
-    uint32_t rank;  // of its frequency
+    std::string_view morphemes, stem_end;  // The first morpheme ends the letters that are copied.
+    uint32_t rank;                         // of its frequency
+    uint32_t atom, stem_letters;
+    std::optional<uint32_t> last;  // the atom of the last morpheme, if there are several
   };
-  void describe(Piece& piece, std::string_view form, TagParts tag, uint32_t rule_rank,
-                std::string_view own_lemma) const;
+  class LatticeBuilder;
 
   std::unordered_map<std::string_view, std::vector<Rule>>
       rules_;  // by the letters that they rewrite
