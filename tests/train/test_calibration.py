@@ -1,5 +1,7 @@
 """The search for thresholds, and the shortcuts that it chooses among."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from helpers import DATA, invent_treebank
@@ -8,7 +10,7 @@ import pydfs
 from pydfs import _core
 from pydfs._models.archives import with_arrays, with_card
 from pydfs._models.card import ModelCard
-from pydfs._train.calibration.dense import tune_dense
+from pydfs._train.calibration.dense import estimate_loss, tune_dense
 from pydfs._train.calibration.measurement import measure, thresholds
 from pydfs._train.calibration.search import dynamic_space, search, winner_space
 from pydfs._train.job import Job
@@ -83,6 +85,25 @@ def recalibrate(parser, gold_file, model_labelled_file=None):
 def write(path, sentences):
     path.write_text("".join(sentence.to_conllu() for sentence in sentences), "utf-8")
     return path
+
+
+def loss_of(words, broken, mended, still_wrong):
+    """Estimate the loss of a setting that changes so many heads in each of three ways."""
+    counts = [broken, mended, still_wrong, words - broken - mended - still_wrong]
+    before, after, heads = (
+        np.repeat(values, counts) for values in ([1, 0, 0, 1], [0, 1, 0, 1], [1, 1, 1, 0])
+    )
+    return estimate_loss(
+        SimpleNamespace(heads=heads * 0, right_heads=before),
+        SimpleNamespace(heads=heads, right_heads=after),
+    )
+
+
+def test_a_small_sample_allows_a_few_harmless_changes_but_hides_no_measured_loss():
+    assert 0 < loss_of(2500, 7, 6, 4) < 0.2
+    assert loss_of(2500, 17, 0, 0) >= 100 * 17 / 2500
+    # That many changes cancel out in a small sample is luck, but in a large one it is evidence.
+    assert loss_of(2500, 30, 30, 15) > 0.5 > 0.1 > loss_of(250_000, 3000, 3000, 1500)
 
 
 def test_a_dense_models_losses_come_from_gold_trees(tmp_path, test_file):

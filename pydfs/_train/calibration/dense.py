@@ -4,6 +4,7 @@ The search for thresholds only compares the model with itself, so it runs on mod
 of which there is plenty. The loss of each setting is then measured on gold trees alone.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from pydfs import _core
 from pydfs._train.calibration import loss_curves
-from pydfs._train.calibration.measurement import Trial, loss_bound, measure, thresholds
+from pydfs._train.calibration.measurement import Outcome, Trial, measure, thresholds
 from pydfs._train.calibration.search import SearchSpace, search, winner_space
 from pydfs._train.calibration.tuner import Tuner
 from pydfs._train.calibration.winners import train_winners
@@ -22,6 +23,9 @@ _MARGINS = (7, 6, 5, 4.5, 4, 3.6, 3.3, 3, 2.6, 2.2, 1.8, 1.4, 1, 0.7, 0.4, 0)  #
 _TAG_SHARE = 0.6  # The margin for tags is this share of the first layer's margin for arcs.
 _ALPHAS = (-0.3, 0.1, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9)
 _PART_COST = 1000  # Handling one arc takes as long as this many multiplications.
+# In the shipped models, a changed head costs 0.15 of a right one where 1% of heads change, and
+# more as more of them do. Models differ from that by about 0.1, as a sample of 100 changes would.
+_HARM_SLOPE, _MAX_USUAL_HARM, _PRIOR_CHANGES = 15, 0.4, 100
 # These thresholds stay fixed under the selections "winners" and "vine".
 BASELINES: dict[str, Any] = {"label": 2, "dictionary": 2}
 
@@ -74,11 +78,24 @@ def _measure_losses(
     yield loss_curves.Point(0.0, thresholds(stages), baselines[-1])
     for settings in candidates:
         outcomes = [measure(trials, settings) for trials in conditions]
-        loss = max(
-            loss_bound(baseline.right_heads, outcome.right_heads)
-            for baseline, outcome in zip(baselines, outcomes, strict=True)
-        )
+        loss = max(map(estimate_loss, baselines, outcomes))
         yield loss_curves.Point(loss, settings, outcomes[-1])
+
+
+def estimate_loss(baseline: Outcome, outcome: Outcome) -> float:
+    """Return the points of UAS lost, plus one standard error.
+
+    The loss is the number of changed heads times the net harm of a change. A few thousand words
+    measure the first well and the second badly, so the harm is smoothed towards its usual value.
+    """
+    words = max(len(baseline.heads), 1)
+    changed = int((baseline.heads != outcome.heads).sum()) + 1
+    lost = int((baseline.right_heads - outcome.right_heads).sum())
+    usual_harm = min(_HARM_SLOPE * changed / words, _MAX_USUAL_HARM)
+    evidence = changed + _PRIOR_CHANGES
+    harm = max(lost + _PRIOR_CHANGES * usual_harm, 0) / evidence + 1 / math.sqrt(evidence)
+    # A model that loses more than is usual must not hide behind the prior.
+    return 100 * max(changed * harm, lost) / words
 
 
 def _candidate_settings(selection: str, trials: list[Trial]) -> Iterable[_core.Thresholds]:
