@@ -49,6 +49,7 @@ class DataRecipe:
     hold_out: int = 0  # If not 0, train on `divided` too, and hold out one part in this many.
     divided: str = "dev"
     xpos: bool = True  # False where the gold files use different XPOS tag sets.
+    strip_lemmas: str = ""  # A regular expression for marks that gold lemmas should not have.
     entities: bool = False
     timing_words: int = 0  # This many words of raw text are set aside for speed benchmarks.
     lexicons: tuple[str, ...] = ()  # Paths within the data folder.

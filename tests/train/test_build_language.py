@@ -5,6 +5,7 @@ from helpers import invent_treebank, is_tree, to_conllu, tokens_of
 from language_build import data
 
 import pydfs
+from pydfs._models.languages import load_language
 
 
 @pytest.fixture
@@ -75,6 +76,29 @@ def test_nothing_from_the_test_file_or_the_held_out_part_is_learned(tmp_path):
     train, held = (set(pydfs.read_conllu(tmp_path / f"{x}.conllu")) for x in ("train", "dev"))
     assert train | held == set(dev) - set(dev[::7])
     assert not train & held and 3 * len(held) < len(train) < 5 * len(held)
+
+
+@pytest.mark.parametrize(
+    ("code", "form", "lemma", "expected"),
+    [
+        ("it", ",", "[PUNCT]", ","),
+        ("tr", "yüzü", "yüz(II)", "yüz"),
+        ("tr", "yüzü", "yüz", "yüz"),
+        ("tr", "yüzü", "_", None),
+    ],
+)
+def test_a_treebanks_marks_are_removed_from_its_lemmas(tmp_path, code, form, lemma, expected):
+    language = load_language(code)
+    recipe = dataclasses.replace(language.data, extra=(), hold_out=0)
+    folder = tmp_path / "ud" / recipe.treebank
+    folder.mkdir(parents=True)
+    for part in ("train", "dev", "test"):
+        (folder / f"{part}.conllu").write_text(
+            f"1\t{form}\t{lemma}\tX\t_\t_\t0\troot\t_\t_\n\n", "utf-8"
+        )
+    data.write_gold(tmp_path, dataclasses.replace(language, data=recipe), tmp_path)
+    (sentence,) = pydfs.read_conllu(tmp_path / "train.conllu")
+    assert sentence[0].lemma == expected
 
 
 def test_the_timing_text_is_set_aside_evenly(tmp_path):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -116,11 +117,11 @@ def key_of(sentence: Sentence) -> str:
 
 def _tidy(sentence: Sentence, language: Language) -> Sentence:
     recipe, validator = language.data, language.validator
-    if recipe.xpos and not validator.obsolete_features and "[PUNCT]" not in sentence.to_conllu():
+    if recipe.xpos and not validator.obsolete_features and not recipe.strip_lemmas:
         return sentence
     words = (
         word._replace(
-            lemma=word.form if word.lemma == "[PUNCT]" else word.lemma,  # MarkIT has this.
+            lemma=word.lemma and (re.sub(recipe.strip_lemmas, "", word.lemma) or word.form),
             xpos=word.xpos if recipe.xpos else None,
             feats=validator.current_feats(word.upos, word.feats),
         )
