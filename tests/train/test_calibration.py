@@ -87,7 +87,7 @@ def write(path, sentences):
     return path
 
 
-def loss_of(words, broken, mended, still_wrong):
+def loss_of(words, broken, mended, still_wrong, changes_in_text=()):
     """Estimate the loss of a setting that changes so many heads in each of three ways."""
     counts = [broken, mended, still_wrong, words - broken - mended - still_wrong]
     before, after, heads = (
@@ -96,6 +96,7 @@ def loss_of(words, broken, mended, still_wrong):
     return estimate_loss(
         SimpleNamespace(heads=heads * 0, right_heads=before),
         SimpleNamespace(heads=heads, right_heads=after),
+        np.array(changes_in_text, bool),
     )
 
 
@@ -104,6 +105,12 @@ def test_a_small_sample_allows_a_few_harmless_changes_but_hides_no_measured_loss
     assert loss_of(2500, 17, 0, 0) >= 100 * 17 / 2500
     # That many changes cancel out in a small sample is luck, but in a large one it is evidence.
     assert loss_of(2500, 30, 30, 15) > 0.5 > 0.1 > loss_of(250_000, 3000, 3000, 1500)
+
+
+def test_plenty_of_text_decides_how_many_heads_a_setting_changes():
+    few, many = (np.arange(40_000) < changed for changed in (120, 1200))
+    assert loss_of(2000, 9, 7, 8, few) < 0.2 < loss_of(2000, 9, 7, 8)
+    assert loss_of(2000, 1, 1, 1) < 0.2 < loss_of(2000, 1, 1, 1, many)
 
 
 def test_a_dense_models_losses_come_from_gold_trees(tmp_path, test_file):

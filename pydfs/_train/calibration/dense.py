@@ -1,7 +1,7 @@
 """Choose a dense model's kind of tree, thresholds and confidences.
 
 The search for thresholds only compares the model with itself, so it runs on model-labelled text,
-of which there is plenty. The loss of each setting is then measured on gold trees alone.
+of which there is plenty. Whether a setting's changes do harm is judged on gold trees alone.
 """
 
 import math
@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pydfs import _core
 from pydfs._train.calibration import loss_curves
@@ -40,7 +41,6 @@ def tune_dense(
     treebank = job.treebank
     tuner = Tuner(job, [_core.open_model(archive)], [treebank.dev])
     tuner.choose_style(projective, [tuner.models[0].archive.text("style")[1] != 0])
-    stages = tuner.models[0].stages
     text = treebank.model_labelled if len(treebank.model_labelled) else treebank.dev
 
     def trials(sentences: Ids, predicted_tags: bool = True) -> list[Trial]:
@@ -48,18 +48,19 @@ def tune_dense(
 
     for_classifier = text[::3]
     tuner.apply(train_winners(trials(for_classifier), False, job.progress, coached, **BASELINES))
-    # For each selection: the sentences that guide the search, and those that give the losses.
+    # For each selection: the text that guides the search, and the gold sentences.
     sentences = {
         "none": (text[:0], treebank.dev),
         "dynamic": (text, treebank.dev),
         "winners": (text[1::3], np.setdiff1d(treebank.dev, for_classifier)),
-        "vine": (text[:0], treebank.dev),
+        "vine": (text, treebank.dev),
     }
     curves = {}
     with job.progress.phase("Calibrating", len(sentences), "selections"):
         for name, (guide, gold) in sentences.items():
-            candidates = _candidate_settings(name, trials(guide))
-            points = _measure_losses(candidates, stages, trials(gold, False), trials(gold, True))
+            on_text = trials(guide)
+            candidates = _candidate_settings(name, on_text)
+            points = _measure_losses(candidates, on_text, trials(gold, False), trials(gold, True))
             curves[name] = loss_curves.loss_curve(points, job.progress)
             job.progress.advance()
     figures = tuner.store(curves)
@@ -68,34 +69,40 @@ def tune_dense(
 
 def _measure_losses(
     candidates: Iterable[_core.Thresholds],
-    stages: int,
+    text: list[Trial],
     gold_tags: list[Trial],
     predicted_tags: list[Trial],
 ) -> Iterator[loss_curves.Point]:
     """One curve serves input with and without tags, so the larger of the two losses counts."""
-    conditions = (gold_tags, predicted_tags)
-    baselines = [measure(trials, thresholds(stages)) for trials in conditions]
-    yield loss_curves.Point(0.0, thresholds(stages), baselines[-1])
+    conditions, unpruned = (gold_tags, predicted_tags), thresholds(text[0][0].stages)
+    baselines = [measure(trials, unpruned) for trials in conditions]
+    text_heads = measure(text, unpruned).heads
+    yield loss_curves.Point(0.0, unpruned, baselines[-1])
     for settings in candidates:
+        changes_in_text = measure(text, settings).heads != text_heads
         outcomes = [measure(trials, settings) for trials in conditions]
-        loss = max(map(estimate_loss, baselines, outcomes))
+        loss = max(
+            estimate_loss(baseline, outcome, changes_in_text)
+            for baseline, outcome in zip(baselines, outcomes, strict=True)
+        )
         yield loss_curves.Point(loss, settings, outcomes[-1])
 
 
-def estimate_loss(baseline: Outcome, outcome: Outcome) -> float:
+def estimate_loss(baseline: Outcome, outcome: Outcome, changes_in_text: NDArray[np.bool_]) -> float:
     """Return the points of UAS lost, plus one standard error.
 
-    The loss is the number of changed heads times the net harm of a change. A few thousand words
-    measure the first well and the second badly, so the harm is smoothed towards its usual value.
+    The loss is the share of heads that change, times the net harm of a change. Any text shows the
+    share. Only gold trees show the harm, and they may be few, so it is smoothed.
     """
-    words = max(len(baseline.heads), 1)
-    changed = int((baseline.heads != outcome.heads).sum()) + 1
+    changes = baseline.heads != outcome.heads
+    all_changes = np.concatenate([changes, changes_in_text])
+    share = (int(all_changes.sum()) + 1) / (all_changes.size + 1)
     lost = int((baseline.right_heads - outcome.right_heads).sum())
-    usual_harm = min(_HARM_SLOPE * changed / words, _MAX_USUAL_HARM)
-    evidence = changed + _PRIOR_CHANGES
+    usual_harm = min(_HARM_SLOPE * share, _MAX_USUAL_HARM)
+    evidence = int(changes.sum()) + _PRIOR_CHANGES
     harm = max(lost + _PRIOR_CHANGES * usual_harm, 0) / evidence + 1 / math.sqrt(evidence)
     # A model that loses more than is usual must not hide behind the prior.
-    return 100 * max(changed * harm, lost) / words
+    return max(100 * share * harm, 100 * lost / max(changes.size, 1))
 
 
 def _candidate_settings(selection: str, trials: list[Trial]) -> Iterable[_core.Thresholds]:
