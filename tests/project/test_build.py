@@ -18,7 +18,6 @@ SPDX_IDS = {
     "MPL 1.1": "MPL-1.1",
     "ODbL 1.0": "ODbL-1.0",
 }
-SPDX_IDS |= {"ODbL 1.0": "ODbL-1.0", "MPL 1.1": "MPL-1.1"}
 
 
 def compile_as_one_unit(paths, *include_folders):
