@@ -21,6 +21,7 @@ constexpr float kFittingPrior = 0.3f;  // for the fallback, if the text could we
 constexpr float kMemoryWords = 200, kOpeningWords = 100, kForgottenWords = 1e-2f;
 constexpr float kBytesInWord = 6;
 constexpr size_t kMinWordsToRefuse = 3, kLongestJumble = 6, kLongestHeading = 12;
+constexpr size_t kWordsForOneByChance = 5;
 constexpr float kHeadingReliability = 0.4f;
 // A glance is two short windows, and settles the matter if the expected language leads by this.
 constexpr size_t kGlanceWindowBytes = 40;
@@ -120,7 +121,7 @@ LanguageEvidence LanguageChooser::weigh(std::string_view text, Language expected
   }
   if (text.size() > 2 * kGlanceWindowBytes) read_windows(kSampleWindows, kSampleWindowBytes);
   LanguageEvidence evidence = of_whole_text(weigh_sample(words, &runner_up));
-  if (says_nothing(words, evidence)) {
+  if (says_nothing(words, evidence, ends_like_sentence(text))) {
     LanguageEvidence none;
     none.best_with_model = fallback();
     return none;
@@ -142,16 +143,21 @@ bool LanguageChooser::is_plainly_fallback(const SampleWords& sample) const {
 }
 
 // Formulas, keys and lists of technical terms get confident scores for some language or other.
-bool LanguageChooser::says_nothing(const SampleWords& sample,
-                                   const LanguageEvidence& evidence) const {
+bool LanguageChooser::says_nothing(const SampleWords& sample, const LanguageEvidence& evidence,
+                                   bool is_sentence) const {
   if (sample.has_only_single_letters()) return true;
   const Span<const SampleWords::Word> words = sample.words();
   if (!sample.is_ascii() || words.size() < kMinWordsToRefuse || words.size() > kLongestJumble)
     return false;
-  return std::none_of(words.begin(), words.end(), [&](const SampleWords::Word& word) {
-    return identifier_->is_common(word, evidence.best_with_model) ||
-           identifier_->is_common(word, evidence.best_without);
-  });
+  // The Bloom filter takes some rare words for common ones, so one in a longer list proves nothing.
+  const int by_chance = !is_sentence && words.size() >= kWordsForOneByChance;
+  const auto count_common = [&](Language language) {
+    return std::count_if(words.begin(), words.end(), [&](const SampleWords::Word& word) {
+      return identifier_->is_common(word, language);
+    });
+  };
+  return std::max(count_common(evidence.best_with_model), count_common(evidence.best_without)) <=
+         by_chance;
 }
 
 LanguageEvidence LanguageChooser::weigh_sample(const SampleWords& sample,

@@ -73,7 +73,8 @@ class LanguageChooser {
  private:
   LanguageEvidence weigh_sample(const SampleWords& sample, Language* runner_up) const;
   bool is_plainly_fallback(const SampleWords& sample) const;
-  bool says_nothing(const SampleWords& sample, const LanguageEvidence& evidence) const;
+  bool says_nothing(const SampleWords& sample, const LanguageEvidence& evidence,
+                    bool is_sentence) const;
   float score(const LanguageEvidence& evidence, Language language) const;
 
   std::shared_ptr<const LanguageIdentifier> identifier_;
