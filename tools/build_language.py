@@ -66,6 +66,8 @@ def _build(options: argparse.Namespace) -> None:
     credits = [] if skips_teacher else [shipped.credit()]
     if options.start:
         credits += inherited_credits(read_card(pydfs.load(options.start)._archive))
+    if options.graft:  # The network keeps the credits of all that it learned from.
+        credits += read_card(pydfs.load(options.graft)._archive).credits
     build = Build(language, data, options.work / code, labelled, choose_device(options.device))
     output = options.output or options.work / f"{code}.pydfs"
     if not output.parent.is_dir():

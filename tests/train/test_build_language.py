@@ -42,6 +42,13 @@ def test_one_command_builds_a_language_and_resumes(tmp_path, command, monkeypatc
     assert model.info()["language"] == "xx" and model.info()["model_labelled_words"] > 1000
     assert "Model-labelled text: the teacher of pydfs" in model.info()["credit"]
 
+    graft = ["--graft", str(tmp_path / "xx.pydfs"), "-o", str(tmp_path / "grafted.pydfs")]
+    assert build_language.main([*command, *graft]) == 0
+    grafted = pydfs.load(tmp_path / "grafted.pydfs")
+    assert grafted.info()["credits"] == model.info()["credits"]
+    parses = (parser.parse_all(pydfs.read_conllu(gold)) for parser in (model, grafted))
+    assert all(old.heads == new.heads for old, new in zip(*parses, strict=True))
+
 
 @pytest.mark.neural
 def test_the_teacher_labels_only_what_is_not_labelled_yet(tmp_path, command):
@@ -82,6 +89,7 @@ def test_nothing_from_the_test_file_or_the_held_out_part_is_learned(tmp_path):
     ("code", "form", "lemma", "expected"),
     [
         ("it", ",", "[PUNCT]", ","),
+        ("cs", "#", "&camount;", "#"),
         ("tr", "yüzü", "yüz(II)", "yüz"),
         ("tr", "yüzü", "yüz", "yüz"),
         ("tr", "yüzü", "_", None),
