@@ -198,6 +198,9 @@ TagEvidence LemmaModel::find(std::string_view form, const TagCode& tag, WordPlac
   if (compounds_) lemma = compounds_->mark(*guesser_, unmarked, tag.upos);
   add_capitals(plain, code.atoms[kAtomShape], unmarked, tag, place, lemma);
   if (plain != form || normalizer_.merges_dotless_i()) respell_as_form(normalizer_, form, lemma);
+  // A non-joiner belongs between letters, so it goes with the ending that followed it.
+  constexpr std::string_view kNonJoiner = "\u200C";
+  while (ends_with(lemma, kNonJoiner)) lemma.resize(lemma.size() - kNonJoiner.size());
   if (lemma.empty() || trim(lemma) != lemma) lemma = form;
   return evidence;
 }

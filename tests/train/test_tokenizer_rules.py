@@ -209,6 +209,13 @@ def test_persian_lemmas_keep_the_non_joiner_and_not_an_arabic_keyboards_letters(
     assert lemmas_in("fa", tmp_path, pairs, forms) == f"{book} {psychologist}"
 
 
+def test_a_persian_lemma_does_not_end_in_a_non_joiner(tmp_path):
+    house, nouns, ezafe = "خانه", ["کتاب", "دست", "مرد"], "ی"
+    pairs = " ".join(f"{word}{ezafe}/{word}" for word in nouns)
+    forms = f"{house}\u200c{ezafe} {house}\u200c"
+    assert lemmas_in("fa", tmp_path, pairs, forms) == f"{house} {house}"
+
+
 def test_a_treebank_whose_text_has_a_space_before_every_comma_teaches_ordinary_text(tmp_path):
     gold = write_treebank(tmp_path / "train", PLAIN)
     gold.write_text(re.sub(r"(?<=\w)([.,])", r" \1", gold.read_text("utf-8")), "utf-8")
