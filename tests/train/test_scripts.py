@@ -96,6 +96,34 @@ def test_sentences_end_inside_a_paragraph_though_each_of_the_treebanks_is_one(tm
     assert len(parser_of(english, path)(text)) == 5
 
 
+def test_labels_with_no_record_of_spacing_do_not_unteach_the_cuts_inside_words(tmp_path, english):
+    """Arabic PUD writes a clitic as a token with no space after it."""
+    rng, clitic = random.Random(4), "و"
+    words = invent_words(rng, [clitic, *map(chr, range(0x62A, 0x633))], 600, [4, 5])
+    rng.shuffle(words)
+
+    def write(name, vocabulary, count):
+        tokens = (
+            [
+                [form]
+                for word in rng.choices(vocabulary, k=8)
+                for form in rng.choice([[word], [clitic, word]])
+            ]
+            for _ in range(count)
+        )
+        return write_treebank(tmp_path / name, ([*one, ["."]] for one in tokens), " ")
+
+    gold, labelled = write("gold", words[:200], 100), write("labelled", words[:500], 3000)
+    glued = re.sub(rf"(?m)^(\d+\t{clitic}\t.*)_$", r"\1SpaceAfter=No", gold.read_text("utf-8"))
+    gold.write_text(glued, "utf-8")
+    labelled.write_text(labelled.read_text("utf-8").replace("SpaceAfter=No", "_"), "utf-8")
+    parser = parser_of(english, gold, model_labelled=[labelled])
+    unseen = [word for word in words[500:] if not word.startswith(clitic)]
+    documents = parser.pipe(f"{words[0]} {clitic}{word}." for word in unseen)
+    cut = [document.sentences[0][1].form == clitic for document in documents]
+    assert sum(cut) > 0.7 * len(cut)
+
+
 def test_a_space_ends_a_thai_sentence(tmp_path, english):
     rng = random.Random(2)
     words = invent_words(rng, [chr(code) for code in range(0xE01, 0xE2F)], 40, [3, 4])

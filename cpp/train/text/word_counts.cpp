@@ -112,7 +112,10 @@ size_t WordCounts::first_uses(std::string_view word) const {
 void WordCounts::add_model_labelled(const Sample& sample) {
   count_tags(sample, true);
   if (style_.splits == LetterSplits::kNoLetters) return;
-  for (Paragraph& paragraph : write_paragraphs(sample)) {
+  std::vector<Paragraph> paragraphs = write_paragraphs(sample);
+  // Labels that have lost their spacing would teach that an Arabic clitic is never cut off.
+  if (find_style(paragraphs).splits == LetterSplits::kNoLetters) return;
+  for (Paragraph& paragraph : paragraphs) {
     paragraph.teaches = Paragraph::kWordEnds;
     add_labelled(std::move(paragraph));
   }
