@@ -102,6 +102,7 @@ def loss_of(words, broken, mended, still_wrong, changes_in_text=()):
 
 def test_a_small_sample_allows_a_few_harmless_changes_but_hides_no_measured_loss():
     assert 0 < loss_of(2500, 7, 6, 4) < 0.2
+    assert loss_of(400, 1, 0, 0) < 0.2
     assert loss_of(2500, 17, 0, 0) >= 100 * 16 / 2500
     # That many changes cancel out in a small sample is luck, but in a large one it is evidence.
     assert loss_of(2500, 30, 30, 15) > 0.5 > 0.1 > loss_of(250_000, 3000, 3000, 1500)

@@ -101,8 +101,8 @@ def estimate_loss(baseline: Outcome, outcome: Outcome, changes_in_text: NDArray[
     usual_harm = min(_HARM_SLOPE * share, _MAX_USUAL_HARM)
     evidence = int(changes.sum()) + _PRIOR_CHANGES
     harm = max(lost + _PRIOR_CHANGES * usual_harm, 0) / evidence + 1 / math.sqrt(evidence)
-    # A model that loses more than is usual must not hide behind the prior.
-    return max(100 * share * harm, 100 * lost / max(changes.size, 1))
+    # A model that loses more than is usual must not hide behind the prior. One word may be chance.
+    return max(100 * share * harm, 100 * (lost - 1) / max(changes.size, 1))
 
 
 def _candidate_settings(selection: str, trials: list[Trial]) -> Iterable[_core.Thresholds]:
