@@ -22,7 +22,7 @@ def test_auxiliaries_and_copulas_are_registered(registry):
     for code in language_codes():
         rules = load_language(code).validator
         auxiliaries, copulas = registry.get_auxcop_for_language(registered_code(code))
-        assert set(rules.auxiliaries.split()) <= set(auxiliaries), code
+        assert set(rules.spellings().values()) <= set(auxiliaries), code
         assert set(rules.copulas.split()) <= set(copulas), code
         assert rules.auxiliaries or code not in shipped_codes()
 
@@ -36,6 +36,10 @@ def test_features_are_registered(registry, code):
         for feature in filter(None, (rules.current_feats(upos, feats) or "").split("|")):
             name, values = feature.split("=")
             assert all(features[name]["byupos"][upos][value] for value in values.split(","))
+
+
+def test_an_auxiliary_may_be_several_syllables():
+    assert ValidatorRules("có_thể là", "là").spellings() == {"có thể": "có thể", "là": "là"}
 
 
 def test_a_respelling_must_lead_to_an_auxiliary():
