@@ -54,9 +54,14 @@ void DenseLabeller::label(Batch& batch, const WordVectors& vectors, Span<const u
     if (is_word) rules.favour_nominal_labels(traits[word], traits[heads[word]], scores);
     const int16_t* ceilings = rules.ceilings(traits[word], side);
     int label = kernels_.find_best(scores, ceilings, stride, 0).choice;
-    for (int left = stride; !rules.fits_lemma(label, given) && left > 0; --left) {
-      scores[label] = kLowestScore;
-      label = kernels_.find_best(scores, ceilings, stride, 0).choice;
+    if (!rules.fits_lemma(label, given)) {
+      // The scores stay as they are, so that the next best label does not look certain.
+      int16_t* fitting = room_for(ceilings_, stride);
+      std::copy_n(ceilings, stride, fitting);
+      for (int left = stride; !rules.fits_lemma(label, given) && left > 0; --left) {
+        fitting[label] = kLowestScore;
+        label = kernels_.find_best(scores, fitting, stride, 0).choice;
+      }
     }
     labels[word] = static_cast<int16_t>(label);
   }

@@ -36,7 +36,7 @@ class DenseLabeller {
   Memo<WordTraits, 1024> given_traits_;
   std::vector<WordTraits> traits_;
   std::vector<int> heads_;
-  Buffer<int16_t> sums_, scores_;
+  Buffer<int16_t> sums_, scores_, ceilings_;
   Buffer<uint8_t> pairs_;
 };
 
