@@ -10,7 +10,7 @@ from pydfs._models.templates import Group, format_groups
 
 _WIDTH, _HEADING_WIDTH = 100, 12
 _MAX_FREE_TEXT = 3 * (_WIDTH - _HEADING_WIDTH)  # Longer credits are shown whole by --credits.
-_MAX_NAMES = 60  # Longer lists of tags and labels are given whole by --json.
+_MAX_NAMES = 50  # Longer lists of tags and labels are given whole by --json.
 
 Rows = Iterator[tuple[str, str | None]]
 
