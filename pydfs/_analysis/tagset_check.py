@@ -149,10 +149,11 @@ def _in_other_column(value: Expression, tagsets: Tagsets) -> str | None:
     for column in ("upos", "xpos", "ner"):
         if _matching(value, getattr(tagsets, column) or ()):
             return f"did you mean {{{column}:{written}}}?"
-    for name, _, one in sorted(feature.partition("=") for feature in tagsets.feats or ()):
-        if one == text:
-            return f"did you mean {{{name}:{one}}}?"
-    return None
+    features = (feature.partition("=") for feature in tagsets.feats or ())
+    # A longer name, such as PartForm beside Tense, is mostly one language's own.
+    names = sorted(sorted({name for name, _, one in features if one == text}), key=len)
+    choices = " or ".join(f"{{{name}:{text}}}" for name in names)
+    return f"did you mean {choices}?" if names else None
 
 
 def _closest(expression: Expression, known: Collection[str]) -> str:
