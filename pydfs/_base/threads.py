@@ -1,7 +1,10 @@
 """Lazy, order-preserving maps over a thread pool."""
 
 import collections
+import contextlib
 import itertools
+import signal
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
@@ -23,6 +26,23 @@ def thread_count(threads: int | None) -> int:
     return min(threads, _MAX_THREADS)
 
 
+@contextlib.contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """KeyboardInterrupt can leave one of a pool's locks held, and Python then never exits."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    received: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, frame: received.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if received:
+            raise KeyboardInterrupt
+
+
 def map_in_order(
     work: Callable[[Item], Result], items: Iterable[Item], threads: int
 ) -> Iterator[Result]:
@@ -31,26 +51,36 @@ def map_in_order(
         yield from map(work, items)
         return
     from concurrent.futures import Future, ThreadPoolExecutor
+    from queue import SimpleQueue
 
-    pending: collections.deque[Future[Result]] = collections.deque()
+    # Each future is put in its queue when done. Ctrl-C can safely end the wait for a queue.
+    pending: collections.deque[SimpleQueue[Future[Result]]] = collections.deque()
     pool = ThreadPoolExecutor(threads)
     source = iter(items)
     failure = None
     try:
         while True:
+            done: SimpleQueue[Future[Result]] = SimpleQueue()
             try:
-                pending.append(pool.submit(work, next(source)))
+                item = next(source)
+                with _ctrl_c_deferred():
+                    pool.submit(work, item).add_done_callback(done.put)
+            except StopIteration:
+                break
             except Exception as error:
                 failure = error
                 break
+            pending.append(done)
             if len(pending) > 2 * threads:
-                yield pending.popleft().result()
+                yield pending.popleft().get().result()
         while pending:
-            yield pending.popleft().result()
-        if not isinstance(failure, StopIteration):
+            yield pending.popleft().get().result()
+        if failure is not None:
             raise failure
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        with _ctrl_c_deferred():
+            pool.shutdown(wait=False, cancel_futures=True)
+            del pool  # Its finalizers would swallow a KeyboardInterrupt.
 
 
 def map_batches(
