@@ -8,6 +8,7 @@
 
 #include "base/archive.h"
 #include "base/hash.h"
+#include "base/prefetch.h"
 
 namespace pydfs {
 
@@ -41,6 +42,12 @@ class CompactTable {
       found |= slots & reinterpret_cast<Bucket>(slots >> kValueBits == check);
     }
     return (found[0] | found[1] | found[2] | found[3]) & ((1 << kValueBits) - 1);
+  }
+
+  void prefetch(uint32_t key) const {
+    const size_t first = scaled(key);
+    prefetch_line(&slots_[first * kBucket]);
+    prefetch_line(&slots_[other(first, key & kCheckMask) * kBucket]);
   }
 
   // Of two keys that the table cannot tell apart, the earlier is kept.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/archive.h"
+#include "base/prefetch.h"
 
 namespace pydfs {
 
@@ -34,7 +35,7 @@ class HashTable {
       }
     }
   }
-  void prefetch(uint32_t key) const { __builtin_prefetch(&pairs_[key & mask_]); }
+  void prefetch(uint32_t key) const { prefetch_line(&pairs_[key & mask_]); }
 
   std::map<uint32_t, int32_t> entries() const {
     std::map<uint32_t, int32_t> all;

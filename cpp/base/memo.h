@@ -7,6 +7,7 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
+#include "base/prefetch.h"
 
 namespace pydfs {
 
@@ -31,7 +32,7 @@ class Memo {
     return latest.value;
   }
   void prefetch(uint64_t key) const {
-    if (!pairs_.empty()) __builtin_prefetch(&pairs_[key / 2 % kPairs]);
+    if (!pairs_.empty()) prefetch_line(&pairs_[key / 2 % kPairs]);
   }
 
  private:

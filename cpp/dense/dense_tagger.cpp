@@ -117,27 +117,35 @@ void DenseTagger::choose_by_attributes(int coarse, Span<const uint16_t> words,
   const MorphologyLayer& layer = model_.network.morphology[coarse];
   const int first_tag = inventory_.first(coarse), size = static_cast<int>(inventory_.size(coarse));
   const size_t stride = layer.output.outputs();
-  by_attribute_.assign(stride * kLanes, 0);
+  int32_t* scores = room_for(lane_scores_, (1 + stride + layer.partial_sums.size()) * kLanes);
+  std::fill_n(scores, (1 + stride) * kLanes, 0);
   for (size_t first = 0; first < words.size(); first += kLanes) {
     const int count = static_cast<int>(std::min<size_t>(kLanes, words.size() - first));
-    bool any_restricted = false;
+    int restricted[kLanes], restricted_count = 0;
     for (int lane = 0; lane < count; ++lane, outputs += stride) {
-      for (size_t at = 0; at < stride; ++at) by_attribute_[at * kLanes + lane] = outputs[at];
-      any_restricted |= is_restricted(words[first + lane]);
+      for (size_t at = 0; at < stride; ++at) scores[(1 + at) * kLanes + lane] = outputs[at];
+      if (is_restricted(words[first + lane])) restricted[restricted_count++] = lane;
     }
     vectorised([&] {
+      int32_t* next = scores + (1 + stride) * kLanes;
+      for (const auto [left, right] : layer.partial_sums) {
+        store(next, load<Scores>(scores + left * kLanes) + load<Scores>(scores + right * kLanes));
+        next += kLanes;
+      }
       Scores best = Scores{} + std::numeric_limits<int32_t>::min(), choice = {};
       for (int tag = 0; tag < size; ++tag) {
-        int32_t penalties[kLanes] = {};
-        for (int lane = 0; any_restricted && lane < count; ++lane) {
-          if (!allows(words[first + lane], first_tag + tag)) penalties[lane] = kDisagreementPenalty;
+        const auto [left, right] = layer.tags[tag];
+        Scores total = load<Scores>(scores + left * kLanes) + load<Scores>(scores + right * kLanes);
+        if (restricted_count > 0) {
+          int32_t penalties[kLanes] = {};
+          for (const int lane : Span<const int>(restricted, restricted_count)) {
+            if (!allows(words[first + lane], first_tag + tag))
+              penalties[lane] = kDisagreementPenalty;
+          }
+          total -= load<Scores>(penalties);
         }
-        Scores total = -load<Scores>(penalties);
-        for (int at = layer.starts[tag]; at < layer.starts[tag + 1]; ++at)
-          total += load<Scores>(&by_attribute_[layer.attributes[at] * kLanes]);
-        const Scores is_better = total > best;
-        best = (total & is_better) | (best & ~is_better);
-        choice = (tag & is_better) | (choice & ~is_better);
+        choice = total > best ? Scores{} + tag : choice;
+        best = total > best ? total : best;
       }
       for (int lane = 0; lane < count; ++lane)
         full_[words[first + lane]] = first_tag + choice[lane];

@@ -76,7 +76,7 @@ class DenseTagger {
   std::vector<Doubt> doubts_;
   std::vector<std::vector<uint16_t>> by_coarse_tag_;
   Buffer<int16_t> any_coarse_tag_, any_full_tag_, ceilings_, sums_;
-  Buffer<int32_t> by_attribute_;
+  Buffer<int32_t> lane_scores_;
 };
 
 }  // namespace pydfs

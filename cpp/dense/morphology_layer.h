@@ -13,11 +13,16 @@ namespace pydfs {
 // The part of the layer that chooses among the tags of one coarse tag.
 struct MorphologyLayer {
   // A model without the section `morphology` has one output for each tag, and no attributes.
-  bool has_attributes() const { return !starts.empty(); }
+  bool has_attributes() const { return !tags.empty(); }
+
+  // Two places in a list of scores, which has a zero, the outputs, and then the partial sums.
+  struct Sum {
+    int left, right;
+  };
 
   Linear output;
-  std::vector<int> attributes;  // the outputs that each tag sums, for all the tags end to end
-  std::vector<int> starts;      // of each tag's attributes, and the end of the last tag's
+  std::vector<Sum> partial_sums;  // of attributes; tags with the same ones share them
+  std::vector<Sum> tags;
 };
 
 // Returns one layer for each coarse tag. Throws ModelError.

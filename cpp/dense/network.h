@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "dense/linear.h"
 #include "dense/morphology_layer.h"
 #include "features/normalizer.h"
@@ -35,7 +36,7 @@ class EmbeddingIndex {
  public:
   explicit EmbeddingIndex(Span<const uint32_t> keys);
 
-  void prefetch(uint32_t key) const { __builtin_prefetch(&slots_[key >> shift_]); }
+  void prefetch(uint32_t key) const { prefetch_line(&slots_[key >> shift_]); }
   // Returns the embedding's number, from 1, or 0 if the key has none.
   uint32_t find(uint32_t key) const {
     const uint64_t* slot = &slots_[key >> shift_];

@@ -28,15 +28,16 @@ Span<const int32_t> SentenceScores::full_tags(int word, int coarse) {
   const uint8_t* input = vectors_.vector(word);
   int16_t* outputs = room_for(outputs_, size_t{WordVectors::kAtOnce} * matrix.outputs);
   kernels_.multiply(matrix, {&input, matrix.inputs}, {}, 1, outputs);
-  full_tags_.assign(network_.inventory.size(coarse), 0);
-  for (size_t tag = 0; tag < full_tags_.size(); ++tag) {
-    if (!layer.has_attributes()) {
-      full_tags_[tag] = outputs[tag];
-      continue;
-    }
-    for (int at = layer.starts[tag]; at < layer.starts[tag + 1]; ++at)
-      full_tags_[tag] += outputs[layer.attributes[at]];
+  if (!layer.has_attributes()) {
+    full_tags_.assign(outputs, outputs + network_.inventory.size(coarse));
+    return full_tags_;
   }
+  std::vector<int32_t> scores = {0};
+  scores.insert(scores.end(), outputs, outputs + layer.output.outputs());
+  for (const auto [left, right] : layer.partial_sums)
+    scores.push_back(scores[left] + scores[right]);
+  full_tags_.clear();
+  for (const auto [left, right] : layer.tags) full_tags_.push_back(scores[left] + scores[right]);
   return full_tags_;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/memo.h"
+#include "base/prefetch.h"
 #include "base/simd.h"
 #include "platform/memory.h"
 
@@ -41,9 +42,9 @@ void TypeCache::find(Span<const Analysis* const> words, const uint8_t** entries)
   if (++call_ == 0) sets_.assign(kSets, {}), entry_count_ = 0, call_ = 1;
   uint64_t* keys = room_for(keys_, words.size());
   for (size_t at = 0; at < words.size(); ++at) {
-    __builtin_prefetch(&words[std::min(at + 24, words.size() - 1)]->upos);
-    __builtin_prefetch(words[std::min(at + 12, words.size() - 1)]->form.data());
-    __builtin_prefetch(&sets_[(keys[at] = key_of(*words[at])) / 2 % kSets]);
+    prefetch_line(&words[std::min(at + 24, words.size() - 1)]->upos);
+    prefetch_line(words[std::min(at + 12, words.size() - 1)]->form.data());
+    prefetch_line(&sets_[(keys[at] = key_of(*words[at])) / 2 % kSets]);
   }
 
   missed_.clear(), missed_entries_.clear(), uncached_words_.clear();
@@ -90,7 +91,7 @@ void TypeCache::compute(size_t first, int count) {
   for (int at = 0; at < count; ++at) {
     for (uint32_t& key : keys[at]) {
       key = network_.index.find(key);
-      __builtin_prefetch(&network_.embeddings[size_t{key} * width]);
+      prefetch_line(&network_.embeddings[size_t{key} * width]);
     }
   }
   uint8_t *inputs[kAtOnce], *gates[kAtOnce];

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <functional>
 
+#include "base/prefetch.h"
 #include "base/simd.h"
 
 namespace pydfs {
@@ -31,7 +32,7 @@ void WordVectors::load(Span<const Analysis* const> words, const WordLists& all, 
   vectorised([&] {
     for (size_t at = 0; at < words.size(); ++at) {
       const uint8_t* ahead = entries_[std::min(at + 12, words.size() - 1)];
-      for (size_t line = 0; line < width_ + 32; line += 64) __builtin_prefetch(ahead + line);
+      for (size_t line = 0; line < width_ + 32; line += 64) prefetch_line(ahead + line);
       for (size_t part = 0; part < width_; part += kPanel)
         std::memcpy(vectors + all.positions[at] * width_ + part, entries_[at] + part, kPanel);
     }
@@ -76,7 +77,7 @@ void WordVectors::run_lstm_batch(const Lstm& lstm, int side, const WordLists& wo
       after[row] = &states_[at * state_width_ + side * lstm.width];
       inputs[row] = reads_vectors ? vector(words.positions[at]) : entries_[at] + gates_start;
       for (int line = 0; !reads_vectors && line <= 3 * lstm.width; line += 64)
-        __builtin_prefetch(inputs[row] + line, 0, 2);
+        prefetch_line<2>(inputs[row] + line);
     }
     const Rows own = reads_vectors ? Rows{inputs, static_cast<int>(width_)} : Rows{};
     kernels_.multiply(matrix, {before, lstm.width}, own, count, sums_.data());

@@ -13,8 +13,10 @@ constexpr std::string_view kAgreementNames[kAgreementFeatures] = {"Case", "Gende
 
 uint32_t atom_of(uint64_t value) { return hash_finish(hash_step(kHashSeed, value)); }
 
-// No combining mark starts with a lower byte.
-bool may_start_mark(char byte) { return static_cast<uint8_t>(byte) >= 0xCC; }
+// No combining mark starts with a lower byte, or with the two of the common Cyrillic letters.
+bool may_start_mark(char byte) {
+  return static_cast<uint8_t>(byte) >= 0xCC && (byte & 0xFE) != 0xD0;
+}
 
 // Returns false, and leaves `composed` empty, if there are none.
 bool compose_accents(std::string_view text, std::string& composed) {

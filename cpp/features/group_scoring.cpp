@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/prefetch.h"
 #include "features/group.h"
 
 namespace pydfs {
@@ -133,7 +134,7 @@ inline void Group::add_weights(const Context& context, Span<const Part> parts,
     for (size_t i = 0; i < parts.size(); ++i, found += step) {
       int32_t total = 0;
       for (size_t lane = 0; lane < lanes; ++lane) {
-        if (prefetching) __builtin_prefetch(weights + found[ahead + lane]);
+        if (prefetching) prefetch_line(weights + found[ahead + lane]);
         total += weights[found[lane]];
         asm("" : "+r"(total));  // Stops the compiler from turning the loads into vector inserts.
       }
@@ -143,7 +144,7 @@ inline void Group::add_weights(const Context& context, Span<const Part> parts,
   // A group of one block comes first, as a rule, and finds its weights in the cache.
   const bool prefetching = step > kLanes;
   for (size_t at = 0; prefetching && at < std::min(kPartsAhead, parts.size()) * step; ++at) {
-    __builtin_prefetch(weights + indices[at]);
+    prefetch_line(weights + indices[at]);
   }
   for (size_t first = 0; first < singles_; first += kLanes) {
     with_constant<kLanes>(std::min<size_t>(singles_ - first, kLanes), [&](auto lanes) {
@@ -158,7 +159,7 @@ inline void Group::add_weights(const Context& context, Span<const Part> parts,
       const I8x16 present = context.classes_between(parts[i]);
       LaneSum total;
       for (size_t row = 0; row < rows; ++row) {
-        __builtin_prefetch(weights + found[kPartsAhead * step + row]);
+        prefetch_line(weights + found[kPartsAhead * step + row]);
         total.add(load<I8x16>(weights + found[row]) & present);
       }
       scores[i] += unit * total.value();

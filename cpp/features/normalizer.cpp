@@ -53,6 +53,20 @@ std::string without_optional_vowels(std::string_view text) {
   return result;
 }
 
+// Whether only a model's own tables can change the letter.
+bool is_plain(CharInfo letter) {
+  return letter.lower != 0 && letter.kind != CharClass::kMark &&
+         !is_optional_vowel(letter.lower, letter.kind) &&
+         !may_have_compatibility_form(letter.lower);
+}
+
+bool is_plain(std::string_view text) {
+  for (size_t at = 0; at < text.size();) {
+    if (!is_plain(next_shown_char(text, at))) return false;
+  }
+  return true;
+}
+
 bool is_scalar_value(uint32_t code) { return code < 0xD800 || (code >= 0xE000 && code < 0x110000); }
 
 }  // namespace
@@ -113,13 +127,13 @@ const Normalizer::Replacement* Normalizer::find(Table table, uint32_t lower) {
 
 std::string Normalizer::replace(Table table, std::string_view text) {
   std::string result;
-  for (size_t at = 0, next = 0; at < text.size(); at = next) {
+  size_t copied = 0;
+  for (size_t at = 0, next = 0; at < text.size() && !table.empty(); at = next) {
     const CharInfo letter = next_char(text, next);
     const Replacement* row = find(table, letter.lower);
-    if (!row) {
-      result += text.substr(at, next - at);
-      continue;
-    }
+    if (!row) continue;
+    result += text.substr(copied, at - copied);
+    copied = next;
     const bool is_capital = letter.kind == CharClass::kUpper;
     if (row->first != 0) append_char(is_capital ? to_upper(row->first) : row->first, result);
     if (row->second == 0) continue;
@@ -128,6 +142,7 @@ std::string Normalizer::replace(Table table, std::string_view text) {
         is_capital && next < text.size() && next_char(text, after).kind == CharClass::kUpper;
     append_char(in_capitals ? to_upper(row->second) : row->second, result);
   }
+  result += text.substr(copied);
   return result;
 }
 
@@ -138,11 +153,7 @@ bool Normalizer::may_change(std::string_view form) const {
       continue;
     }
     const CharInfo letter = next_shown_char(form, at);
-    if (letter.lower == 0 || letter.kind == CharClass::kMark ||
-        is_optional_vowel(letter.lower, letter.kind) || may_have_compatibility_form(letter.lower) ||
-        replaced_[letter.lower % replaced_.size()]) {
-      return true;
-    }
+    if (!is_plain(letter) || replaced_[letter.lower % replaced_.size()]) return true;
   }
   return false;
 }
@@ -157,10 +168,15 @@ bool Normalizer::must_stay(std::string_view form) const {
 }
 
 std::string Normalizer::fold(std::string_view form, bool same_script) const {
-  std::string scratch;
-  std::string text = same_script ? std::string(form) : without_compatibility_forms(form);
-  text = replace(variants_, without_stress_marks(as_seen(text, scratch)));
-  return same_script ? text : replace(script_, without_optional_vowels(text));
+  std::string text, scratch;
+  if (!is_plain(form)) {
+    text = same_script ? std::string(form) : without_compatibility_forms(form);
+    form = text = without_stress_marks(as_seen(text, scratch));
+  }
+  text = replace(variants_, form);
+  if (same_script) return text;
+  if (!is_plain(text)) text = without_optional_vowels(text);
+  return replace(script_, text);
 }
 
 std::string_view Normalizer::view(std::string_view form, bool same_script,
@@ -191,11 +207,11 @@ uint32_t Normalizer::encode_lemma(std::string_view lemma) const {
 }
 
 std::string_view Normalizer::written_prefix(std::string_view form, size_t characters) const {
-  const bool is_plain = !may_change(form);
+  const bool stays = !may_change(form);
   for (size_t end = form.size() <= kMaxAlignedBytes ? form.size() : 0; end > 0;
        end = previous_char(form, end)) {
     const std::string_view prefix = form.substr(0, end);
-    if (count_chars(is_plain ? prefix : fold(prefix, false)) == characters) return prefix;
+    if (count_chars(stays ? prefix : fold(prefix, false)) == characters) return prefix;
   }
   return {};
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/prefetch.h"
+
 namespace pydfs {
 namespace {
 
@@ -56,7 +58,7 @@ const uint32_t* StagedClassifier::add_group(const Group& group, const Context& c
   const Weight* weights = group.weights().data();
   const auto unit = static_cast<uint16_t>(group.unit());
   vectorised([&] {
-    for (size_t at = 0; at < open_count_ * stride; ++at) __builtin_prefetch(weights + indices[at]);
+    for (size_t at = 0; at < open_count_ * stride; ++at) prefetch_line(weights + indices[at]);
     for (size_t i = 0; i < open_count_; ++i) {
       const int word = open_[i].modifier();
       const uint32_t* rows = indices + i * stride;

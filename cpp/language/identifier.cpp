@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/hash.h"
+#include "base/prefetch.h"
 #include "base/strings.h"
 #include "text/unicode.h"
 
@@ -68,7 +69,7 @@ Language LanguageIdentifier::find(std::string_view code_or_name) const {
 LanguageIdentifier::Vector LanguageIdentifier::embed(const SampleWords& sample) const {
   for (const SampleWords::Word& word : sample.words()) {
     for (const uint16_t feature : sample.features(word))
-      __builtin_prefetch(&embeddings_[feature * kWidth]);
+      prefetch_line(&embeddings_[feature * kWidth]);
   }
   int32_t sums[2][kWidth] = {};  // of the ordinary words, and of the names
   size_t counts[2] = {};

@@ -135,6 +135,7 @@ EditRules::EditRules(const Archive& archive, const std::string& name)
       table_(archive, name + ".rules", static_cast<int64_t>(edits_.size())) {}
 
 const Edit* EditRules::apply(const RuleKeys& keys, std::string_view form, std::string& out) const {
+  for (size_t level = 0; level < keys.size; ++level) table_.prefetch(keys.keys[level]);
   for (size_t level = 0; level < keys.size; ++level) {
     const int32_t found = table_.find(keys.keys[level]);
     if (found != HashTable::kAbsent && edits_[found].apply(form, out)) return &edits_[found];

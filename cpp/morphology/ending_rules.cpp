@@ -2,36 +2,43 @@
 
 #include <algorithm>
 
+#include "base/prefetch.h"
+
 namespace pydfs {
 
 RewriteRule RewriteRule::read(std::string_view line) {
   return {take_until(line, '\t'), take_until(line, '\t'), line};
 }
 
-bool RewriteRule::apply(std::string_view form, std::string& out) const {
-  if (!starts_with(form, front)) return false;
+std::string_view RewriteRule::apply(std::string_view form, std::string& scratch) const {
+  if (!starts_with(form, front)) return {};
   form.remove_prefix(front.size());
-  std::string_view copied[kMaxLetters];
+  struct {
+    size_t start, end;
+  } copied[kMaxLetters];
   size_t end = form.size(), count = 0;
   for (size_t at = strip.size(); at-- > 0;) {
-    if (end == 0) return false;
+    if (end == 0) return {};
     if (strip[at] == kAnyLetter && count < kMaxLetters) {
-      const size_t start = previous_char(form, end);
-      copied[count++] = form.substr(start, end - start);
-      end = start;
+      copied[count] = {previous_char(form, end), end};
+      end = copied[count++].start;
     } else if (form[--end] != strip[at]) {
-      return false;
+      return {};
     }
   }
-  out.assign(form.data(), end);
+  // The scratch never shrinks, so that most calls need not resize it.
+  if (scratch.size() < form.size() + append.size())
+    scratch.resize(std::max(form.size() + append.size(), scratch.capacity()));
+  char* out = std::copy_n(form.data(), end, scratch.data());
   for (const char byte : append) {
     if (byte != kAnyLetter) {
-      out += byte;
+      *out++ = byte;
     } else if (count > 0) {
-      out += copied[--count];
+      const auto letter = copied[--count];
+      out = std::copy(form.data() + letter.start, form.data() + letter.end, out);
     }
   }
-  return !out.empty();
+  return {scratch.data(), static_cast<size_t>(out - scratch.data())};
 }
 
 EndingRules::EndingRules(const Archive& archive, const std::string& section)
@@ -53,14 +60,17 @@ EndingRules::EndingRules(const Archive& archive, const std::string& section)
 }
 
 Span<const int32_t> EndingRules::choices(uint32_t key, std::string_view form) const {
-  size_t found = 0;
-  for (size_t end = form.size(), letters = 0;; ++letters) {
-    const size_t longer = endings_.find(key);
-    if (longer == 0 || longer >= choices_.size()) break;
-    found = longer;
-    if (end == 0 || letters == kMaxEndingLength) break;
+  // All the keys come first, so that their misses in the CPU's cache overlap.
+  uint32_t keys[kMaxEndingLength + 1] = {key};
+  size_t count = 1, found = 0;
+  for (size_t end = form.size(); end > 0 && count <= kMaxEndingLength; ++count) {
     size_t at = end = previous_char(form, end);
-    key = longer_key(key, letter(next_char(form, at)));
+    endings_.prefetch(keys[count] = longer_key(keys[count - 1], letter(next_char(form, at))));
+  }
+  for (size_t at = 0; at < count; ++at) {
+    const size_t longer = endings_.find(keys[at]);
+    if (longer == 0 || longer >= choices_.size()) break;
+    prefetch_line(&choices_[found = longer]);
   }
   if (found == 0) return {};
   size_t last = found;

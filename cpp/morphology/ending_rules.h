@@ -21,7 +21,8 @@ struct RewriteRule {
 
   // From a line with tabs between the three.
   static RewriteRule read(std::string_view line);
-  bool apply(std::string_view form, std::string& out) const;
+  // Returns a view of `scratch`, which is empty if the rule does not fit.
+  std::string_view apply(std::string_view form, std::string& scratch) const;
 };
 
 class EndingRules {
@@ -52,9 +53,10 @@ class EndingRules {
   bool is_flagged(uint32_t key) const { return endings_.find(key) == kFlag; }
   // The packed choices for the longest ending that has any. An unknown tag has none.
   Span<const int32_t> choices(uint32_t tag_key, std::string_view form) const;
-  // Returns false if there is no such rule, or if it does not fit.
-  bool apply(uint32_t rewriting, std::string_view form, std::string& out) const {
-    return rewriting < rewritings_.size() && rewritings_[rewriting].apply(form, out);
+  // As `RewriteRule::apply`. A rule that does not exist fits nothing.
+  std::string_view apply(uint32_t rewriting, std::string_view form, std::string& scratch) const {
+    if (rewriting >= rewritings_.size()) return {};
+    return rewritings_[rewriting].apply(form, scratch);
   }
 
  private:

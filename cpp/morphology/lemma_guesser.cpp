@@ -60,9 +60,9 @@ bool LemmaGuesser::guess(std::string_view form, const TagCode& tag, std::string&
 bool LemmaGuesser::follows_usual_rule(std::string_view form, const TagCode& tag,
                                       std::string_view lemma) const {
   const Span<const int32_t> choices = rules_.choices(full_tag_key(tag), {});
-  std::string usual;
-  return !choices.empty() && Choice::unpack(choices[0]).cost <= kUsualRuleCost &&
-         rules_.apply(Choice::unpack(choices[0]).rewriting, form, usual) && usual == lemma;
+  std::string scratch;
+  return !choices.empty() && Choice::unpack(choices[0]).cost <= kUsualRuleCost && !lemma.empty() &&
+         rules_.apply(Choice::unpack(choices[0]).rewriting, form, scratch) == lemma;
 }
 
 // The longest tail wins. A short one must follow a word, perhaps with a linking letter.
@@ -95,12 +95,12 @@ const std::string& LemmaGuesser::choose(std::string_view form, const TagCode& ta
   // "seeded".
   const bool is_checked = dictionary_->has_paradigms(tag.upos);
   costs.fill(is_checked ? kUnproposedCost : 2 * kUnproposedCost);
-  std::string proposed;
+  std::string scratch;
   int handicap = 0;
   for (const uint32_t key : {full_tag_key(tag), coarse_tag_key(tag)}) {
     for (const int32_t bits : rules_.choices(key, form)) {
       const Choice choice = Choice::unpack(bits);
-      if (!rules_.apply(choice.rewriting, form, proposed)) continue;
+      const std::string_view proposed = rules_.apply(choice.rewriting, form, scratch);
       for (size_t at = 0; at < found.size; ++at) {
         if (found.items[at].lemma == proposed)
           costs[at] = std::min(costs[at], static_cast<int>(choice.cost) + handicap);
@@ -142,25 +142,26 @@ bool LemmaGuesser::has_possible_ending(std::string_view lemma, uint32_t upos) co
 void LemmaGuesser::guess_by_analogy(std::string_view form, const TagCode& tag,
                                     std::string& lemma) const {
   const Span<const int32_t> exact = rules_.choices(full_tag_key(tag), form);
-  if (exact.size() == 1 && rules_.apply(Choice::unpack(exact[0]).rewriting, form, lemma) &&
-      has_possible_ending(lemma, tag.upos)) {
-    return;
+  std::string scratch;
+  if (exact.size() == 1) {
+    lemma = rules_.apply(Choice::unpack(exact[0]).rewriting, form, scratch);
+    if (!lemma.empty() && has_possible_ending(lemma, tag.upos)) return;
   }
   lemma = form;
-  std::string candidate;
   int best = std::numeric_limits<int>::min();
   const auto consider = [&](const EndingRules& rules, Span<const int32_t> choices, int handicap) {
     for (const int32_t bits : choices) {
       const Choice choice = Choice::unpack(bits);
       int score = -static_cast<int>(choice.cost) - handicap;
       if (score + kKnownLemma + kByFrequency[WordFacts::kUbiquitous] <= best) break;
-      if (!rules.apply(choice.rewriting, form, candidate)) continue;
+      const std::string_view candidate = rules.apply(choice.rewriting, form, scratch);
+      if (candidate.empty()) continue;
       score += support(candidate, candidate == form, tag.upos);
       if (score > best && !has_possible_ending(candidate, tag.upos)) {
         if (candidate != form) continue;
         if (Dictionary::is_verb(tag.upos)) score -= kImpossibleUnchangedCost;
       }
-      if (score > best) best = score, lemma.swap(candidate);
+      if (score > best) best = score, lemma = candidate;
     }
   };
   consider(rules_, exact, 0);

@@ -185,6 +185,7 @@ TagEvidence LemmaModel::find(std::string_view form, const TagCode& tag, WordPlac
       trim(lemma) == lemma) {
     return TagEvidence::kNone;
   }
+  guesser_->words().prefetch(code.atoms[kAtomForm]);
   const std::string lower = to_lower(plain);
   TagEvidence evidence =
       find_in_lower_case(lower, code.atoms[kAtomForm], tag, starts_with_capital(plain), lemma);

@@ -87,11 +87,17 @@ std::vector<size_t> MorphemeSegmenter::best_path(const std::vector<Piece>& piece
   constexpr size_t kNone = std::numeric_limits<size_t>::max();
   std::vector<Score> scores(pieces.size());
   std::vector<size_t> before(pieces.size(), kNone);
+  std::vector<size_t> adjacent;  // the pieces that end where this one starts
   size_t best = 0;
   for (size_t at = 0; at < pieces.size(); ++at) {
     const Piece& piece = pieces[at];
-    for (size_t left = 0; pieces[left].start < piece.start; ++left) {
-      if (pieces[left].end != piece.start) continue;
+    if (at > 0 && piece.start != pieces[at - 1].start) {
+      adjacent.clear();
+      for (size_t left = 0; left < at; ++left) {
+        if (pieces[left].end == piece.start) adjacent.push_back(left);
+      }
+    }
+    for (const size_t left : adjacent) {
       const Score score = scores[left] + weight(link(pieces[left], piece));
       if (before[at] == kNone || score > scores[at]) before[at] = left, scores[at] = score;
     }

@@ -37,44 +37,61 @@ std::vector<std::string> likely_spellings(std::string_view form, const Vocabular
   }
   if (size < kMinRespelledLetters) return spellings;
 
-  // The form, with the letters from `first` to `end` replaced.
-  const auto visit = [&](size_t first, size_t end, std::initializer_list<uint32_t> added,
-                         auto add) {
-    for (size_t at = 0; at < first; ++at) add(letters[at]);
-    for (const uint32_t letter : added) add(letter);
-    for (size_t at = end; at < size; ++at) add(letters[at]);
+  // The form, with the letters from `first` to `end` replaced by up to two others.
+  struct Change {
+    size_t first, end;
+    uint32_t added[2];
   };
-  const auto propose = [&](size_t first, size_t end, std::initializer_list<uint32_t> added) {
+  const auto visit_from_change = [&](const Change& change, auto add) {
+    for (const uint32_t letter : change.added) {
+      if (letter != 0) add(letter);
+    }
+    for (size_t at = change.end; at < size; ++at) add(letters[at]);
+  };
+  const auto propose = [&](const Change& change) {
     std::string& spelling = spellings.emplace_back();
-    visit(first, end, added, [&](uint32_t letter) { append_char(letter, spelling); });
-  };
-  const auto propose_if_frequent = [&](size_t first, size_t end,
-                                       std::initializer_list<uint32_t> added) {
-    FormHash hash;
-    visit(first, end, added, [&](uint32_t letter) { hash.add(letter); });
-    if (words[hash.atom()][WordFacts::kFrequency] >= WordFacts::kOccasional)
-      propose(first, end, added);
+    for (size_t at = 0; at < change.first; ++at) append_char(letters[at], spelling);
+    visit_from_change(change, [&](uint32_t letter) { append_char(letter, spelling); });
   };
 
   for (size_t at = 0; at < size; ++at) {
     const uint32_t vowel = plain_vowel(letters[at]);
     if (vowel == 0) continue;
     for (const uint32_t mark : kStressMarks) {
-      if (compose(vowel, mark) != letters[at]) propose(at, at + 1, {compose(vowel, mark)});
+      if (compose(vowel, mark) != letters[at]) propose({at, at + 1, {compose(vowel, mark)}});
     }
-    propose(at, at + 1, {vowel});
+    propose({at, at + 1, {vowel}});
   }
   if (size < kMinMistypedLetters ||
       words[form_atom(form)][WordFacts::kFrequency] > WordFacts::kRare)
     return spellings;
+
+  // All the slips are hashed before any is looked up, so that their misses in the cache overlap.
+  std::array<FormHash, kMaxRespelledLetters> prefixes;
+  for (size_t at = 1; at < size; ++at) (prefixes[at] = prefixes[at - 1]).add(letters[at - 1]);
+  struct {
+    Change change;
+    uint32_t atom;
+  } slips[(3 + std::size(kVowels)) * kMaxRespelledLetters];
+  size_t count = 0;
+  const auto add_slip = [&](const Change& change) {
+    FormHash hash = prefixes[change.first];
+    visit_from_change(change, [&](uint32_t letter) { hash.add(letter); });
+    slips[count++] = {change, hash.atom()};
+    words.prefetch(hash.atom());
+  };
   // A change at either end is more often a prefix or a suffix than a slip.
   for (size_t at = 1; at + 1 < size; ++at) {
-    propose_if_frequent(at, at + 2, {letters[at + 1], letters[at]});
-    propose_if_frequent(at, at, {letters[at]});
-    if (at > 1 && at + 2 < size) propose_if_frequent(at, at + 1, {});
+    add_slip({at, at + 2, {letters[at + 1], letters[at]}});
+    add_slip({at, at, {letters[at]}});
+    if (at > 1 && at + 2 < size) add_slip({at, at + 1, {}});
   }
   for (size_t at = 2; at + 2 < size && size > kMinMistypedLetters; ++at) {
-    for (const uint32_t vowel : kVowels) propose_if_frequent(at, at, {vowel});
+    for (const uint32_t vowel : kVowels) add_slip({at, at, {vowel}});
+  }
+  for (size_t at = 0; at < count; ++at) {
+    if (words[slips[at].atom][WordFacts::kFrequency] >= WordFacts::kOccasional)
+      propose(slips[at].change);
   }
   return spellings;
 }

@@ -59,6 +59,7 @@ class Vocabulary {
 
   bool empty() const { return table_.empty(); }
   WordFacts operator[](uint32_t form_atom) const { return {table_.find(form_atom)}; }
+  void prefetch(uint32_t form_atom) const { table_.prefetch(form_atom); }
 
  private:
   CompactTable table_;

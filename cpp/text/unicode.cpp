@@ -11,20 +11,6 @@ namespace {
 
 #include "text/unicode_tables.inc"
 
-// Alphabets, punctuation and kana. The compiler fills it in, so it costs nothing at start-up.
-constexpr auto kLowChars = [] {
-  std::array<CharInfo, 0x3100> table{};
-  size_t run = 0;
-  for (uint32_t code = 0; code < table.size(); ++code) {
-    run += kClassRuns[run + 1][0] == code;
-    table[code] = {code, static_cast<CharClass>(kClassRuns[run][1])};
-  }
-  for (const auto& pair : kLowerCase) {
-    if (pair[0] < table.size()) table[pair[0]].lower = pair[1];
-  }
-  return table;
-}();
-
 CharInfo look_up(uint32_t code) {
   if (code >= kTableSize) {
     const bool selector_or_tag = code >> 12 == 0xE0;
@@ -47,6 +33,25 @@ uint32_t decode(const char* bytes, size_t length) {
 }
 
 }  // namespace
+
+// The compiler fills it in, so it costs nothing at start-up.
+constexpr LowChars kLowChars = [] {
+  LowChars table{};
+  size_t run = 0;
+  for (uint32_t code = 0; code < table.size(); ++code) {
+    run += kClassRuns[run + 1][0] == code;
+    table[code] = {code, static_cast<CharClass>(kClassRuns[run][1])};
+  }
+  for (const auto& pair : kLowerCase) {
+    if (pair[0] < table.size()) table[pair[0]].lower = pair[1];
+  }
+  // Models have learned all of ASCII's symbols as punctuation, and the backtick as itself.
+  for (uint32_t code = 0; code < 0x80; ++code) {
+    if (table[code].kind == CharClass::kSymbol) table[code].kind = CharClass::kPunctuation;
+    if (table[code].kind != CharClass::kUpper) table[code].lower = code;
+  }
+  return table;
+}();
 
 size_t find_invalid_utf8(std::string_view text) {
   constexpr uint32_t kMinPackedBytes[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -76,9 +81,7 @@ size_t find_invalid_utf8(std::string_view text) {
 CharInfo next_wide_char(std::string_view text, size_t& at) {
   const size_t length = sequence_length(text[at]);
   const char* bytes = text.data() + at;
-  const uint32_t code = length == 2   ? decode(bytes, 2)
-                        : length == 3 ? decode(bytes, 3)
-                                      : decode(bytes, 4);
+  const uint32_t code = length == 3 ? decode(bytes, 3) : decode(bytes, 4);
   at += length;
   if (code < kLowChars.size()) return kLowChars[code];
   const bool ideograph_or_hangul =

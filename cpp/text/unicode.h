@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -26,17 +27,20 @@ struct CharInfo {
 // The offset of the first byte that is not well-formed UTF-8, or npos.
 size_t find_invalid_utf8(std::string_view text);
 
-// Decodes the non-ASCII character at `text[at]`, which must be valid UTF-8, and steps past it.
+// Alphabets, punctuation and kana, by their code points.
+using LowChars = std::array<CharInfo, 0x3100>;
+extern const LowChars kLowChars;
+
+// As `next_char`, for a character of three or four bytes.
 CharInfo next_wide_char(std::string_view text, size_t& at);
 
+// Decodes the character at `text[at]`, which must be valid UTF-8, and steps past it.
 inline CharInfo next_char(std::string_view text, size_t& at) {
   const uint8_t byte = text[at];
-  if (byte >= 0x80) return next_wide_char(text, at);
-  ++at;
-  if (byte >= 'a' && byte <= 'z') return {byte, CharClass::kLower};
-  if (byte >= 'A' && byte <= 'Z') return {static_cast<uint8_t>(byte + 32), CharClass::kUpper};
-  if (byte >= '0' && byte <= '9') return {byte, CharClass::kDigit};
-  return {byte, byte > ' ' && byte != 0x7F ? CharClass::kPunctuation : CharClass::kSpace};
+  if (byte < 0x80) return ++at, kLowChars[byte];
+  if (byte >= 0xE0) return next_wide_char(text, at);
+  at += 2;
+  return kLowChars[(byte & 0x1F) << 6 | (text[at - 1] & 0x3F)];
 }
 
 inline bool is_continuation_byte(char byte) { return (byte & 0xC0) == 0x80; }

@@ -42,15 +42,28 @@ void WordMatches::find(const SegmentedParagraph& p) {
   for (int first = 0; first < size; ++first) {
     Place& start = places_[first];
     const int32_t before = first == 0 ? 0 : places_[first - 1].best_cost;
+    // The words from here are all hashed first, so that their misses in the cache overlap.
+    uint32_t atoms[kMaxAlphabeticLength];
+    int longest = 0;
     FormHash hash;
-    for (int last = first, length = 1;; ++last, ++length) {
-      Place& end = places_[last];
-      if (end.letter == kSeveralLetters) {
+    for (int last = first;; ++last) {
+      const uint32_t letter = places_[last].letter;
+      if (letter == kSeveralLetters) {
         hash.add(p.model().normalizer.apply(p.text(last, last), scratch));
       } else {
-        hash.add(end.letter);
+        hash.add(letter);
       }
-      const WordFacts facts = end.letter ? words[hash.atom()] : WordFacts{};
+      words.prefetch(atoms[longest++] = hash.atom());
+      const bool spelt = p.category(first) != SegmentCategory::kIdeograph &&
+                         p.category(last + 1) == p.category(first) &&
+                         p.category(first) != SegmentCategory::kHiragana;
+      if (!letter || !places_[last + 1].letter || !p.touches(last) ||
+          longest >= (spelt ? kMaxAlphabeticLength : kMaxIdeographicLength))
+        break;
+    }
+    for (int last = first, length = 1; length <= longest; ++last, ++length) {
+      Place& end = places_[last];
+      const WordFacts facts = end.letter ? words[atoms[length - 1]] : WordFacts{};
       if (length == 2) start.pair = 1 + summary(facts);
       if (length == 3) start.triple = 1 + summary(facts);
       if (length == 1 || is_known(facts) ||
@@ -65,12 +78,6 @@ void WordMatches::find(const SegmentedParagraph& p) {
         for (int at = first; at < last; ++at)
           places_[at].spanning = std::max(places_[at].spanning, encoded_length);
       }
-      const bool spelt = p.category(first) != SegmentCategory::kIdeograph &&
-                         p.category(last + 1) == p.category(first) &&
-                         p.category(first) != SegmentCategory::kHiragana;
-      if (!end.letter || !places_[last + 1].letter || !p.touches(last) ||
-          length >= (spelt ? kMaxAlphabeticLength : kMaxIdeographicLength))
-        break;
     }
   }
   for (int at = size - 1; at >= 0; at -= places_[at].best_length)

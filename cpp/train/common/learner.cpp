@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "base/prefetch.h"
+
 namespace pydfs {
 namespace {
 
@@ -51,8 +53,7 @@ void Learner::step(const Context& context, Span<const Part> parts, Span<const fl
   const size_t stride = group_.stride();
   for (size_t part = 0; part < parts_.size(); ++part, indices += stride) {
     if (part + 1 < parts_.size()) {
-      for (size_t lane = 0; lane < stride; ++lane)
-        __builtin_prefetch(&slots_[indices[stride + lane]]);
+      for (size_t lane = 0; lane < stride; ++lane) prefetch_line(&slots_[indices[stride + lane]]);
     }
     const float gradient = gradients_[part];
     size_t lane = 0;

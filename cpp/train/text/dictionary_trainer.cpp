@@ -117,11 +117,12 @@ class DictionaryTrainer {
         replacements[listed] = best;
     }
     if (replacements.empty()) return;
-    std::string lemma;
+    std::string scratch;
     for (ListedForm& entry : listed_) {
       const auto found = replacements.find({entry.kind, rule_between(entry.form, entry.lemma)});
-      if (found != replacements.end() && RewriteRule::read(found->second).apply(entry.form, lemma))
-        entry.lemma = lemma;
+      if (found == replacements.end()) continue;
+      const std::string_view lemma = RewriteRule::read(found->second).apply(entry.form, scratch);
+      if (!lemma.empty()) entry.lemma = lemma;
     }
     sort_entries();
   }
