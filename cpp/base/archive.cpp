@@ -107,6 +107,9 @@ std::map<std::string, Archive::Array> arrays_of(const Safetensors& file,
       arrays[name] = aligned(tensor, owner);
     }
   }
+  for (const auto& [name, tensor] : file.tensors) {
+    if (is_packed(name)) release_pages(tensor.bytes.data(), tensor.bytes.size());
+  }
   return arrays;
 }
 

@@ -199,9 +199,9 @@ void unpack_four_bit(const Header& header, std::string_view body, char* out) {
     const auto* block = reinterpret_cast<const uint8_t*>(&body[first]);
     if (block[0] > kMaxPeak) check_model(false, kError);
     const int8_t* values = kLevelValues[block[0]].data();
-    for (size_t at = 1; at < kPackedBlockBytes; ++at) {
-      *out++ = static_cast<char>(values[block[at] & 15]);
-      *out++ = static_cast<char>(values[block[at] >> 4]);
+    for (size_t at = 1; at < kPackedBlockBytes; ++at, out += 2) {
+      const int8_t pair[] = {values[block[at] & 15], values[block[at] >> 4]};
+      std::memcpy(out, pair, sizeof pair);
     }
   }
 }

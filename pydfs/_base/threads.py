@@ -3,7 +3,6 @@
 import collections
 import contextlib
 import itertools
-import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -29,6 +28,8 @@ def thread_count(threads: int | None) -> int:
 @contextlib.contextmanager
 def _ctrl_c_deferred() -> Iterator[None]:
     """KeyboardInterrupt can leave one of a pool's locks held, and Python then never exits."""
+    import signal  # As with the pool itself, pydfs starts sooner without it.
+
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield

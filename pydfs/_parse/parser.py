@@ -17,7 +17,6 @@ from pydfs._base.threads import map_batches, thread_count
 from pydfs._io.abbreviations import read_abbreviations
 from pydfs._io.input import StrPath, source_name
 from pydfs._io.lexicon import Lexicon, read_user_lexicon
-from pydfs._io.output import open_atomically
 from pydfs._io.records import Text
 from pydfs._models.identity import model_id, shipped_id
 from pydfs._models.registry import find_model, is_auto, load_shipped, shipped_path
@@ -307,6 +306,8 @@ class Parser:
 
         A parser that chooses the language writes the English model.
         """
+        from pydfs._io.output import open_atomically  # Parsing starts sooner without it.
+
         with open_atomically(path) as file:
             file.write(self._archive.to_bytes())
 
