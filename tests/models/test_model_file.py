@@ -1,5 +1,6 @@
 import random
 import re
+import tarfile
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from helpers import DATA, SELECTIONS, is_tree
 import pydfs
 from pydfs import _core
 from pydfs._models.archives import as_archive
+from pydfs._models.registry import MODELS
 
 RELEASED = DATA / "format-1.pydfs"
 
@@ -53,6 +55,37 @@ def test_each_kind_of_model_in_format_2_gives_what_it_gave(kind):
     conllu = parser(" ".join(re.findall("# text = (.*)", saved))).to_conllu()
     assert conllu.replace("# lang = xx\n", "") == saved
     assert (parser.info()["format_version"], parser.info()["scorer"]) == (2, kind)
+
+
+@pytest.fixture(scope="module")
+def stored_models(tmp_path_factory):
+    """A folder of the models that stored/write_models.py wrote, with their texts and analyses."""
+    folder = tmp_path_factory.mktemp("models")
+    with tarfile.open(DATA / "stored" / "models-1.tar.xz") as archive:
+        for entry in archive:
+            (folder / entry.name).write_bytes(archive.extractfile(entry).read())
+    return folder
+
+
+@pytest.mark.parametrize("name", ["inflected", "morphemes", "proclitics"])
+def test_a_stored_model_with_optional_arrays_gives_what_it_gave(stored_models, name):
+    parser = pydfs.load(
+        stored_models / f"{name}.pydfs", confidence=True, entities=name == "inflected"
+    )
+    parsed = parser((stored_models / f"{name}.txt").read_text("utf-8")).to_conllu()
+    assert parsed == (stored_models / f"{name}.conllu").read_text("utf-8")
+
+
+def test_a_stored_model_has_each_kind_of_array_that_a_shipped_one_has(stored_models):
+    def kinds(*folders):
+        paths = (path for folder in folders for path in folder.glob("*.pydfs"))
+        names = (name for path in paths for name in safetensors.numpy.load_file(path))
+        return {re.sub(r"\d+", "N", name) for name in names}
+
+    stored = kinds(DATA, stored_models)
+    unpacked = {name.removesuffix(":packed") for name in kinds(MODELS) - stored}
+    assert unpacked - stored == {"dense.encoder", "dense.projection"}  # Parsing reads neither.
+    assert "dense.rows.weights:packed" in stored
 
 
 def test_saving_loses_nothing_even_over_the_open_file(tmp_path):
