@@ -16,6 +16,7 @@ void find_special_tokens(SegmentedParagraph& paragraph, Span<const int> punctuat
 void find_abbreviations(SegmentedParagraph& paragraph, Span<const int> punctuation,
                         const TextOptions& options);
 void find_sentence_ends(SegmentedParagraph& paragraph, Span<const int> punctuation);
+void find_outer_marks(SegmentedParagraph& paragraph, Span<const int> punctuation);
 void find_spaced_tokens(SegmentedParagraph& paragraph);
 
 // Whether the writer starts sentences with capitals, so that a lower-case word starts none.

@@ -43,6 +43,7 @@ void Tokenizer::apply_conventions(SegmentedParagraph& paragraph, const TextOptio
   find_special_tokens(paragraph, {punctuation, punctuation_count});
   find_abbreviations(paragraph, {punctuation, punctuation_count}, options);
   find_sentence_ends(paragraph, {punctuation, punctuation_count});
+  find_outer_marks(paragraph, {punctuation, punctuation_count});
   if (lines == 1) return;
   if (options.lines() == LineMode::kAuto) classify_line_breaks(paragraph, {line_ends, lines});
   if (options.lines() < LineMode::kEnd) join_wrapped_lines(paragraph, {line_ends, lines});

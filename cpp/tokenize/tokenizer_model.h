@@ -47,6 +47,8 @@ enum Convention : uint8_t {
   kDate,
   kStopBetweenWords,
   kClitics,
+  kOuterMarks,
+  kEllipsis,
   // The rest are optional: a model follows them only if training has adopted them.
   kJoinedInitials,
   kSplitInitials,

@@ -1,10 +1,16 @@
 """Small texts of the kinds that parsers get wrong. Their answers are model-labelled."""
 
+import functools
+import itertools
+
 import pytest
 from text_cases import holds, read_cases
 
 import pydfs
+from pydfs._models.languages import load_language
 from pydfs._models.registry import shipped_codes
+
+load = functools.cache(pydfs.load)
 
 
 @pytest.mark.parametrize(("name", "share"), [("cases", 152 / 159), ("more", 0.88)])
@@ -28,3 +34,35 @@ def test_the_cases_of_each_other_language_hold(code):
 def test_norwegian_auxiliaries_keep_their_tense():
     doc = pydfs.load("nb")("Han er glad. Hun har gått. Hun hadde gått.")
     assert ["Tense=Pres" in sentence[1].feats for sentence in doc] == [True, True, False]
+
+
+MARKED = '«{0} {1}», ({0} {1}). "{1}", [{0} {1}]; {0}! “{0} {1}.” ({1} {0}!) {0}'
+
+
+@pytest.mark.parametrize("code", sorted({*shipped_codes()} - {"ja", "th", "zh"}))
+def test_quotes_and_brackets_are_tokens_of_their_own(code):
+    words = [word for word in load_language(code).sample.split() if word[-1] not in ",،.।"]
+    for pair in itertools.pairwise(word for word in words if len(word) > 2):
+        forms = [word.form for sentence in load(code)(MARKED.format(*pair)) for word in sentence]
+        assert [form for form in forms if set(form) & set('«»()[]"“”!,;')] == list(
+            '«»,()"",[];!“”(!)'
+        )
+
+
+@pytest.mark.parametrize(
+    ("code", "marked"),
+    [
+        ("en", "Nice|:)|see|:-(|you"),
+        ("fr", "Le|patient|traité(e)|va|bien"),
+        ("he", 'חייל|צה"ל|חזר'),
+    ],
+)
+def test_marks_stay_in_emoticons_and_inside_words(code, marked):
+    doc = load(code)(marked.replace("|", " "))
+    assert "|".join(word.form for sentence in doc for word in sentence) == marked
+
+
+@pytest.mark.parametrize("code", ["ar", "en", "fa", "hi", "id"])
+def test_an_ellipsis_is_one_token(code):
+    text = "{}... {}".format(*load_language(code).sample.split()[1:3])
+    assert "..." in [word.form for sentence in load(code)(text) for word in sentence]
