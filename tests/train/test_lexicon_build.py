@@ -41,6 +41,12 @@ def test_a_hunspell_dictionary_gives_inflected_forms_and_their_other_spellings(t
     assert respelled == wanted | {("ouco", "ouvir")}
 
 
+def test_words_may_have_combining_marks_and_non_joiners():
+    entries = [("किताबें", "किताब", "NOUN"), ("کتاب\u200cها", "کتاب", "NOUN"), ("b2", "b", "NOUN")]
+    paradigms = lexicon._paradigms_of(entries, [])
+    assert paradigms == {(lemma, upos): {form} for form, lemma, upos in entries[:2]}
+
+
 def test_an_unknown_source_is_an_error(tmp_path):
     with pytest.raises(pydfs.InputError, match="webster:xx: unknown lexicon source"):
         list(lexicon_sources.read_source("webster:xx", lexicon_sources.Material(tmp_path, [], [])))

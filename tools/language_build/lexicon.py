@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import regex
+
 from language_build.conjugation import Conjugation
 from language_build.lexicon_sources import Material, read_source
 from language_build.lexicon_tags import Paradigms, tag_paradigms
@@ -21,7 +23,9 @@ _MAX_LEMMAS, _MAX_FORMS = 180_000, 1_500_000
 # The rest of a larger paradigm, such as the cases of Russian participles, is long and regular.
 _MAX_PARADIGM = 60
 _USUAL_SHARE, _FEW_FORMS = 0.005, 4
-_WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
+# Python's own `\w` lacks combining marks, such as the vowel signs of Devanagari.
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:[-'’\u200c]\p{L}[\p{L}\p{M}]*)*")
+_LEMMA = regex.compile(r"[\w'’+-]+")
 
 
 def write_lexicon(language: Language, data: Path, work: Path) -> tuple[Path, ...]:
@@ -67,7 +71,7 @@ def _paradigms_of(entries: Iterable[Entry], gold: Iterable[Sentence]) -> Paradig
     if untagged:
         for key, forms in tag_paradigms(untagged, gold).items():
             paradigms[key] |= forms
-    words = {key: forms for key, forms in paradigms.items() if re.fullmatch(r"[\w'’+-]+", key[0])}
+    words = {key: forms for key, forms in paradigms.items() if _LEMMA.fullmatch(key[0])}
     return without_errors(words)
 
 
