@@ -3,6 +3,7 @@
 
 #include "cascade/batch.h"
 #include "dense/word_vectors.h"
+#include "features/group.h"
 
 namespace pydfs {
 
@@ -10,10 +11,14 @@ namespace pydfs {
 // has its B- and its I-.
 class EntityDecoder {
  public:
+  // The network tags each word by itself, and so tends to cut names up. These are the costs of
+  // starting an entity, and of doing so right after one of its kind. They were chosen on dev files.
+  static constexpr int kStartCost = kScoreUnit, kAdjacencyCost = 3 * kScoreUnit;
+
   Span<const uint8_t> decode(const int16_t* scores, size_t stride, int words, int tags);
 
  private:
-  std::vector<int32_t> totals_;
+  std::vector<int32_t> totals_, last_totals_;
   std::vector<uint8_t> before_, path_;
 };
 

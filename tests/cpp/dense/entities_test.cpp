@@ -9,15 +9,18 @@ TEST(the_entity_decoder_finds_the_best_of_all_well_formed_sequences) {
   constexpr int kTags = 5, kIllFormed = -1'000'000;
   std::mt19937 random(12);
   EntityDecoder decoder;
-  for (int round = 0; round < 200; ++round) {
+  for (int round = 0; round < 500; ++round) {
     const int words = 1 + round % 5;
     std::vector<int16_t> scores(words * kTags);
-    for (int16_t& score : scores) score = int16_t(int(random() % 41) - 20);
+    for (int16_t& score : scores) score = int16_t(int(random() % 4001) - 2000);
     const auto total = [&](auto&& tag_at) {
       int sum = 0;
       for (int word = 0, before = 0; word < words; ++word) {
         const int tag = tag_at(word);
         if (tag > 0 && tag % 2 == 0 && before != tag && before != tag - 1) return kIllFormed;
+        if (tag % 2 == 1) sum -= EntityDecoder::kStartCost;
+        if (tag % 2 == 1 && (before == tag || before == tag + 1))
+          sum -= EntityDecoder::kAdjacencyCost;
         sum += scores[word * kTags + (before = tag)];
       }
       return sum;
