@@ -71,6 +71,8 @@ class LexiconRecipe:
     strip: str = ""  # A regular expression for what to remove from forms and lemmas.
     # Regular expressions, each with a replacement that gives another usual spelling of a form.
     spellings: dict[str, str] = dataclasses.field(default_factory=dict)
+    # For each UPOS, lemmas with a list of their forms. They override the sources.
+    words: dict[str, dict[str, str]] = dataclasses.field(default_factory=dict)
     # For each mood and tense, the endings of verbs.
     conjugation: dict[str, tuple[str, ...]] = dataclasses.field(default_factory=dict)
     licence: str = ""  # Terms that a model with this lexicon has besides the language's own.

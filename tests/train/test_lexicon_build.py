@@ -41,6 +41,13 @@ def test_a_hunspell_dictionary_gives_inflected_forms_and_their_other_spellings(t
     assert respelled == wanted | {("ouco", "ouvir")}
 
 
+def test_a_language_files_own_words_override_the_sources(tmp_path):
+    words = {"VERB": {"escutar": "ouço"}, "PRON": {"tu": "te ti"}}
+    entries = write_from_jspell(tmp_path, sources=("jspell:xx",), words=words)
+    assert entries >= {("ouço", "escutar"), ("te", "tu"), ("ti", "tu"), ("passaste", "passar")}
+    assert ("ouço", "ouvir") not in entries
+
+
 def test_words_may_have_combining_marks_and_non_joiners():
     entries = [("किताबें", "किताब", "NOUN"), ("کتاب\u200cها", "کتاب", "NOUN"), ("b2", "b", "NOUN")]
     paradigms = lexicon._paradigms_of(entries, [])

@@ -4,7 +4,7 @@ import collections
 import functools
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import regex
@@ -49,6 +49,7 @@ def write_lexicon(language: Language, data: Path, work: Path) -> tuple[Path, ...
         respell = functools.partial(re.compile(pattern).sub, replacement)
         for forms in paradigms.values():
             forms |= set(map(respell, forms))
+    _override(paradigms, language.lexicon.words)
     uses = collections.Counter(_WORD.findall(raw_text.lower()))
     conjugation = Conjugation(language.lexicon.conjugation, paradigms)
     with open_atomically(path) as file:
@@ -73,6 +74,17 @@ def _paradigms_of(entries: Iterable[Entry], gold: Iterable[Sentence]) -> Paradig
             paradigms[key] |= forms
     words = {key: forms for key, forms in paradigms.items() if _LEMMA.fullmatch(key[0])}
     return without_errors(words)
+
+
+def _override(paradigms: Paradigms, words: Mapping[str, Mapping[str, str]]) -> None:
+    for upos, lemmas in words.items():
+        listed = {form for forms in lemmas.values() for form in forms.split()}
+        for key in [key for key in paradigms if key[1] == upos]:
+            paradigms[key] -= listed
+            if key[0] in listed:
+                del paradigms[key]
+        for lemma, forms in lemmas.items():
+            paradigms[lemma, upos] |= set(forms.split())
 
 
 def without_errors(paradigms: Paradigms) -> Paradigms:
