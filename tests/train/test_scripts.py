@@ -131,3 +131,17 @@ def test_a_space_ends_a_thai_sentence(tmp_path, english):
     parser = parser_of(english, write_treebank(tmp_path / "train", sentences[10:], ""))
     document = parser(" ".join("".join(word for (word,) in one) for one in sentences[:10]))
     assert [[[word.form] for word in sentence] for sentence in document] == sentences[:10]
+
+
+def test_labelled_text_whose_sentences_run_on_does_not_unteach_thai_ends(tmp_path, english):
+    rng = random.Random(2)
+    words = invent_words(rng, [chr(code) for code in range(0xE01, 0xE2F)], 40, [3, 4])
+    sentences = [[[word] for word in rng.choices(words, k=6)] for _ in range(110)]
+    run_on = [[[word] for word in rng.choices(words, k=24)] for _ in range(2000)]
+    labelled = write_treebank(tmp_path / "labelled", run_on, "")
+    spaced = re.sub(r"(?m)^((6|12|18)\t.*)SpaceAfter=No", r"\1_", labelled.read_text("utf-8"))
+    labelled.write_text(spaced, "utf-8")
+    treebank = write_treebank(tmp_path / "train", sentences[10:], "")
+    parser = parser_of(english, treebank, model_labelled=[labelled])
+    document = parser(" ".join("".join(word for (word,) in one) for one in sentences[:10]))
+    assert len(document.sentences) == 10

@@ -124,7 +124,9 @@ size_t right_class(const Paragraph& paragraph, const Segment& segment, Breaks al
                                           [&](const Token& one) { return one.end < segment.end; }));
   }
   const Breaks right = break_after(paragraph, segment.end);
-  const bool is_taught = right != kSentenceBreak || paragraph.teaches == Paragraph::kEverything;
+  // Labelled text shows no sentence ends, so where a token must end it would teach that none does.
+  const bool is_taught = paragraph.teaches == Paragraph::kEverything ||
+                         (right != kSentenceBreak && allowed & kNoBreak);
   return right & allowed && is_taught ? right / 2 : kMaxClasses;
 }
 
