@@ -1,7 +1,6 @@
 #include "dense/entity_recognizer.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace pydfs {
 
@@ -9,32 +8,28 @@ Span<const uint8_t> EntityDecoder::decode(const int16_t* scores, size_t stride, 
                                           int tags) {
   totals_.assign(tags, -(1 << 30));
   totals_[0] = 0;
-  last_totals_.resize(tags);
   uint8_t* before = room_for(before_, size_t(words) * tags);
   int best = 0;
   for (int word = 0; word < words; ++word, scores += stride, before += tags) {
-    totals_.swap(last_totals_);
-    const int32_t* last = last_totals_.data();
-    const int leader = std::exchange(best, 0);
-    before[0] = static_cast<uint8_t>(leader);
-    totals_[0] = last[leader] + scores[0];
+    const int32_t lead = totals_[best];
+    std::fill_n(before, tags, best);
+    totals_[0] = lead + scores[0], best = 0;
     for (int inside = 2; inside < tags; inside += 2) {
       const int begin = inside - 1;
-      before[inside] = static_cast<uint8_t>(last[inside] > last[begin] ? inside : begin);
-      totals_[inside] = last[before[inside]] + scores[inside];
-      const auto before_begin = [&](int tag) {
-        return last[tag] - (tag == begin || tag == inside ? kAdjacencyCost : 0);
-      };
-      int chosen = leader;
-      for (int tag = 0; tag < tags && (leader == begin || leader == inside); ++tag)
-        chosen = before_begin(tag) > before_begin(chosen) ? tag : chosen;
-      before[begin] = static_cast<uint8_t>(chosen);
-      totals_[begin] = before_begin(chosen) + scores[begin] - kStartCost;
+      before[inside] = static_cast<uint8_t>(totals_[inside] > totals_[begin] ? inside : begin);
+      totals_[inside] = totals_[before[inside]] + scores[inside];
+      totals_[begin] = lead + scores[begin] - kStartCost;
       for (const int tag : {begin, inside}) best = totals_[tag] > totals_[best] ? tag : best;
     }
   }
   path_.resize(words);
   for (int word = words; word-- > 0; best = (before -= tags)[best]) path_[word] = uint8_t(best);
+  for (int word = words; word-- > 1;) {
+    scores -= stride;
+    const int tag = path_[word], before_it = path_[word - 1];
+    const bool follows_own_kind = tag % 2 == 1 && (before_it == tag || before_it == tag + 1);
+    if (follows_own_kind && scores[tag] - scores[tag + 1] < kSureLead) ++path_[word];
+  }
   return path_;
 }
 

@@ -11,14 +11,15 @@ namespace pydfs {
 // has its B- and its I-.
 class EntityDecoder {
  public:
-  // The network tags each word by itself, and so tends to cut names up. These are the costs of
-  // starting an entity, and of doing so right after one of its kind. They were chosen on dev files.
-  static constexpr int kStartCost = kScoreUnit, kAdjacencyCost = 3 * kScoreUnit;
+  // The network tags each word by itself, and so tends to cut names up. Starting an entity has a
+  // cost, and one that follows its own kind joins it unless its B- leads its I- by so much. Both
+  // were chosen on dev files.
+  static constexpr int kStartCost = kScoreUnit, kSureLead = 4 * kScoreUnit;
 
   Span<const uint8_t> decode(const int16_t* scores, size_t stride, int words, int tags);
 
  private:
-  std::vector<int32_t> totals_, last_totals_;
+  std::vector<int32_t> totals_;
   std::vector<uint8_t> before_, path_;
 };
 
