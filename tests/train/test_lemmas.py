@@ -282,3 +282,11 @@ def test_a_noun_keeps_its_capital_when_its_first_vowel_changes(tmp_path, english
     entries = [("Äpfel", "Apfel", "NOUN"), ("Öfen", "Ofen", "NOUN")]
     parser = on_english_network(english, train(tmp_path, nouns, entries))
     assert lemmas(parser, "Äpfel Öfen", "NOUN", PLURAL) == "Apfel Ofen"
+
+
+def test_a_lemma_that_keeps_its_capitals_has_its_new_ending_in_capitals(tmp_path, english):
+    words = [(f"{stem.title()}o", f"{stem.title()}ar", "VERB", FINITE) for stem in SEEN]
+    parser = on_english_network(english, train(tmp_path, words))
+    stem = UNSEEN[0]
+    assert lemmas(parser, f"{stem.title()}o", "VERB", FINITE) == f"{stem.title()}ar"
+    assert lemmas(parser, f"{stem.upper()}O", "VERB", FINITE) == f"{stem.upper()}AR"
