@@ -24,7 +24,8 @@ def test_auxiliaries_and_copulas_are_registered(registry):
         auxiliaries, copulas = registry.get_auxcop_for_language(registered_code(code))
         assert set(rules.spellings().values()) <= set(auxiliaries), code
         assert set(rules.copulas.split()) <= set(copulas), code
-        assert rules.auxiliaries or code not in shipped_codes()
+        # The validator knows an auxiliary by its lemma, and Thai has no lemmas.
+        assert rules.auxiliaries or code not in shipped_codes() or code == "th"
 
 
 @pytest.mark.parametrize("code", shipped_codes())
