@@ -99,7 +99,7 @@ def main() -> None:
             raw.words,
             raw.sentences,
             raw.upos,
-            raw.lemmas,
+            raw.lemmas if data.has_lemmas(gold[code]) else "",
             raw.las,
             scores["gold_tokens"].las,
         )

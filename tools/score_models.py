@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from language_build.data import gold_file
+from language_build.data import gold_file, has_lemmas
 
 import pydfs
 from pydfs._eval.conditions import raw_text_of
@@ -22,7 +22,8 @@ def _score(data: Path, code: str) -> dict[str, Any]:
     treebank = language.data.treebank
     gold = list(pydfs.read_conllu(gold_file(data, language, f"{treebank}/test")))
     scores = pydfs.evaluate(gold, pydfs.load(code)(raw_text_of(gold)))
-    return {"treebank": treebank, "las": round(scores.las, 2), "lemmas": round(scores.lemmas, 2)}
+    lemmas = round(scores.lemmas, 2) if has_lemmas(gold) else None
+    return {"treebank": treebank, "las": round(scores.las, 2), "lemmas": lemmas}
 
 
 def main(data: Path) -> None:

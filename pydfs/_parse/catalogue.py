@@ -11,7 +11,8 @@ def languages() -> dict[str, dict[str, Any]]:
 
     Each entry has the keys ``code``, ``name``, ``id``, ``bytes``, ``licence``, ``credit``,
     ``notes``, ``entities``, ``gold_words``, ``held_out`` and ``test``. The last two are the
-    accuracy on the dev sentences from gold tokens, and on the test file from raw text.
+    accuracy on the dev sentences from gold tokens, and on the test file from raw text. The
+    latter's ``lemmas`` is None for a model that has none.
     """
     import json  # Parsing needs neither of these, and starts sooner.
 

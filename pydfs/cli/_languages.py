@@ -20,7 +20,8 @@ def run(options: argparse.Namespace) -> None:
     titles = "Code", "Language", "LAS", "Lemmas", "Gold words", "Entities", "MB", "Licence"
     print(_ROW.format(*titles))
     for model in models:
-        scores = (f"{model['test'][key]:.1f}" if model["test"] else "" for key in ("las", "lemmas"))
+        measured = map((model["test"] or {}).get, ("las", "lemmas"))
+        scores = ("-" if score is None else f"{score:.1f}" for score in measured)
         words, size = f"{model['gold_words']:,}", f"{model['bytes'] / 1e6:.1f}"
         entities = "yes" if model["entities"] else "no"
         cells = model["code"], model["name"], *scores, words, entities, size, model["licence"]

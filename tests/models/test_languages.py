@@ -63,7 +63,8 @@ def test_the_list_describes_each_shipped_model():
         assert model["licence"].startswith("CC BY-SA 4.0") and row.endswith(model["licence"])
         assert row.startswith(model["code"]) and model["name"] in row
         assert model["id"] == pydfs.load(model["code"]).info()["id"]
-        figures = f"{model['test']['las']:.1f}", f"{model['test']['lemmas']:.1f}"
+        lemmas = "-" if model["code"] == "th" else f"{model['test']['lemmas']:.1f}"
+        figures = f"{model['test']['las']:.1f}", lemmas
         assert {*figures, f"{model['gold_words']:,}"} <= set(row.split())
 
 

@@ -166,3 +166,8 @@ def write_raw_text(
             with open_output(work / name) as file:
                 # A blank line after each, so that no sentence runs on into the next paragraph.
                 file.writelines(line + b"\n\n" for line in part)
+
+
+def has_lemmas(gold: Iterable[Sentence]) -> bool:
+    """Where a treebank has none, the standard score counts every lemma as right."""
+    return any(word.lemma for sentence in gold for word in sentence)
