@@ -149,6 +149,13 @@ void end_at_plain_stop(SegmentedParagraph& p, int stop) {
   p.allow(kPlainSentenceEnd, stop, kSentenceBreak);
 }
 
+// A small treebank has few questions, and a script without capitals has no other sign of their end.
+void end_at_caseless_question(SegmentedParagraph& p, int mark) {
+  const auto is_caseless = [&](int at) { return p.category(at) == SegmentCategory::kCaseless; };
+  if (p.touches(mark - 1) && p.spaced(mark) && is_caseless(mark - 1) && is_caseless(mark + 1))
+    p.allow(kCaselessQuestion, mark, kSentenceBreak);
+}
+
 // `"It rains." We stay.` After "?" or "!", a name may also start a speech tag.
 void end_at_quote(SegmentedParagraph& p, int mark, int quote) {
   const int next = quote + 1;
@@ -192,6 +199,7 @@ int handle_terminator(SegmentedParagraph& p, int at, bool in_dialogue) {
   if (abbreviation) return closed;
   const int last = take_citations(p, closed);
   if (last == at && p.category(at) == SegmentCategory::kFullStop) end_at_plain_stop(p, at);
+  if (last == at && p.category(at) == SegmentCategory::kTerminator) end_at_caseless_question(p, at);
   if (p.is_quote(last)) end_at_quote(p, at, last);
   if (last > closed && p.category(last + 1) == SegmentCategory::kCapital)
     p.allow(kCitation, last, kSentenceBreak);

@@ -49,6 +49,7 @@ enum Convention : uint8_t {
   kClitics,
   kOuterMarks,
   kEllipsis,
+  kCaselessQuestion,
   // The rest are optional: a model follows them only if training has adopted them.
   kJoinedInitials,
   kSplitInitials,
