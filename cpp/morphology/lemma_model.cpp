@@ -96,8 +96,9 @@ void LemmaModel::recase(Casing casing, std::string_view form, std::string& lemma
     if (shared) in_form = after;
   }
   // A word in capitals gets its new ending in capitals too.
-  const bool in_capitals = in_form > 0 && count_chars(form) > 2 && to_upper_case(form) == form;
-  lemma = in_capitals ? to_upper_case(spelt) : spelt;
+  const bool in_capitals = in_form > 0 && starts_with_capital(form) && count_chars(form) > 2 &&
+                           to_upper_case(form) == form;
+  lemma = in_capitals ? to_upper_case(spelt) : std::move(spelt);
 }
 
 void LemmaModel::add_capitals(std::string_view form, uint32_t shape_atom, std::string_view unmarked,

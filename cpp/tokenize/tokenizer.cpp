@@ -110,7 +110,8 @@ void Tokenizer::classify(const SegmentedParagraph& paragraph, int32_t margin) {
     size_t words = 0;
     for (int next = 0; number < candidates_.size() && words < kWindow; ++number) {
       const auto [at, allowed] = candidates_[number];
-      if (number + kPrefetchDistance < candidates_.size()) {
+      // Where segments are letters, their few types stay in the CPU's cache.
+      if (number + kPrefetchDistance < candidates_.size() && !model_.reads_matches) {
         const int coming = candidates_[number + kPrefetchDistance].segment;
         for (const int offset : {-1, 0, 1, 2}) types_.prefetch(paragraph.text(coming + offset));
       }
