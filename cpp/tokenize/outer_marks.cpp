@@ -71,14 +71,17 @@ void ellipsis(SegmentedParagraph& p, int first) {
 }  // namespace
 
 void find_outer_marks(SegmentedParagraph& p, Span<const int> punctuation) {
+  for (int at = 1; at < p.size(); ++at) {  // `punctuation` has no commas.
+    if (p.category(at) == SegmentCategory::kComma && p.spaced(at) &&
+        (is_text(p, at - 1) || p.ends_sentences(at - 1)))
+      separate(p, at - 1);
+  }
   for (const int at : punctuation) {
     const SegmentCategory category = p.category(at);
     if (category == SegmentCategory::kTerminator) {
       if (p.is_word(at - 1) && ends_word(p, at)) separate(p, at - 1);
     } else if (category == SegmentCategory::kFullStop) {
       ellipsis(p, at);
-    } else if (category == SegmentCategory::kComma) {
-      if (p.spaced(at) && (is_text(p, at - 1) || p.ends_sentences(at - 1))) separate(p, at - 1);
     } else if (category == SegmentCategory::kApostrophe) {
       const bool follows_clause =
           p.ends_sentences(at - 1) || p.category(at - 1) == SegmentCategory::kComma;

@@ -66,3 +66,15 @@ def test_marks_stay_in_emoticons_and_inside_words(code, marked):
 def test_an_ellipsis_is_one_token(code):
     text = "{}... {}".format(*load_language(code).sample.split()[1:3])
     assert "..." in [word.form for sentence in load(code)(text) for word in sentence]
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("ko", "B-52, MiG-25, M26, U-19, 1080p24, F, G 등이 있다."),
+        ("cs", "Vitamíny B, C, D a 5 °C, 3 m, 2 km."),
+    ],
+)
+def test_a_comma_before_a_space_is_a_token(code, text):
+    forms = [word.form for sentence in load(code)(text) for word in sentence]
+    assert forms.count(",") == text.count(",")
