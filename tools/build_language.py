@@ -42,6 +42,7 @@ def _command_line() -> argparse.ArgumentParser:
         help="CoNLL-U to learn from. The teacher then labels more text only with --words.",
     )
     add("--start", type=Path, metavar="MODEL", help="Dense model for the student to start from.")
+    add("--seed", type=int, default=0, help="Seed, which also draws the text to label.")
     add("--device", help="PyTorch device, such as cpu or cuda:1 (default: a GPU if there is one).")
     add("--threads", type=int, help="Number of CPU threads (default: all cores).")
     add("--graft", metavar="MODEL", help="Keep this model's network, and train only the rest.")
@@ -68,7 +69,8 @@ def _build(options: argparse.Namespace) -> None:
         credits += inherited_credits(read_card(pydfs.load(options.start)._archive))
     if options.graft:  # The network keeps the credits of all that it learned from.
         credits += read_card(pydfs.load(options.graft)._archive).credits
-    build = Build(language, data, options.work / code, labelled, choose_device(options.device))
+    device = choose_device(options.device)
+    build = Build(language, data, options.work / code, labelled, device, options.seed)
     output = options.output or options.work / f"{code}.pydfs"
     if not output.parent.is_dir():
         raise pydfs.InputError(f"{output.parent}: no such folder")

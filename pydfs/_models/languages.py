@@ -83,6 +83,7 @@ class LexiconRecipe:
 class StudentRecipe:
     start: str | None = None  # The language whose model gives the initial weights.
     embeddings: int = 40_000  # The size of the table of words and subwords.
+    layers: tuple[int, ...] = ()  # The widths of the layers, if they are not the default ones.
     epochs: int = 9  # Epochs over the model-labelled text.
     gold_epochs: int = 25  # Epochs over the gold data, if there is no teacher.
 

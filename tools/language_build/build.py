@@ -21,6 +21,7 @@ from pydfs._train.distill.labelling import LabelConfig, label_raw_text
 from pydfs._train.distill.pipeline import DistillConfig, distill
 from pydfs._train.examples import merge_entities, read_entities
 from pydfs._train.options import TrainOptions
+from pydfs._train.student.network import Shape
 from pydfs._train.student.training import StudentConfig
 from pydfs._train.treebank import read_sentences
 
@@ -35,6 +36,7 @@ class Build:
         work: Path,
         labelled: Sequence[Path],
         device: torch.device,
+        seed: int = 0,
     ) -> None:
         self._language, self._data, self._work = language, data, work
         work.mkdir(parents=True, exist_ok=True)
@@ -57,6 +59,7 @@ class Build:
             language=language.code,
             validator_rules=language.validator,
             device=device,
+            seed=seed,
         )
 
     def labelling(self, words: int | None, adapts: bool) -> LabelConfig:
@@ -77,7 +80,8 @@ class Build:
             built = self._work.with_name(f"{recipe.start}.pydfs")
             start = built if built.exists() else shipped_path(recipe.start)
         encoder = teachers_encoder() if labelling else ENCODER
-        student = StudentConfig(embeddings=recipe.embeddings, encoder=encoder, start=start)
+        shape = Shape(layers=recipe.layers) if recipe.layers else Shape()
+        student = StudentConfig(shape, embeddings=recipe.embeddings, encoder=encoder, start=start)
         epochs = recipe.epochs if labelling or self.options.model_labelled else recipe.gold_epochs
         return distill(
             dataclasses.replace(self.options, passes=epochs),

@@ -27,7 +27,7 @@ from pydfs._train.student.pruning import BlockPruner, Densities
 from pydfs._train.student.warm_start import warm_start
 
 # Gold sentences are repeated, at most so many times, up to this share of the model-labelled words.
-_MAX_GOLD_COPIES, _GOLD_SHARE = 5, 0.12
+_MAX_GOLD_COPIES, _GOLD_SHARE = 5, 0.25
 _AUGMENTED_SHARE = 0.1
 _WORDS_TO_SEE, _WARM_START_WORDS_TO_SEE, _MIN_EPOCHS, _MAX_EPOCHS = 30_000_000, 10_000_000, 4, 30
 _MIN_STEPS, _MIN_BATCH, _MAX_BATCH, _MAX_GPU_BATCH = 2000, 300, 2500, 16_000
