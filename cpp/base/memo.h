@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -17,22 +18,23 @@ inline uint64_t fingerprint(std::string_view text, uint64_t before = 0) {
 }
 
 // A two-way set-associative cache of a pure function's results. Words repeat, so most calls hit.
-template <class Value, size_t kPairs>
+// It grows with the vocabulary of the text, so that a short one touches little memory.
+template <class Value, size_t kMaxPairs>
 class Memo {
  public:
   // Valid until the next call.
   template <class Compute>
   const Value& get(uint64_t key, Compute compute) {
-    if (pairs_.empty()) pairs_.resize(kPairs);
-    auto& [latest, other] = pairs_[key / 2 % kPairs];
+    if (room_ == 0) grow();
+    auto& [latest, other] = pairs_[key / 2 & mask_];
     if (latest.key != (key | 1)) {
-      if (other.key != (key | 1)) other = {key | 1, compute()};
+      if (other.key != (key | 1)) other = {key | 1, compute()}, --room_;
       std::swap(latest, other);
     }
     return latest.value;
   }
   void prefetch(uint64_t key) const {
-    if (!pairs_.empty()) prefetch_line(&pairs_[key / 2 % kPairs]);
+    if (!pairs_.empty()) prefetch_line(&pairs_[key / 2 & mask_]);
   }
 
  private:
@@ -40,7 +42,25 @@ class Memo {
     uint64_t key;  // odd, once it is in use
     Value value;
   };
-  Buffer<std::array<Slot, 2>> pairs_;
+  using Pairs = Buffer<std::array<Slot, 2>>;
+  static constexpr size_t kFirstPairs = 256, kGrowth = 4;
+  static_assert(kMaxPairs >= kFirstPairs && (kMaxPairs & (kMaxPairs - 1)) == 0);
+
+  void grow() {
+    const size_t size = std::clamp(kGrowth * pairs_.size(), kFirstPairs, kMaxPairs);
+    const Pairs old = std::exchange(pairs_, Pairs(size));
+    mask_ = size - 1;
+    room_ = size < kMaxPairs ? size : SIZE_MAX;
+    for (const auto& pair : old) {
+      for (const Slot& slot : pair) {
+        auto& [latest, other] = pairs_[slot.key / 2 & mask_];
+        if (slot.key != 0) (latest.key == 0 ? latest : other) = slot;
+      }
+    }
+  }
+
+  Pairs pairs_;
+  size_t mask_ = 0, room_ = 0;  // It grows after `room_` more misses.
 };
 
 }  // namespace pydfs

@@ -75,13 +75,26 @@ void encode_form(std::string_view form, uint32_t* atoms) {
   atoms[kAtomShape] = atom_of(2 * shape + (letters == 1));
 }
 
-void FormHash::add(std::string_view text) {
+namespace {
+
+template <class Visit>
+void for_each_hashed_letter(std::string_view text, Visit visit) {
   for (size_t at = 0; at < text.size();) {
     const CharInfo letter = next_shown_char(text, at);
     const uint32_t lower = letter.kind == CharClass::kDigit ? uint32_t{'0'} : letter.lower;
     if (lower != 0)
-      add(at < text.size() && may_start_mark(text[at]) ? with_accents(lower, text, at) : lower);
+      visit(at < text.size() && may_start_mark(text[at]) ? with_accents(lower, text, at) : lower);
   }
+}
+
+}  // namespace
+
+void FormHash::add(std::string_view text) {
+  for_each_hashed_letter(text, [this](uint32_t letter) { add(letter); });
+}
+
+void append_hashed_letters(std::string_view text, std::vector<uint32_t>& letters) {
+  for_each_hashed_letter(text, [&](uint32_t letter) { letters.push_back(letter); });
 }
 
 uint32_t form_atom(std::string_view form) {

@@ -44,6 +44,8 @@ class FormHash {
   uint64_t state_ = kHashSeed;
 };
 uint32_t form_atom(std::string_view form);
+// What `FormHash` makes of a text, for one that is hashed many times.
+void append_hashed_letters(std::string_view text, std::vector<uint32_t>& letters);
 // These two return `form`, or a view of `scratch`. Joiners stay where they shape a script or an
 // emoji.
 std::string_view without_invisibles(std::string_view form, std::string& scratch);

@@ -55,7 +55,7 @@ std::string without_optional_vowels(std::string_view text) {
 
 // Whether only a model's own tables can change the letter.
 bool is_plain(CharInfo letter) {
-  return letter.lower != 0 && letter.kind != CharClass::kMark &&
+  return letter.lower != 0 && (letter.kind != CharClass::kMark || !may_compose(letter.lower)) &&
          !is_optional_vowel(letter.lower, letter.kind) &&
          !may_have_compatibility_form(letter.lower);
 }

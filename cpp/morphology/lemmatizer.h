@@ -53,7 +53,7 @@ class Lemmatizer {
                         WordPlace place);
 
   const LemmaModel& model_;
-  Memo<Known, 16384> memo_;
+  Memo<Known, 65536> memo_;
   std::string scratch_;
   std::deque<std::array<char, kBlockBytes>> blocks_;
   size_t block_ = 0, used_ = 0;

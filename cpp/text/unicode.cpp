@@ -32,6 +32,8 @@ uint32_t decode(const char* bytes, size_t length) {
   return code;
 }
 
+constexpr uint32_t kFirstJamo = 0x1100;
+
 }  // namespace
 
 // The compiler fills it in, so it costs nothing at start-up.
@@ -147,10 +149,22 @@ uint32_t to_upper(uint32_t lower) {
   return lower;
 }
 
+bool may_compose(uint32_t mark) {
+  static constexpr auto kLowMarks = [] {
+    std::array<bool, kFirstJamo> marks = {};
+    for (const auto& row : kCompositions) {
+      if (row[1] < marks.size()) marks[row[1]] = true;
+    }
+    return marks;
+  }();
+  return mark >= kLowMarks.size() || kLowMarks[mark];
+}
+
 uint32_t compose(uint32_t letter, uint32_t mark) {
+  if (!may_compose(mark)) return 0;
   // Hangul syllables are numbered by their leading consonant, vowel and tail, if they have one.
   constexpr uint32_t kLeads = 19, kVowels = 21, kTails = 28, kFirstSyllable = 0xAC00;
-  const uint32_t lead = letter - 0x1100, vowel = mark - 0x1161;
+  const uint32_t lead = letter - kFirstJamo, vowel = mark - 0x1161;
   const uint32_t syllable = letter - kFirstSyllable, tail = mark - 0x11A7;
   if (lead < kLeads && vowel < kVowels) return kFirstSyllable + (lead * kVowels + vowel) * kTails;
   if (syllable < kLeads * kVowels * kTails && syllable % kTails == 0 && tail > 0 && tail < kTails) {

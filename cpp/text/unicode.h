@@ -72,6 +72,8 @@ void append_char(uint32_t code, std::string& out);
 // Whether the capital sigma at `word[at]` ends a word, so that its lower case is ς and not σ.
 bool is_final_sigma(std::string_view word, size_t at);
 uint32_t to_upper(uint32_t lower);
+// Whether `compose` joins this mark to any letter. Most vowel signs of Asian scripts stay apart.
+bool may_compose(uint32_t mark);
 // The one character for a lower-case letter with this mark, or for two parts of Hangul, or 0.
 uint32_t compose(uint32_t letter, uint32_t mark);
 

@@ -9,8 +9,6 @@ namespace {
 // In letters. Words in an alphabet or a syllabary are longer than those in ideographs.
 constexpr int kMaxIdeographicLength = 4, kMaxAlphabeticLength = 10, kMaxEncodedLength = 5;
 
-constexpr uint32_t kSeveralLetters = UINT32_MAX;
-
 bool is_known(WordFacts facts) {
   return facts[WordFacts::kInTreebank] || facts[WordFacts::kListed];
 }
@@ -31,13 +29,19 @@ uint32_t summary(WordFacts facts) {
 
 void WordMatches::find(const SegmentedParagraph& p) {
   const int size = p.size();
-  places_.assign(size + 1, {0, 0, 0, 0, 0, 0, 1, std::numeric_limits<int32_t>::max(), 0});
-  for (int at = 0; at < size; ++at) {
-    if (!p.is_word(at)) continue;
-    const uint32_t letter = p.type(at).letter;
-    places_[at].letter = letter != 0 ? letter : kSeveralLetters;
-  }
+  places_.assign(size + 1, {false, 0, 0, 0, 0, 0, 0, 1, std::numeric_limits<int32_t>::max(), 0});
+  letters_.clear();
   std::string scratch;
+  for (int at = 0; at < size; ++at) {
+    if ((places_[at].is_word = p.is_word(at))) {
+      if (const uint32_t letter = p.type(at).letter) {
+        letters_.push_back(letter);
+      } else {
+        append_hashed_letters(p.model().normalizer.apply(p.text(at, at), scratch), letters_);
+      }
+    }
+    places_[at + 1].first_letter = static_cast<uint32_t>(letters_.size());
+  }
   const Vocabulary& words = p.model().words;
   for (int first = 0; first < size; ++first) {
     Place& start = places_[first];
@@ -47,23 +51,19 @@ void WordMatches::find(const SegmentedParagraph& p) {
     int longest = 0;
     FormHash hash;
     for (int last = first;; ++last) {
-      const uint32_t letter = places_[last].letter;
-      if (letter == kSeveralLetters) {
-        hash.add(p.model().normalizer.apply(p.text(last, last), scratch));
-      } else {
-        hash.add(letter);
-      }
+      for (size_t at = places_[last].first_letter; at < places_[last + 1].first_letter; ++at)
+        hash.add(letters_[at]);
       words.prefetch(atoms[longest++] = hash.atom());
       const bool spelt = p.category(first) != SegmentCategory::kIdeograph &&
                          p.category(last + 1) == p.category(first) &&
                          p.category(first) != SegmentCategory::kHiragana;
-      if (!letter || !places_[last + 1].letter || !p.touches(last) ||
+      if (!places_[last].is_word || !places_[last + 1].is_word || !p.touches(last) ||
           longest >= (spelt ? kMaxAlphabeticLength : kMaxIdeographicLength))
         break;
     }
     for (int last = first, length = 1; length <= longest; ++last, ++length) {
       Place& end = places_[last];
-      const WordFacts facts = end.letter ? words[atoms[length - 1]] : WordFacts{};
+      const WordFacts facts = end.is_word ? words[atoms[length - 1]] : WordFacts{};
       if (length == 2) start.pair = 1 + summary(facts);
       if (length == 3) start.triple = 1 + summary(facts);
       if (length == 1 || is_known(facts) ||

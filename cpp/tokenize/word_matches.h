@@ -17,7 +17,8 @@ class WordMatches {
 
  private:
   struct Place {
-    uint32_t letter;                     // 0 where no word can reach
+    bool is_word;
+    uint32_t first_letter;  // Its letters in `letters_` end where those of the next place start.
     uint32_t pair, triple;               // the facts of so many letters from here
     uint8_t ending, spanning, starting;  // the longest word that ends here, goes on or starts here
     uint8_t best_length;  // of the last word on the cheapest path to the end of this letter
@@ -25,6 +26,7 @@ class WordMatches {
     uint8_t on_best_path;  // the length of its word that ends here
   };
   std::vector<Place> places_;
+  std::vector<uint32_t> letters_;
 };
 
 }  // namespace pydfs
