@@ -50,6 +50,9 @@ class DataRecipe:
     divided: str = "dev"
     xpos: bool = True  # False where the gold files use different XPOS tag sets.
     strip_lemmas: str = ""  # A regular expression for marks that gold lemmas should not have.
+    # Affixes that people also type apart, though the treebank joins them with a non-joiner.
+    loose_prefixes: str = ""
+    loose_suffixes: str = ""
     entities: bool = False
     timing_words: int = 0  # This many words of raw text are set aside for speed benchmarks.
     lexicons: tuple[str, ...] = ()  # Paths within the data folder.

@@ -3,9 +3,10 @@ import dataclasses
 import pytest
 from helpers import invent_treebank, is_tree, to_conllu, tokens_of
 from language_build import data
+from language_build.loose_affixes import with_loose_affixes
 
 import pydfs
-from pydfs._models.languages import load_language
+from pydfs._models.languages import DataRecipe, load_language
 
 
 @pytest.fixture
@@ -131,3 +132,25 @@ def test_the_timing_text_has_no_sentence_that_is_already_labelled(tmp_path):
         int(word) for word in (tmp_path / "timing.txt").read_text().split() if word.isdigit()
     ]
     assert len(numbers) == 25 and all(number % 2 == 1 for number in numbers)
+
+
+def test_a_loose_affix_is_a_particle_below_its_stem():
+    recipe = DataRecipe("fa_perdt", "", loose_prefixes="mi", loose_suffixes="ha")
+    joined = """1 ketab^ha ketab NOUN N Number=Plur 3 obj _ _
+        2 ham^raz ham^raz ADV A _ 3 advmod _ _
+        3 mi^xanam xand VERB V Person=1 0 root _ SpaceAfter=No
+        4 . . PUNCT P _ 3 punct _ _"""
+    apart = """1 ketab ketab NOUN N Number=Plur 5 obj _ _
+        2 ha ha PART PART _ 1 dep _ _
+        3 ham^raz ham^raz ADV A _ 5 advmod _ _
+        4 mi mi PART PART _ 5 dep _ _
+        5 xanam xand VERB V Person=1 0 root _ SpaceAfter=No
+        6 . . PUNCT P _ 5 punct _ _"""
+
+    def sentence(rows):
+        lines = ("\t".join(row.split()) for row in rows.replace("^", "\u200c").splitlines())
+        return pydfs.Sentence("\n".join(lines) + "\n\n")
+
+    [copy] = with_loose_affixes([sentence(joined), sentence(apart)], recipe)
+    assert copy.words == sentence(apart).words
+    assert copy.text == "ketab ha ham\u200craz mi xanam."

@@ -12,6 +12,8 @@ from language_build.lexicon import write_lexicon
 from language_build.scripts import tokenizer_rules
 from language_build.segment import write_segmented_text
 from pydfs._io.input import StrPath
+from pydfs._models.archives import with_card
+from pydfs._models.card import read_card
 from pydfs._models.languages import Language
 from pydfs._models.registry import shipped_path
 from pydfs._teacher.pretrained import ENCODER
@@ -40,7 +42,8 @@ class Build:
     ) -> None:
         self._language, self._data, self._work = language, data, work
         work.mkdir(parents=True, exist_ok=True)
-        files.write_gold(data, language, work)
+        gold = files.write_gold(data, language, work)
+        self._gold_lengths = list(map(len, gold.train + gold.run_on))
         raw_files = files.raw_files(data, language.data.raw_text)
         files.write_raw_text(raw_files, language.data.timing_words, labelled, work)
         run_on = work / "run-on.conllu"
@@ -83,7 +86,10 @@ class Build:
         shape = Shape(layers=recipe.layers) if recipe.layers else Shape()
         student = StudentConfig(shape, embeddings=recipe.embeddings, encoder=encoder, start=start)
         epochs = recipe.epochs if labelling or self.options.model_labelled else recipe.gold_epochs
-        return distill(
+        model = distill(
             dataclasses.replace(self.options, passes=epochs),
             DistillConfig(labelling, student, self._work / "student", self._trees_only),
-        )
+        )._archive
+        lengths = self._gold_lengths  # The copies with loose affixes do not count as gold data.
+        card = dataclasses.replace(read_card(model), sentences=len(lengths), words=sum(lengths))
+        return pydfs.Parser(with_card(model, card))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from language_build.loose_affixes import with_loose_affixes
 from pydfs import InputError, Sentence, read_conllu
 from pydfs._base.sentence import with_words
 from pydfs._io.input import open_input
@@ -67,9 +68,13 @@ class Gold(NamedTuple):
     run_on: list[Sentence]  # These train the parser, but the tokenizer must not see them.
 
 
-def write_gold(data: Path, language: Language, work: Path) -> None:
-    for name, sentences in zip(("train", "dev", "run-on"), split_gold(data, language), strict=True):
+def write_gold(data: Path, language: Language, work: Path) -> Gold:
+    """The file of training sentences also gets their copies with loose affixes."""
+    gold = split_gold(data, language)
+    train = [*gold.train, *with_loose_affixes(gold.train, language.data)]
+    for name, sentences in {"train": train, "dev": gold.dev, "run-on": gold.run_on}.items():
         write_sentences(work / f"{name}.conllu", (_tidy(s, language) for s in sentences))
+    return gold
 
 
 def split_gold(data: Path, language: Language) -> Gold:
