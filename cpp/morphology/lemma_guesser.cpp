@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "morphology/spelling_repair.h"
+
 namespace pydfs {
 namespace {
 
@@ -18,6 +20,14 @@ constexpr int kUnproposedCost = 44, kWeightBonus = 5, kImpossibleUnchangedCost =
 constexpr size_t kMinHeadLetters = 3, kMinTailLetters = 4, kLongTailLetters = 7,
                  kMaxCompoundBytes = 80;
 constexpr uint32_t kUsualRuleCost = 2;
+
+// The last letters of an abbreviation are no ending, except for the s of "CDs".
+bool misreads_abbreviation(std::string_view form, uint32_t upos, std::string_view lemma) {
+  static const uint32_t noun = hash_text("NOUN"), name = hash_text("PROPN");
+  const bool is_plural = lemma.size() > 1 && lemma.size() + 1 == form.size() &&
+                         form.back() == 's' && starts_with(form, lemma);
+  return (upos == noun || upos == name) && lemma != form && !is_plural && has_no_syllable(form);
+}
 
 }  // namespace
 
@@ -48,13 +58,17 @@ bool LemmaGuesser::guess(std::string_view form, const TagCode& tag, std::string&
       start = look_up_compound(form, tag.upos, found);
   }
   // Only rules that were checked against whole paradigms can outweigh the tag.
-  if (found.size == 0 || (!found.has(form.substr(start)) && is_uninflected(tag) &&
-                          !dictionary_->has_paradigms(tag.upos))) {
+  const bool is_listed = found.size > 0 && (found.has(form.substr(start)) || !is_uninflected(tag) ||
+                                            dictionary_->has_paradigms(tag.upos));
+  if (is_listed) {
+    lemma.assign(form.substr(0, start)).append(choose(form.substr(start), tag, found));
+  } else {
     guess_by_analogy(form, tag, lemma);
-    return false;
   }
-  lemma.assign(form.substr(0, start)).append(choose(form.substr(start), tag, found));
-  return true;
+  if (misreads_abbreviation(form, tag.upos, lemma) &&
+      !words_[form_atom(form)][WordFacts::kInTreebank])
+    lemma = form;
+  return is_listed;
 }
 
 bool LemmaGuesser::follows_usual_rule(std::string_view form, const TagCode& tag,
@@ -143,9 +157,20 @@ void LemmaGuesser::guess_by_analogy(std::string_view form, const TagCode& tag,
                                     std::string& lemma) const {
   const Span<const int32_t> exact = rules_.choices(full_tag_key(tag), form);
   std::string scratch;
+  // Pronouns are irregular, and nobody coins new ones, so their rules must lead to a known word.
+  static const uint32_t pronoun = hash_text("PRON"), determiner = hash_text("DET"),
+                        numeral = hash_text("NUM");
+  const bool is_closed = (tag.upos == pronoun || tag.upos == determiner || tag.upos == numeral) &&
+                         std::none_of(form.begin(), form.end(), is_ascii_digit);
+  const auto is_invented = [&](std::string_view candidate) {
+    if (!is_closed || candidate == form) return false;
+    const WordFacts facts = words_[form_atom(candidate)];
+    return !(facts[WordFacts::kLemmaOf] & WordFacts::lemma_bit(tag.upos)) &&
+           facts[WordFacts::kFrequency] < WordFacts::kOccasional;
+  };
   if (exact.size() == 1) {
     lemma = rules_.apply(Choice::unpack(exact[0]).rewriting, form, scratch);
-    if (!lemma.empty() && has_possible_ending(lemma, tag.upos)) return;
+    if (!lemma.empty() && has_possible_ending(lemma, tag.upos) && !is_invented(lemma)) return;
   }
   lemma = form;
   int best = std::numeric_limits<int>::min();
@@ -155,7 +180,7 @@ void LemmaGuesser::guess_by_analogy(std::string_view form, const TagCode& tag,
       int score = -static_cast<int>(choice.cost) - handicap;
       if (score + kKnownLemma + kByFrequency[WordFacts::kUbiquitous] <= best) break;
       const std::string_view candidate = rules.apply(choice.rewriting, form, scratch);
-      if (candidate.empty()) continue;
+      if (candidate.empty() || is_invented(candidate)) continue;
       score += support(candidate, candidate == form, tag.upos);
       if (score > best && !has_possible_ending(candidate, tag.upos)) {
         if (candidate != form) continue;

@@ -95,9 +95,10 @@ void LemmaModel::recase(Casing casing, std::string_view form, std::string& lemma
                     : std::string_view(lemma).substr(at, next - at);
     if (shared) in_form = after;
   }
-  // A word in capitals gets its new ending in capitals too.
-  const bool in_capitals = in_form > 0 && starts_with_capital(form) && count_chars(form) > 2 &&
-                           to_upper_case(form) == form;
+  // A word in capitals gets its new ending in capitals too. An initial is no such word.
+  const size_t letters = count_chars(form) - ends_with(form, ".");
+  const bool in_capitals =
+      in_form > 0 && starts_with_capital(form) && letters > 1 && to_upper_case(form) == form;
   lemma = in_capitals ? to_upper_case(spelt) : std::move(spelt);
 }
 
@@ -198,6 +199,8 @@ TagEvidence LemmaModel::find(std::string_view form, const TagCode& tag, WordPlac
       return evidence == TagEvidence::kInflected ? evidence : TagEvidence::kListed;
     evidence = TagEvidence::kNoAuxiliary;
   }
+  // The capital in "SMS" is no plural.
+  if (ends_with(plain, "S") && has_no_syllable(lower) && lemma + 's' == lower) lemma = lower;
   const std::string unmarked = lemma;
   if (compounds_) lemma = compounds_->mark(*guesser_, unmarked, tag.upos);
   add_capitals(plain, code.atoms[kAtomShape], unmarked, tag, place, lemma);

@@ -116,4 +116,18 @@ std::string without_lengthening(std::string_view form, const Vocabulary& words) 
   return best;
 }
 
+bool has_no_syllable(std::string_view form) {
+  constexpr std::u32string_view kConsonants = U"bcdfghjkmnpqstvxzбвгджзкмнпстфхцчшщ";
+  constexpr std::u32string_view kSyllabic = U"lrwлр";
+  for (size_t at = 0; at < form.size();) {
+    const bool is_first = at == 0;
+    const char32_t letter = next_char(form, at).lower;
+    const bool is_at_edge = is_first || at == form.size();
+    if (kConsonants.find(letter) == kConsonants.npos &&
+        (!is_at_edge || kSyllabic.find(letter) == kSyllabic.npos))
+      return false;
+  }
+  return true;
+}
+
 }  // namespace pydfs

@@ -15,4 +15,7 @@ std::vector<std::string> likely_spellings(std::string_view form, const Vocabular
 // Returns the frequent word that a form such as "sooooo" draws out, or else an empty string.
 std::string without_lengthening(std::string_view form, const Vocabulary& words);
 
+// True of "km" and "кг", but not of "krk": inside a word, r, l or w can carry a syllable.
+bool has_no_syllable(std::string_view form);
+
 }  // namespace pydfs

@@ -19,7 +19,7 @@ class WordMatches {
   struct Place {
     bool is_word;
     uint32_t first_letter;  // Its letters in `letters_` end where those of the next place start.
-    uint32_t pair, triple;               // the facts of so many letters from here
+    uint32_t pair, triple;  // the facts of so many letters from here
     uint8_t ending, spanning, starting;  // the longest word that ends here, goes on or starts here
     uint8_t best_length;  // of the last word on the cheapest path to the end of this letter
     int32_t best_cost;

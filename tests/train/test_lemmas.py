@@ -290,3 +290,9 @@ def test_a_lemma_that_keeps_its_capitals_has_its_new_ending_in_capitals(tmp_path
     stem = UNSEEN[0]
     assert lemmas(parser, f"{stem.title()}o", "VERB", FINITE) == f"{stem.title()}ar"
     assert lemmas(parser, f"{stem.upper()}O", "VERB", FINITE) == f"{stem.upper()}AR"
+
+
+def test_a_word_of_two_capitals_has_its_new_ending_in_capitals(tmp_path, english):
+    words = [(form, f"{form}be", "VERB", FINITE) for form in ("Se", *map(str.title, SEEN))]
+    parser = on_english_network(english, train(tmp_path, words))
+    assert lemmas(parser, "Se SE", "VERB", FINITE) == "Sebe SEBE"
