@@ -45,11 +45,12 @@ class DataRecipe:
 
     treebank: str  # Its dev file is held out, and its test file gives the card's accuracy.
     raw_text: str  # A glob pattern within the data folder, without a compression suffix.
-    extra: tuple[str, ...] = ()  # More gold files in the same language.
+    extra: tuple[str, ...] = ()  # More gold files, in this language or a close one.
     hold_out: int = 0  # If not 0, train on `divided` too, and hold out one part in this many.
     divided: str = "dev"
     xpos: bool = True  # False where the gold files use different XPOS tag sets.
     strip_lemmas: str = ""  # A regular expression for marks that gold lemmas should not have.
+    former_copulas: str = ""  # Lemmas that the treebank has as copulas, and the validator rejects.
     # Affixes that people also type apart, though the treebank joins them with a non-joiner.
     loose_prefixes: str = ""
     loose_suffixes: str = ""
@@ -74,6 +75,8 @@ class LexiconRecipe:
     strip: str = ""  # A regular expression for what to remove from forms and lemmas.
     # Regular expressions, each with a replacement that gives another usual spelling of a form.
     spellings: dict[str, str] = dataclasses.field(default_factory=dict)
+    # Regular expressions, each with replacements that give a lemma's preferred spelling, if listed.
+    preferred_lemmas: dict[str, str] = dataclasses.field(default_factory=dict)
     # For each UPOS, lemmas with a list of their forms. They override the sources.
     words: dict[str, dict[str, str]] = dataclasses.field(default_factory=dict)
     # For each mood and tense, the endings of verbs.

@@ -3,6 +3,7 @@ import dataclasses
 import pytest
 from helpers import invent_treebank, is_tree, to_conllu, tokens_of
 from language_build import data
+from language_build.former_copulas import with_verbs_as_heads
 from language_build.loose_affixes import with_loose_affixes
 
 import pydfs
@@ -154,3 +155,18 @@ def test_a_loose_affix_is_a_particle_below_its_stem():
     [copy] = with_loose_affixes([sentence(joined), sentence(apart)], recipe)
     assert copy.words == sentence(apart).words
     assert copy.text == "ketab ha ham\u200craz mi xanam."
+
+
+def test_a_former_copula_takes_the_place_of_its_predicate():
+    forms = "then she became very rich and left .".split()
+    heads, deprels = [5, 5, 5, 5, 0, 7, 5, 5], "advmod nsubj cop advmod root cc conj punct".split()
+    words = [
+        pydfs.Word(
+            number, form, form, "VERB" if form == "left" else "X", None, None, *arc, None, None
+        )
+        for number, (form, *arc) in enumerate(zip(forms, heads, deprels, strict=True), 1)
+    ]
+    assert with_verbs_as_heads(words, ["stayed"]) == words
+    tree = with_verbs_as_heads(words, ["became"])
+    assert [word.head for word in tree] == [3, 3, 0, 5, 3, 7, 3, 3]
+    assert (tree[2].upos, tree[2].deprel, tree[4].deprel) == ("VERB", "root", "xcomp")

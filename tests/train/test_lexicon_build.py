@@ -69,6 +69,22 @@ def test_lemmas_without_tags_get_those_of_lemmas_with_the_same_endings():
     assert tag_paradigms(untagged, gold).keys() == wanted
 
 
+def test_a_pronoun_of_the_treebank_keeps_its_paradigm():
+    untagged = {"on": {"njoj"}, "dva": {"dvaju"}, "ići": {"idem"}, "kuća": {"kuće"}, "uz": {"uza"}}
+    known = list(untagged)
+    gold = [sentence_from_columns(known, lemmas=known, upos=["PRON", "NUM", "VERB", "NOUN", "ADP"])]
+    closed = {
+        k: v for k, v in tag_paradigms(untagged, gold).items() if k[1] not in ("VERB", "NOUN")
+    }
+    assert closed == {("on", "PRON"): {"njoj"}, ("on", "DET"): {"njoj"}, ("dva", "NUM"): {"dvaju"}}
+
+
+def test_a_lemma_gives_way_only_to_a_spelling_that_is_listed():
+    entries = [("vidi", "videti", ""), ("vidio", "vidjeti", ""), ("uzeo", "uzeti", "")]
+    respelled = lexicon._with_preferred_lemmas(entries, {"eti$": "jeti ijeti"})
+    assert [lemma for _, lemma, _ in respelled] == ["vidjeti", "vidjeti", "uzeti"]
+
+
 def test_errors_of_compiled_tables_are_dropped_or_repaired():
     verbs = {(f"{'x' * length}en", "VERB"): {f"{'x' * length}t"} for length in range(1, 300)}
     verbs["essen", "VERB"] = {"isst"}

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from language_build.former_copulas import with_verbs_as_heads
 from language_build.loose_affixes import with_loose_affixes
 from pydfs import InputError, Sentence, read_conllu
 from pydfs._base.sentence import with_words
@@ -81,6 +82,12 @@ def split_gold(data: Path, language: Language) -> Gold:
     def read(part: str) -> list[Sentence]:
         return list(read_conllu(gold_file(data, language, part)))
 
+    def read_extra(part: str) -> list[Sentence]:
+        """A close language's trees and tags help, but it spells its lemmas in its own way."""
+        if part.startswith(f"{language.code}_"):
+            return read(part)
+        return [with_words(one, (word._replace(lemma=None) for word in one)) for one in read(part)]
+
     def has(name: str, part: str) -> bool:
         return any((data / language.treebank(name).folder / name).glob(f"{part}.conllu*"))
 
@@ -93,7 +100,7 @@ def split_gold(data: Path, language: Language) -> Gold:
     treebanks = {recipe.treebank, *(part.partition("/")[0] for part in recipe.extra)}
     tested = {key_of(sentence) for name in treebanks for sentence in test_sentences(name)}
     dev = [s for s in read(f"{recipe.treebank}/{recipe.divided}") if key_of(s) not in tested]
-    extra = [sentence for part in recipe.extra for sentence in read(part)]
+    extra = [sentence for part in recipe.extra for sentence in read_extra(part)]
     train = []
     if not recipe.hold_out or (recipe.divided != "train" and has(recipe.treebank, "train")):
         train = read(f"{recipe.treebank}/train")
@@ -122,6 +129,10 @@ def key_of(sentence: Sentence) -> str:
 
 def _tidy(sentence: Sentence, language: Language) -> Sentence:
     recipe, validator = language.data, language.validator
+    if recipe.former_copulas:
+        sentence = with_words(
+            sentence, with_verbs_as_heads(sentence, recipe.former_copulas.split())
+        )
     if recipe.xpos and not validator.obsolete_features and not recipe.strip_lemmas:
         return sentence
     words = (

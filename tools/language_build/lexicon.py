@@ -4,7 +4,7 @@ import collections
 import functools
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import regex
@@ -41,9 +41,11 @@ def write_lexicon(language: Language, data: Path, work: Path) -> tuple[Path, ...
     if path.exists() and path.read_bytes().startswith(header):
         return (path,)
     material = Material(data, list(read_conllu(work / "train.conllu")), raw_text.split("\n\n"))
-    entries = (entry for source in sources for entry in read_source(source, material))
+    entries: Iterable[Entry] = (one for name in sources for one in read_source(name, material))
     if strip := language.lexicon.strip:
         entries = ((re.sub(strip, "", f), re.sub(strip, "", lemma), u) for f, lemma, u in entries)
+    if preferences := language.lexicon.preferred_lemmas:
+        entries = _with_preferred_lemmas(list(entries), preferences)
     paradigms = _paradigms_of(entries, material.gold)
     for pattern, replacement in language.lexicon.spellings.items():
         respell = functools.partial(re.compile(pattern).sub, replacement)
@@ -63,7 +65,22 @@ def write_lexicon(language: Language, data: Path, work: Path) -> tuple[Path, ...
     return (path,)
 
 
-def _paradigms_of(entries: Iterable[Entry], gold: Iterable[Sentence]) -> Paradigms:
+def _with_preferred_lemmas(
+    entries: Sequence[Entry], preferences: Mapping[str, str]
+) -> Iterator[Entry]:
+    """A source that covers two standards may file the forms that they share under the other's."""
+    lemmas = {lemma for _, lemma, _ in entries}
+    preferred = {
+        lemma: respelled
+        for lemma in lemmas
+        for pattern, replacements in preferences.items()
+        for replacement in replacements.split()
+        if (respelled := re.sub(pattern, replacement, lemma)) != lemma and respelled in lemmas
+    }
+    return ((form, preferred.get(lemma, lemma), upos) for form, lemma, upos in entries)
+
+
+def _paradigms_of(entries: Iterable[Entry], gold: Sequence[Sentence]) -> Paradigms:
     paradigms: Paradigms = collections.defaultdict(set)
     for form, lemma, upos in entries:
         if form.isalpha() or _WORD.fullmatch(form):

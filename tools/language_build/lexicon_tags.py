@@ -5,6 +5,7 @@ that the treebank also has are the training data.
 """
 
 import collections
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -15,12 +16,33 @@ from pydfs import InputError, Sentence
 Paradigms = dict[tuple[str, str], set[str]]  # The forms of each lemma and UPOS.
 
 _OPEN_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
+# A word of one of these closed classes may get any other tag of its group.
+_INFLECTED_CLOSED_CLASSES = ({"PRON", "DET"}, {"NUM"})
 _LIKELY = 0.5
 _MIN_SHARE = 0.1
 
 
-def tag_paradigms(untagged: Mapping[str, set[str]], gold: Iterable[Sentence]) -> Paradigms:
-    """``untagged`` has each lemma's forms. Names and function words are left to the treebank."""
+def tag_paradigms(untagged: Mapping[str, set[str]], gold: Sequence[Sentence]) -> Paradigms:
+    """``untagged`` has each lemma's forms. Names and uninflected words are left to the treebank."""
+    return _open_paradigms(untagged, gold) | _closed_paradigms(untagged, gold)
+
+
+def _closed_paradigms(untagged: Mapping[str, set[str]], gold: Iterable[Sentence]) -> Paradigms:
+    """A small treebank has most pronouns and numerals, but far from all their forms."""
+    uses: dict[str, collections.Counter[str | None]] = collections.defaultdict(collections.Counter)
+    for word in itertools.chain.from_iterable(gold):
+        if word.lemma and word.lemma in untagged:
+            uses[word.lemma][word.upos] += 1
+    return {
+        (lemma, upos): set(untagged[lemma])
+        for lemma, tags in uses.items()
+        for group in _INFLECTED_CLOSED_CLASSES
+        if sum(tags[upos] for upos in group) >= _MIN_SHARE * tags.total()
+        for upos in sorted(group)
+    }
+
+
+def _open_paradigms(untagged: Mapping[str, set[str]], gold: Iterable[Sentence]) -> Paradigms:
     tags = _tags_of_lemmas(untagged, gold)
     # One lemma may be two words, such as Spanish "poder". Each form goes with the likelier.
     usual: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
