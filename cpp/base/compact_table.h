@@ -32,16 +32,18 @@ class CompactTable {
 
   // 0 if the key is absent.
   uint32_t find(uint32_t key) const {
-    using Bucket = uint32_t __attribute__((vector_size(4 * kBucket)));
-    const uint32_t check = key & kCheckMask;
-    const size_t first = scaled(key);
-    Bucket found = {};
-    for (const size_t bucket : {first, other(first, check)}) {
-      Bucket slots;
-      std::memcpy(&slots, &slots_[bucket * kBucket], sizeof slots);
-      found |= slots & reinterpret_cast<Bucket>(slots >> kValueBits == check);
+    const Bucket found = match(key);
+    return found[0] | found[1] | found[2] | found[3];
+  }
+
+  // Adds up the values of the keys that it has, each less `offset`, for a table of weights.
+  int32_t sum(Span<const uint32_t> keys, uint32_t offset) const {
+    Bucket sums = {};
+    for (const uint32_t key : keys) {
+      const Bucket found = match(key);
+      sums += found - (offset & reinterpret_cast<Bucket>(found != 0));
     }
-    return (found[0] | found[1] | found[2] | found[3]) & ((1 << kValueBits) - 1);
+    return static_cast<int32_t>(sums[0] + sums[1] + sums[2] + sums[3]);
   }
 
   void prefetch(uint32_t key) const {
@@ -56,8 +58,21 @@ class CompactTable {
  private:
   static constexpr size_t kBucket = 4;
   static constexpr uint32_t kCheckMask = (1 << (32 - kValueBits)) - 1;
+  using Bucket = uint32_t __attribute__((vector_size(4 * kBucket)));
 
   explicit CompactTable(Span<const int32_t> slots) : slots_(slots) {}
+  // The key's value is in one lane, and the others are 0.
+  Bucket match(uint32_t key) const {
+    const uint32_t check = key & kCheckMask;
+    const size_t first = scaled(key);
+    Bucket found = {};
+    for (const size_t bucket : {first, other(first, check)}) {
+      Bucket slots;
+      std::memcpy(&slots, &slots_[bucket * kBucket], sizeof slots);
+      found |= slots & reinterpret_cast<Bucket>(slots >> kValueBits == check);
+    }
+    return found & ((1 << kValueBits) - 1);
+  }
   bool insert(uint32_t key, uint32_t value, std::vector<int32_t>& slots) const;
   size_t scaled(uint32_t hash) const { return hash * uint64_t{slots_.size() / kBucket} >> 32; }
   size_t other(size_t bucket, uint32_t check) const {

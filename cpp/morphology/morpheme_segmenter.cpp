@@ -1,5 +1,6 @@
 #include "morphology/morpheme_segmenter.h"
 
+#include "base/simd.h"
 #include "base/strings.h"
 #include "text/unicode.h"
 
@@ -65,7 +66,7 @@ class MorphemeSegmenter::LatticeBuilder {
 
   std::vector<Piece> build() && {
     if (!read_letters()) return {};
-    pieces_.reserve(6 * size_);
+    pieces_.reserve(12 * size_);
     find_rules();
     for (size_t first = 0; first < size_; ++first) add_pieces_from(first);
     return std::move(pieces_);
@@ -202,10 +203,10 @@ bool MorphemeSegmenter::segment(std::string_view form, const TagCode& tag,
                                 std::string& lemma) const {
   const std::vector<Piece> pieces = lattice(form, parts_of(tag));
   if (pieces.empty()) return false;
-  const std::vector<size_t> path = best_path(pieces, [&](uint32_t feature) {
-    const auto weight = static_cast<int32_t>(weights_.find(feature));
-    return weight == 0 ? 0 : weight - kZeroWeight;
-  });
+  const auto weigh = [&](Span<const uint32_t> features) {
+    return weights_.sum(features, kZeroWeight);
+  };
+  const std::vector<size_t> path = vectorised([&] { return best_path(pieces, weigh); });
   lemma.clear();
   for (auto at = path.rbegin(); at != path.rend(); ++at)
     lemma.append(lemma.empty() ? "" : "+").append(pieces[*at].copied).append(pieces[*at].rewritten);

@@ -62,9 +62,9 @@ class MorphemeSegmenter {
   // morphemes of `own_lemma`, since a new word's are not counted either.
   std::vector<Piece> lattice(std::string_view form, TagParts tag,
                              std::string_view own_lemma = {}) const;
-  // Returns the numbers of the pieces, from the last to the first. `weight` takes a feature.
-  template <class Weight>
-  static std::vector<size_t> best_path(const std::vector<Piece>& pieces, Weight weight);
+  // Returns the numbers of the pieces, from the last to the first. `weigh` sums features.
+  template <class Weigh>
+  static std::vector<size_t> best_path(const std::vector<Piece>& pieces, Weigh weigh);
 
  private:
   struct Rule {
@@ -81,13 +81,13 @@ class MorphemeSegmenter {
   HashTable tags_;
 };
 
-template <class Weight>
-std::vector<size_t> MorphemeSegmenter::best_path(const std::vector<Piece>& pieces, Weight weight) {
-  using Score = decltype(weight(uint32_t{}));
+template <class Weigh>
+std::vector<size_t> MorphemeSegmenter::best_path(const std::vector<Piece>& pieces, Weigh weigh) {
   constexpr size_t kNone = std::numeric_limits<size_t>::max();
-  std::vector<Score> scores(pieces.size());
+  std::vector<int> scores(pieces.size());
   std::vector<size_t> before(pieces.size(), kNone);
   std::vector<size_t> adjacent;  // the pieces that end where this one starts
+  adjacent.reserve(pieces.size());
   size_t best = 0;
   for (size_t at = 0; at < pieces.size(); ++at) {
     const Piece& piece = pieces[at];
@@ -98,10 +98,11 @@ std::vector<size_t> MorphemeSegmenter::best_path(const std::vector<Piece>& piece
       }
     }
     for (const size_t left : adjacent) {
-      const Score score = scores[left] + weight(link(pieces[left], piece));
+      const uint32_t feature = link(pieces[left], piece);
+      const int score = scores[left] + weigh(Span<const uint32_t>(&feature, 1));
       if (before[at] == kNone || score > scores[at]) before[at] = left, scores[at] = score;
     }
-    for (const uint32_t feature : piece.features) scores[at] += weight(feature);
+    scores[at] += weigh(Span<const uint32_t>(piece.features.data(), piece.features.size()));
     if (std::pair(piece.end, scores[at]) > std::pair(pieces[best].end, scores[best])) best = at;
   }
   std::vector<size_t> path;

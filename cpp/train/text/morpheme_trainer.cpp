@@ -164,9 +164,13 @@ class PathPerceptron {
     const auto is_dropped = [&](uint32_t feature) {
       return (small_atom(feature ^ seed) >> 8) % kDropOneIn == 0;
     };
-    const std::vector<size_t> found = MorphemeSegmenter::best_path(pieces, [&](uint32_t feature) {
-      return is_dropped(feature) ? 0 : int{weights_[feature & kMask]};
-    });
+    const auto weigh = [&](Span<const uint32_t> features) {
+      int sum = 0;
+      for (const uint32_t feature : features)
+        sum += is_dropped(feature) ? 0 : weights_[feature & kMask];
+      return sum;
+    };
+    const std::vector<size_t> found = MorphemeSegmenter::best_path(pieces, weigh);
     ++steps_;
     if (found == right) return;
     const auto update = [&](const std::vector<size_t>& path, int change) {
