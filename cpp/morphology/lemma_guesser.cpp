@@ -21,12 +21,9 @@ constexpr size_t kMinHeadLetters = 3, kMinTailLetters = 4, kLongTailLetters = 7,
                  kMaxCompoundBytes = 80;
 constexpr uint32_t kUsualRuleCost = 2;
 
-// The last letters of an abbreviation are no ending, except for the s of "CDs".
-bool misreads_abbreviation(std::string_view form, uint32_t upos, std::string_view lemma) {
+bool is_abbreviation(std::string_view form, uint32_t upos) {
   static const uint32_t noun = hash_text("NOUN"), name = hash_text("PROPN");
-  const bool is_plural = lemma.size() > 1 && lemma.size() + 1 == form.size() &&
-                         form.back() == 's' && starts_with(form, lemma);
-  return (upos == noun || upos == name) && lemma != form && !is_plural && has_no_syllable(form);
+  return (upos == noun || upos == name) && has_no_syllable(form);
 }
 
 }  // namespace
@@ -65,9 +62,10 @@ bool LemmaGuesser::guess(std::string_view form, const TagCode& tag, std::string&
   } else {
     guess_by_analogy(form, tag, lemma);
   }
-  if (misreads_abbreviation(form, tag.upos, lemma) &&
+  // The last letters of an abbreviation are no ending, except for the s of "CDs".
+  if (lemma != form && is_abbreviation(form, tag.upos) &&
       !words_[form_atom(form)][WordFacts::kInTreebank])
-    lemma = form;
+    lemma = form.substr(0, form.size() - (form.size() > 2 && form.back() == 's'));
   return is_listed;
 }
 

@@ -35,7 +35,7 @@ def unwrapped(text):
 
 
 def test_each_shipped_model_has_a_language_file():
-    assert set(language_codes()) >= set(CODES) and len(CODES) == 27
+    assert set(language_codes()) >= set(CODES) and len(CODES) == 33
 
 
 @pytest.mark.parametrize("code", language_codes())

@@ -78,3 +78,42 @@ def test_an_ellipsis_is_one_token(code):
 def test_a_comma_before_a_space_is_a_token(code, text):
     forms = [word.form for sentence in load(code)(text) for word in sentence]
     assert forms.count(",") == text.count(",")
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "form", "lemma"),
+    [
+        ("cs", "Trať je dlouhá 12 km a vede lesem.", "km", "km"),
+        ("de", "Das Brett ist 40 cm breit.", "cm", "cm"),
+        ("de", "Er hat zwei SMS geschrieben.", "SMS", "sms"),
+        ("de", "Er hat zwei CDs gekauft.", "CDs", "cd"),
+        ("uk", "Додайте 200 мл молока.", "мл", "мл"),
+        ("sl", "Poznamo več vrst ptic.", "vrst", "vrsta"),
+        ("en", "We ship two SDKs today.", "SDKs", "sdk"),
+        ("en", "I dont know.", "nt", "not"),
+    ],
+)
+def test_an_abbreviation_without_a_vowel_is_not_inflected(code, text, form, lemma):
+    [sentence] = load(code)(text)
+    assert [word.lemma.lower() for word in sentence if word.form == form] == [lemma]
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "form", "lemma"),
+    [
+        ("hr", "Razgovarao sam o njoj s tobom.", "njoj", "on"),
+        ("hr", "Razgovarao sam o njoj s tobom.", "tobom", "ti"),
+        ("hr", "Vidim čovjeka na ulici.", "Vidim", "vidjeti"),
+        ("sr", "Видим човека на улици.", "Видим", "видети"),
+        ("sl", "Pismo je bilo namenjeno njemu.", "njemu", "on"),
+        ("sk", "Vo vašom dome je zima.", "vašom", "váš"),
+    ],
+)
+def test_forms_that_the_treebank_may_lack_get_their_lemmas(code, text, form, lemma):
+    [sentence] = load(code)(text)
+    assert [word.lemma for word in sentence if word.form == form] == [lemma]
+
+
+def test_latvian_become_heads_its_clause():
+    [sentence] = load("lv")("Viņš kļuva par skolotāju.")
+    assert sentence.deprels == ["nsubj", "root", "case", "xcomp", "punct"]
