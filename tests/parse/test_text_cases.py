@@ -106,6 +106,10 @@ def test_an_abbreviation_without_a_vowel_is_not_inflected(code, text, form, lemm
         ("hr", "Vidim čovjeka na ulici.", "Vidim", "vidjeti"),
         ("sr", "Видим човека на улици.", "Видим", "видети"),
         ("sl", "Pismo je bilo namenjeno njemu.", "njemu", "on"),
+        ("cs", "Jdeme s vámi domů.", "vámi", "ty"),
+        ("de", "Ich sehe dich und helfe dir.", "dich", "du"),
+        ("uk", "Я бачу тебе і твого брата.", "тебе", "ти"),
+        ("uk", "Я бачу тебе і твого брата.", "твого", "твій"),
         ("sk", "Vo vašom dome je zima.", "vašom", "váš"),
     ],
 )
@@ -117,3 +121,8 @@ def test_forms_that_the_treebank_may_lack_get_their_lemmas(code, text, form, lem
 def test_latvian_become_heads_its_clause():
     [sentence] = load("lv")("Viņš kļuva par skolotāju.")
     assert sentence.deprels == ["nsubj", "root", "case", "xcomp", "punct"]
+
+
+def test_hebrew_can_is_an_auxiliary():
+    [sentence] = load("he")("הוא יכול לבוא מחר.")
+    assert (sentence[1].upos, sentence[1].lemma, sentence[1].deprel) == ("AUX", "יכל", "aux")
