@@ -108,6 +108,8 @@ def test_an_abbreviation_without_a_vowel_is_not_inflected(code, text, form, lemm
         ("sl", "Pismo je bilo namenjeno njemu.", "njemu", "on"),
         ("cs", "Jdeme s vámi domů.", "vámi", "ty"),
         ("de", "Ich sehe dich und helfe dir.", "dich", "du"),
+        ("es", "Yo no sé si os gusta.", "sé", "saber"),
+        ("es", "Yo no sé si os gusta.", "os", "tú"),
         ("uk", "Я бачу тебе і твого брата.", "тебе", "ти"),
         ("uk", "Я бачу тебе і твого брата.", "твого", "твій"),
         ("sk", "Vo vašom dome je zima.", "vašom", "váš"),

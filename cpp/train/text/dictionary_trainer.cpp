@@ -298,9 +298,11 @@ class DictionaryTrainer {
     const bool is_only_lemma = entries.size() == 1 && entries[0].lemma == entries[0].form;
     if (!dictionary.has_paradigms(entries[0].kind))
       return !is_only_lemma && found.size > entries.size();
+    // So short a form as Spanish "sé" fits the rules of other words by chance.
+    const bool is_short = count_chars(entries[0].form) <= 2;
     return std::any_of(found.begin(), found.end(), [&](const LemmaCandidates::Candidate& one) {
       // Some lexicons give each form only one lemma, and may miss a far commoner one.
-      return !has_lemma(entries, one.lemma) && one.weight < weight + kFarCommoner &&
+      return !has_lemma(entries, one.lemma) && (is_short || one.weight < weight + kFarCommoner) &&
              (uses > 0 || one.weight >= weight);
     });
   }
