@@ -128,3 +128,10 @@ def test_latvian_become_heads_its_clause():
 def test_hebrew_can_is_an_auxiliary():
     [sentence] = load("he")("הוא יכול לבוא מחר.")
     assert (sentence[1].upos, sentence[1].lemma, sentence[1].deprel) == ("AUX", "יכל", "aux")
+
+
+def test_persian_affixes_that_are_typed_apart_hang_on_their_stems():
+    [sentence] = load("fa")("او کتاب ها را می خواند.")
+    affixes = [(word.id, word.head) for word in sentence if word.upos == "PART"]
+    assert affixes == [(3, 2), (5, 6)]
+    assert (sentence.root.lemma, sentence[1].deprel) == ("خواند", "obj")
