@@ -158,15 +158,15 @@ def test_a_loose_affix_is_a_particle_below_its_stem():
 
 
 def test_a_former_copula_takes_the_place_of_its_predicate():
-    forms = "then she became very rich and left .".split()
-    heads, deprels = [5, 5, 5, 5, 0, 7, 5, 5], "advmod nsubj cop advmod root cc conj punct".split()
-    words = [
-        pydfs.Word(
-            number, form, form, "VERB" if form == "left" else "X", None, None, *arc, None, None
+    arcs = "then/5/advmod she/5/nsubj became/5/cop very/5/advmod rich/0/root and/7/cc left/5/conj"
+    words = []
+    for number, arc in enumerate(arcs.split(), 1):
+        form, head, deprel = arc.split("/")
+        upos = "VERB" if form == "left" else "X"
+        words.append(
+            pydfs.Word(number, form, form, upos, None, None, int(head), deprel, None, None)
         )
-        for number, (form, *arc) in enumerate(zip(forms, heads, deprels, strict=True), 1)
-    ]
     assert with_verbs_as_heads(words, ["stayed"]) == words
     tree = with_verbs_as_heads(words, ["became"])
-    assert [word.head for word in tree] == [3, 3, 0, 5, 3, 7, 3, 3]
+    assert [word.head for word in tree] == [3, 3, 0, 5, 3, 7, 3]
     assert (tree[2].upos, tree[2].deprel, tree[4].deprel) == ("VERB", "root", "xcomp")

@@ -42,7 +42,8 @@ def _parts(word: Word, recipe: DataRecipe) -> list[Word]:
 
 def _renumbered(parts: list[list[Word]]) -> Sentence:
     words = list(enumerate(itertools.chain.from_iterable(parts), 1))
-    new_ids: dict[int | None, int] = {word.id: number for number, word in words} | {0: 0}
+    new_ids: dict[int | None, int] = {word.id: number for number, word in words}
+    new_ids[0] = 0  # This is the root, and no longer an affix.
     text, rows = "", ""
     for number, word in words:
         touches_next = misc_value(word.misc, "SpaceAfter") == "No"
