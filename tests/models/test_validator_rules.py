@@ -30,11 +30,10 @@ def test_auxiliaries_and_copulas_are_registered(registry):
 
 @pytest.mark.parametrize("code", shipped_codes())
 def test_features_are_registered(registry, code):
-    rules = load_language(code).validator
     features = registry.get_feats_for_language(registered_code(code))
     for tag in pydfs.load(code)._archive.text("dense.tags").decode().splitlines():
         upos, _, feats = tag.split("\t")
-        for feature in filter(None, (rules.current_feats(upos, feats) or "").split("|")):
+        for feature in filter(None, feats.split("|")):
             name, values = feature.split("=")
             assert all(features[name]["byupos"][upos][value] for value in values.split(","))
 
