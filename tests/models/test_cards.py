@@ -67,8 +67,8 @@ def test_a_shipped_card_agrees_with_its_language_file(code):
     ("old", "new", "cause"),
     [
         ("hold_out", "holdout", "unknown key data.holdout; the keys are treebank, "),
-        ("epochs = 7", 'epochs = "7"', "student.epochs must be of type int, but is '7'"),
-        ("epochs = 7", "epochs = true", "student.epochs must be of type int"),
+        ("\nepochs =", '\nepochs = "7" #', "student.epochs must be of type int, but is '7'"),
+        ("\nepochs =", "\nepochs = true #", "student.epochs must be of type int"),
         ('release = "2.16"', "release = 2.16", "treebanks.de_gsd.release must be of type str"),
         ("hold_out =", "extra = [7]\nhold_out =", "data.extra must be of type str"),
         ('name = "German"', "", "the key name is missing"),
