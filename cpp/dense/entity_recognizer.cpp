@@ -2,7 +2,26 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
+#include "text/unicode.h"
+
 namespace pydfs {
+namespace {
+
+// The capital that opens a sentence makes the network take some adverbs and articles for names.
+void drop_false_opening(Span<const Analysis> words, Span<std::string_view> tags) {
+  constexpr std::string_view kNeverNames[] = {"ADP", "ADV", "AUX", "CCONJ", "DET", "SCONJ"};
+  size_t first = 0;
+  while (first < words.size() && words[first].upos == "PUNCT") ++first;
+  if (first == words.size() || tags[first].empty()) return;
+  if (first + 1 < words.size() && starts_with(tags[first + 1], "I-")) return;
+  if (std::count(std::begin(kNeverNames), std::end(kNeverNames), words[first].upos) > 0 &&
+      starts_with_capital(words[first].form)) {
+    tags[first] = {};
+  }
+}
+
+}  // namespace
 
 Span<const uint8_t> EntityDecoder::decode(const int16_t* scores, size_t stride, int words,
                                           int tags) {
@@ -55,6 +74,11 @@ void EntityRecognizer::find(const Batch& batch, WordVectors& vectors, const Word
     size_t word = request.first_word;
     for (const int tag : decoder_.decode(own, stride, request.words - request.own_start(), tags))
       column[word++] = tag == 0 ? std::string_view() : network_.entity_tags[tag];
+    const size_t count = word - request.first_word;
+    if (request.own_start() == 0) {
+      drop_false_opening({&document.analyses[request.first_word], count},
+                         column.slice(request.first_word, count));
+    }
   }
 }
 

@@ -31,11 +31,6 @@ void remove_group_separators(char separator, std::string& number) {
   }
 }
 
-bool starts_with_capital(std::string_view form) {
-  size_t at = 0;
-  return !form.empty() && next_char(form, at).kind == CharClass::kUpper;
-}
-
 // As in German Äpfel and apfel, whose first vowel changes.
 bool differ_by_initial_accent(std::string_view form, std::string_view lemma) {
   if (form.empty() || lemma.empty()) return false;

@@ -77,4 +77,9 @@ bool may_compose(uint32_t mark);
 // The one character for a lower-case letter with this mark, or for two parts of Hangul, or 0.
 uint32_t compose(uint32_t letter, uint32_t mark);
 
+inline bool starts_with_capital(std::string_view text) {
+  size_t at = 0;
+  return !text.empty() && next_char(text, at).kind == CharClass::kUpper;
+}
+
 }  // namespace pydfs
