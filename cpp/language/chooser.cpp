@@ -16,8 +16,8 @@ namespace {
 // A language's prior is proportional to its words in the history plus one of these. They were
 // tuned on dev files with bench/language_choice.py.
 constexpr float kFallbackPrior = 1e-2f, kModelPrior = 1e-3f, kNoModelPrior = 1e-6f,
-                kUnknownPrior = 1e-6f;
-constexpr float kFittingPrior = 0.3f;  // for the fallback, if the text could well be in it
+                kUnknownPrior = 1e-5f;
+constexpr float kFittingPrior = 3;  // for the fallback, if the text could well be in it
 constexpr float kMemoryWords = 200, kOpeningWords = 100, kForgottenWords = 1e-2f;
 constexpr float kBytesInWord = 6;
 constexpr size_t kMinWordsToRefuse = 3, kLongestJumble = 6, kLongestHeading = 12;
@@ -27,9 +27,10 @@ constexpr float kHeadingReliability = 0.4f;
 constexpr size_t kGlanceWindowBytes = 40;
 constexpr float kGlanceLead = 6;
 constexpr size_t kPlainWords = 6, kWordsForOneRare = 3;
+constexpr size_t kFramingWords = 3, kQuotedForOneFraming = 3;
 // Between close relatives, a word that is common in only one of them is worth this much.
 constexpr float kCloseCall = 6, kCommonWordScore = 1;
-constexpr float kLeadAgainstUnknown = 0.15f;
+constexpr float kLeadAgainstUnknown = 0.15f, kMostLeadInWord = 2;
 constexpr float kNoScore = -std::numeric_limits<float>::infinity();
 
 std::string_view without_outer_space(std::string_view text) {
@@ -128,6 +129,7 @@ LanguageEvidence LanguageChooser::weigh(std::string_view text, Language expected
   }
   evidence.fits_fallback = words.ordinary_words() > 0 &&
                            identifier_->count_common(words, fallback()) == words.ordinary_words();
+  evidence.may_be_quoting = expected == fallback() && may_be_fallback_quoting(words, evidence);
   const size_t count = words.words().size();
   const float prose = count / std::max<float>(count + words.code_words(), 1);
   const bool is_heading = count <= kLongestHeading && !ends_like_sentence(text);
@@ -140,6 +142,24 @@ bool LanguageChooser::is_plainly_fallback(const SampleWords& sample) const {
   if (!is_english_first_ || sample.code_words() > 0) return false;
   const size_t common = identifier_->count_common(sample, fallback());
   return common >= kPlainWords + kWordsForOneRare * (sample.ordinary_words() - common);
+}
+
+// A foreign title or quotation can outscore the English around it. This too needs a language with
+// no close relative.
+bool LanguageChooser::may_be_fallback_quoting(const SampleWords& sample,
+                                              const LanguageEvidence& evidence) const {
+  // Most languages without a model have no common words to set against those of English.
+  if (!is_english_first_ || !has_model(leader(evidence))) return false;
+  size_t framing = 0, quoted = 0;
+  for (const SampleWords::Word& word : sample.words()) {
+    if (word.is_name) continue;
+    if (!identifier_->is_common(word, fallback())) {
+      ++quoted;
+    } else {
+      framing += !identifier_->is_common(word, evidence.best_with_model);
+    }
+  }
+  return framing >= kFramingWords && kQuotedForOneFraming * framing >= quoted;
 }
 
 // Formulas, keys and lists of technical terms get confident scores for some language or other.
@@ -156,7 +176,7 @@ bool LanguageChooser::says_nothing(const SampleWords& sample, const LanguageEvid
       return identifier_->is_common(word, language);
     });
   };
-  return std::max(count_common(evidence.best_with_model), count_common(evidence.best_without)) <=
+  return std::max(count_common(evidence.best_with_model), count_common(leader(evidence))) <=
          by_chance;
 }
 
@@ -179,12 +199,18 @@ LanguageEvidence LanguageChooser::weigh_sample(const SampleWords& sample,
   }
   const float lead = best - second;
   if (lead < kCloseCall) {
-    const float more = static_cast<float>(identifier_->count_common(sample, *runner_up)) -
-                       identifier_->count_common(sample, evidence.best_with_model);
+    float more = 0;
+    for (const SampleWords::Word& word : sample.words()) {
+      more += (word.is_name ? LanguageIdentifier::kNameWeight : 1) *
+              (identifier_->is_common(word, *runner_up) -
+               identifier_->is_common(word, evidence.best_with_model));
+    }
     if (kCommonWordScore * more > lead) std::swap(evidence.best_with_model, *runner_up);
   }
-  // A language that is unknown also leaves the known ones closer together.
-  const float clear_lead = std::max(best - std::max(second, best_without), 0.f);
+  // A language that is unknown also leaves the known ones closer together, unless only one of them
+  // has its script, as Hebrew has that of Yiddish.
+  const float clear_lead = std::clamp(best - std::max(second, best_without), 0.f,
+                                      kMostLeadInWord * sample.words().size());
   evidence.unknown_score = best - kLeadAgainstUnknown * clear_lead +
                            identifier_->strangeness(sample, evidence.best_with_model);
   evidence.is_long_enough_to_refuse = sample.words().size() >= kMinWordsToRefuse;
@@ -196,10 +222,16 @@ float LanguageChooser::score(const LanguageEvidence& evidence, Language language
                                : identifier_->score(evidence.vector, language);
 }
 
+Language LanguageChooser::leader(const LanguageEvidence& evidence) const {
+  const Language with = evidence.best_with_model, without = evidence.best_without;
+  return score(evidence, without) > score(evidence, with) ? without : with;
+}
+
 Language LanguageChooser::choose(const LanguageEvidence& evidence,
                                  const LanguageHistory& history) const {
   if (evidence.is_plainly_fallback) return fallback();
   const bool is_alone = history.entries().empty();
+  if (evidence.may_be_quoting && !is_alone && expected(history) == fallback()) return fallback();
   const float reliability = is_alone ? 1 : evidence.reliability;
   const float fallback_prior = is_alone && evidence.fits_fallback ? kFittingPrior : kFallbackPrior;
   Language best = fallback();

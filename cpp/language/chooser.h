@@ -37,6 +37,7 @@ struct LanguageEvidence {
   float reliability = 1;             // It is lower for a heading or a line of code.
   bool is_plainly_fallback = false;  // If so, only `words` is set.
   bool fits_fallback = false;        // It has ordinary words, and all are common in that language.
+  bool may_be_quoting = false;       // It may be in that language, and quote another.
   bool is_long_enough_to_refuse = false;
 };
 
@@ -73,9 +74,11 @@ class LanguageChooser {
  private:
   LanguageEvidence weigh_sample(const SampleWords& sample, Language* runner_up) const;
   bool is_plainly_fallback(const SampleWords& sample) const;
+  bool may_be_fallback_quoting(const SampleWords& sample, const LanguageEvidence& evidence) const;
   bool says_nothing(const SampleWords& sample, const LanguageEvidence& evidence,
                     bool is_sentence) const;
   float score(const LanguageEvidence& evidence, Language language) const;
+  Language leader(const LanguageEvidence& evidence) const;  // with a model or without
 
   std::shared_ptr<const LanguageIdentifier> identifier_;
   std::vector<Language> with_models_;

@@ -30,7 +30,11 @@ FOREIGN = {
     "Catalan": "Ahir al vespre vam anar amb tren a la ciutat perquè el cotxe no s'engegava.",
     "Afrikaans": "Gisteraand het ons met die trein stad toe gery, want die kar wou nie vat nie.",
     "Georgian": "გუშინ საღამოს ქალაქში მატარებლით წავედით, რადგან მანქანა არ დაიქოქა.",
-    # The identifier has never seen these two.
+    # The identifier has never seen these three.
+    "Yiddish": "נעכטן אין אָוונט זענען מיר געפֿאָרן מיט דער באַן אין שטאָט, ווײַל דער אויטאָ האָט "
+    "ניט געוואָלט גיין. פֿאַר אַן אויטאָבוס איז שוין געווען צו שפּעט, און אַ טאַקסי וואָלט אונדז "
+    "געקאָסט צו פֿיל געלט. אונדזערע קינדער זענען געבליבן בײַ זייער באָבען, וועלכע האָט זיי "
+    "דערציילט מעשׂיות ביז זיי זענען אַנטשלאָפֿן געוואָרן. אינדערפֿרי האָבן מיר זיך אומגעקערט אַהיים.",
     "Esperanto": "Hieraŭ vespere ni veturis per trajno al la urbo, ĉar la aŭto ne volis ekiri. "
     "Por la buso estis jam tro malfrue, kaj taksio kostis tro multe por ni ĉiuj.",
     "Cherokee": "ᏒᎯ ᎤᏒᎢ ᎠᏥᎳ ᏓᏆᎴᎳ ᎣᎦᏣᏅᎩ ᎦᏚᎲ ᏬᎩᎷᏨᎩ ᎠᏎᏃ ᎥᏝ ᏱᎦᎵᏉᎨ ᎣᎦᏤᎵ ᏗᎦᏆᏙᏗ ᏃᎴ ᎤᏙᎯᏳ ᎣᏂ ᎨᏒᎩ ᎾᎯᏳ ᎢᎦ ᎠᎴ",
@@ -84,6 +88,32 @@ def test_a_text_gets_what_its_own_model_gives(auto, code):
 )
 def test_names_figures_and_quotations_are_english(text):
     assert identify(text).code == "en"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Не могу да нађем кључеве од кола.",
+        "Да ли ова улица води до станице?",
+        "Име града који се налази на реци",
+        "Ne mogu da nađem ključeve od kola, a uvek su bili ovde.",
+    ],
+)
+def test_serbian_is_known_in_both_alphabets(text):
+    assert identify(text).code == "sr"
+
+
+def test_english_that_quotes_another_language_stays_with_its_document(auto):
+    quoting = (
+        "Her grandmother kept reading «Voyage au bout de la nuit et autres récits des années "
+        "de guerre, avec une préface de l'auteur» until winter."
+    )
+    assert identify(quoting).code == "fr"
+    assert languages_of(auto(f"{TEXTS['en']}\n\n" * 8 + f"{quoting}\n\n{TEXTS['de']}")) == [
+        "en",
+        "de",
+    ]
+    assert languages_of(auto(f"{TEXTS['fr']}\n\n" * 8 + quoting)) == ["fr"]
 
 
 def test_a_chosen_model_has_the_benefit_of_the_doubt(caplog):
@@ -194,7 +224,7 @@ def test_a_later_parse_replaces_the_mark_of_no_language(auto):
 def test_a_text_in_no_shipped_language_is_refused(tmp_path, auto, name):
     with pytest.raises(pydfs.InputError, match=r"no model; .*compile.*pydfs\.load") as caught:
         auto(FOREIGN[name])
-    assert name in str(caught.value) or name in ("Esperanto", "Cherokee")
+    assert name in str(caught.value) or name in ("Yiddish", "Esperanto", "Cherokee")
     (tmp_path / "x.txt").write_text(f"1.\n\n{FOREIGN[name]}\n\nAnna\n", "utf-8")
     result = run("parse", tmp_path / "x.txt", status=1)
     assert not result.stdout and b"x.txt: " in result.stderr and b"-m CODE" in result.stderr

@@ -12,13 +12,16 @@ from numpy.typing import NDArray
 
 from pydfs._core import LanguageIdentifier
 
-_BATCH, _LONGEST_RUN = 4096, 12
+_BATCH, _LONGEST_RUN = 4096, 6
 _EMBEDDING_RATE, _OUTPUT_RATE = 0.06, 0.01
 # These languages are drawn so many times as often as one with little text.
-_RICH_WORDS, _RICH_WEIGHT, _ENGLISH_WEIGHT = 200_000, 6, 18
+_RICH_WORDS, _RICH_WEIGHT, _ENGLISH_WEIGHT = 200_000, 20, 40
 # Real text borrows, so some words and more names are replaced by another language's.
 _FOREIGN_WORDS, _FOREIGN_NAMES, _ENGLISH_LOANS = 0.03, 0.3, 0.5
 _COMMON_WORDS, _FILTER_BITS_PER_WORD, _HELD_OUT = 12_000, 8, 20
+# Short sentences are the hard ones, and have words of their own, but few of a text's.
+_SHORT_CHARACTERS, _SHORT_COPIES = 40, 3
+_SENTENCE_END = re.compile(r"(?<=\w\w[.!?:]) +")
 _LATIN, _MIN_LATIN_SHARE = re.compile("[A-Za-zÀ-ɏＡ-ｚ]+"), 0.15
 _log = logging.getLogger("pydfs")
 
@@ -32,19 +35,28 @@ class EncodedText(NamedTuple):
     is_name: Array  # for each word
     hashes: Array  # for each type
     features: Any  # a sparse matrix, with a row for each type
+    alphabets: int  # in which the whole text is written out
 
 
-def encode(lines: Sequence[str]) -> EncodedText:
+def _sentences(lines: Sequence[str]) -> list[str]:
+    """A text gives each of its words once, so a paragraph would understate the common ones."""
+    sentences = [sentence for line in lines for sentence in _SENTENCE_END.split(line)]
+    return sentences + [one for one in sentences if len(one) < _SHORT_CHARACTERS] * _SHORT_COPIES
+
+
+def encode(lines: Sequence[str], alphabets: int = 1) -> EncodedText:
     """In another script, Latin letters are dropped, since alone they never mean that language."""
     sample = "".join(lines[:: len(lines) // 1000 + 1])
     if len(_LATIN.sub("", sample)) > (1 - _MIN_LATIN_SHARE) * len(sample):
         lines = [_LATIN.sub(" ", line) for line in lines]
-    _, hashes, is_name, counts, features = LanguageIdentifier.sample_words(lines)
+    _, hashes, is_name, counts, features = LanguageIdentifier.sample_words(_sentences(lines))
     types, first, words = np.unique(hashes, return_index=True, return_inverse=True)
     starts = np.concatenate([[0], counts.cumsum()])
     shape = len(hashes), 2**LanguageIdentifier.FEATURE_BITS
     matrix = scipy.sparse.csr_array((np.ones(len(features), np.float32), features, starts), shape)
-    return EncodedText(words.astype(np.int32), is_name.astype(bool), types, matrix[first])
+    return EncodedText(
+        words.astype(np.int32), is_name.astype(bool), types, matrix[first], alphabets
+    )
 
 
 class _Sampler:
@@ -60,17 +72,21 @@ class _Sampler:
         self._features = scipy.sparse.vstack([text.features for text in all_texts], "csr")
         self._sizes = np.array([len(text.words) for text in all_texts])
         self._starts = self._sizes.cumsum() - self._sizes
-        self._names = np.flatnonzero(self._is_name)
+        names = np.flatnonzero(self._is_name)
+        self._next_names = names[self._is_name.cumsum() % len(names)]
         weights = np.where(self._sizes >= _RICH_WORDS, _RICH_WEIGHT, 1)
         weights[self._english] = _ENGLISH_WEIGHT
         self.priors = weights / weights.sum()
+        # Each alphabet is drawn as often as a whole language, and so loses nothing to a relative.
+        draws = weights * [text.alphabets for text in all_texts]
+        self._shares = draws / draws.sum()
 
     def _places(self, languages: Array) -> Array:
         places: Array = self._starts[languages] + self._rng.integers(self._sizes[languages])
         return places
 
     def _languages(self, count: int) -> Array:
-        return self._rng.choice(len(self.priors), count, p=self.priors)
+        return self._rng.choice(len(self.priors), count, p=self._shares)
 
     def batch(self) -> tuple[Any, Array]:
         """Return a sparse matrix of the runs' weighted features, and their languages."""
@@ -85,10 +101,9 @@ class _Sampler:
         lenders = self._languages(len(places))
         lenders[rng.random(len(places)) < _ENGLISH_LOANS] = self._english
         loans = self._places(lenders)
-        next_names = self._names[np.searchsorted(self._names, loans) % len(self._names)]
         is_borrowed = draws < np.where(is_name, _FOREIGN_NAMES, _FOREIGN_WORDS)
         is_borrowed &= lengths[runs] > 1
-        places = np.where(is_borrowed, np.where(is_name, next_names, loans), places)
+        places = np.where(is_borrowed, np.where(is_name, self._next_names[loans], loans), places)
 
         rows = self._features[self._words[places]]
         weights = np.where(is_name, LanguageIdentifier.NAME_WEIGHT, 1).astype(np.float32)
@@ -129,7 +144,8 @@ def _common_words(text: EncodedText) -> tuple[list[int], float]:
         return [], 0
     is_held_out = np.arange(len(text.words)) // 1000 % _HELD_OUT == 0
     counts = np.bincount(text.words[~is_held_out], minlength=len(text.hashes))
-    common = np.argsort(-counts, kind="stable")[: min(_COMMON_WORDS, (counts > 1).sum())]
+    size = min(_COMMON_WORDS * text.alphabets, (counts > 1).sum())
+    common = np.argsort(-counts, kind="stable")[:size]
     coverage = np.isin(text.words[is_held_out & ~text.is_name], common).mean()
     return text.hashes[common].tolist(), float(coverage)
 

@@ -1,7 +1,9 @@
-"""Complete a language's table of script variants from OpenCC's."""
+"""Complete a language's table of script variants from OpenCC's, or apply one backwards."""
 
 import dataclasses
 import itertools
+import re
+from collections.abc import Iterable, Mapping
 
 from pydfs import InputError
 from pydfs._models.languages import Language
@@ -29,3 +31,12 @@ def tokenizer_rules(language: Language) -> TokenizerRules:
     # The table is applied once, so a replacement must not have a replacement of its own.
     final = {old: table.get(new, new) for old, new in table.items()}
     return dataclasses.replace(rules, script={old: new for old, new in final.items() if old != new})
+
+
+def in_other_alphabet(lines: Iterable[str], script: Mapping[str, str]) -> list[str]:
+    """Spell the lines in the letters that ``script`` replaces, such as Serbian's Cyrillic ones."""
+    letters = {new: old for old, new in script.items()}
+    for new, old in list(letters.items()):
+        letters[new.upper()] = letters[new.capitalize()] = old.upper()
+    pattern = re.compile("|".join(map(re.escape, sorted(letters, key=len, reverse=True))))
+    return [pattern.sub(lambda found: letters[found[0]], line) for line in lines]
