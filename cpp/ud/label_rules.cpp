@@ -151,7 +151,12 @@ void LabelRules::label_addressees(Span<const Analysis* const> words, int16_t* la
                              feature(next.feats, "Number") == "Sing" &&
                              to_lower(next.form) == next.form;
   if (!needs_subject) {
-    std::replace_if(labels, labels + end, is_subject, addressee_);
+    // An oblique in this place would need a postposition.
+    constexpr Relations kOblique = named("obl");
+    const auto is_mislabelled = [&](int16_t label) {
+      return is_subject(label) || (next.upos != "ADP" && (relations_[label] & kOblique) != 0);
+    };
+    std::replace_if(labels, labels + end, is_mislabelled, addressee_);
   } else if (subject_ >= 0 && labels[end - 1] == addressee_ &&
              std::none_of(labels, labels + words.size(), is_subject)) {
     labels[end - 1] = subject_;

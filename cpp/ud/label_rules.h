@@ -56,7 +56,7 @@ class LabelRules {
   bool fits_lemma(int label, const Analysis& word) const {
     return !(relations_[label] & copula_) || auxiliaries_.may_be_copula(word.known_lemma());
   }
-  // Turns the user names that start a sentence from subjects into vocatives or parataxis.
+  // Turns the user names that start a sentence from arguments into vocatives or parataxis.
   void label_addressees(Span<const Analysis* const> words, int16_t* labels) const;
   Relations relation(int label) const { return relations_[label]; }
   // The relations that a word with this label may not give, but for a few exceptions.
