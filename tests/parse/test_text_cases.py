@@ -21,7 +21,7 @@ def test_nearly_all_cases_hold(english, name, share):
     assert name == "more" or not [case for case in failed if case.get("counter")]
 
 
-KNOWN_FAILURES = {"da": 1, "el": 1, "it": 1, "ja": 1, "ko": 1}
+KNOWN_FAILURES = {"da": 1, "el": 1, "ja": 1, "ko": 1}
 
 
 @pytest.mark.parametrize("code", sorted({*shipped_codes()} - {"en"}))
@@ -29,6 +29,13 @@ def test_the_cases_of_each_other_language_hold(code):
     parser, cases = pydfs.load(code), [c for c in read_cases("languages") if c["lang"] == code]
     failed = [case for case in cases if not holds(parser(case["text"]), case)]
     assert cases and len(failed) <= KNOWN_FAILURES.get(code, 0), failed
+
+
+def test_italian_imperatives_of_one_syllable_are_verbs():
+    doc = pydfs.load("it")("Dammi quel libro! Dimmi la verità. Fammi vedere. Vattene subito.")
+    assert [(sentence[0].lemma, sentence[0].upos) for sentence in doc] == [
+        (lemma, "VERB") for lemma in ("dare", "dire", "fare", "andare")
+    ]
 
 
 def test_norwegian_auxiliaries_keep_their_tense():
