@@ -22,6 +22,7 @@ constexpr float kMemoryWords = 200, kOpeningWords = 100, kForgottenWords = 1e-2f
 constexpr float kBytesInWord = 6;
 constexpr size_t kMinWordsToRefuse = 3, kLongestJumble = 6, kLongestHeading = 12;
 constexpr size_t kWordsForOneByChance = 5;
+constexpr float kSureLeadInWord = 2;
 constexpr float kHeadingReliability = 0.4f;
 // A glance is two short windows, and settles the matter if the expected language leads by this.
 constexpr size_t kGlanceWindowBytes = 40;
@@ -30,7 +31,7 @@ constexpr size_t kPlainWords = 6, kWordsForOneRare = 3;
 constexpr size_t kFramingWords = 3, kQuotedForOneFraming = 3;
 // Between close relatives, a word that is common in only one of them is worth this much.
 constexpr float kCloseCall = 6, kCommonWordScore = 1;
-constexpr float kLeadAgainstUnknown = 0.15f, kMostLeadInWord = 2;
+constexpr float kLeadAgainstUnknown = 0.15f;
 constexpr float kNoScore = -std::numeric_limits<float>::infinity();
 
 std::string_view without_outer_space(std::string_view text) {
@@ -169,6 +170,8 @@ bool LanguageChooser::says_nothing(const SampleWords& sample, const LanguageEvid
   const Span<const SampleWords::Word> words = sample.words();
   if (!sample.is_ascii() || words.size() < kMinWordsToRefuse || words.size() > kLongestJumble)
     return false;
+  // Finnish has whole sentences of rare words, but no other language comes near it for them.
+  if (evidence.lead > kSureLeadInWord * words.size()) return false;
   // The Bloom filter takes some rare words for common ones, so one in a longer list proves nothing.
   const int by_chance = !is_sentence && words.size() >= kWordsForOneByChance;
   const auto count_common = [&](Language language) {
@@ -209,8 +212,8 @@ LanguageEvidence LanguageChooser::weigh_sample(const SampleWords& sample,
   }
   // A language that is unknown also leaves the known ones closer together, unless only one of them
   // has its script, as Hebrew has that of Yiddish.
-  const float clear_lead = std::clamp(best - std::max(second, best_without), 0.f,
-                                      kMostLeadInWord * sample.words().size());
+  evidence.lead = best - std::max(second, best_without);
+  const float clear_lead = std::clamp(evidence.lead, 0.f, kSureLeadInWord * sample.words().size());
   evidence.unknown_score = best - kLeadAgainstUnknown * clear_lead +
                            identifier_->strangeness(sample, evidence.best_with_model);
   evidence.is_long_enough_to_refuse = sample.words().size() >= kMinWordsToRefuse;

@@ -32,6 +32,7 @@ class LanguageHistory {
 struct LanguageEvidence {
   LanguageIdentifier::Vector vector = {};
   Language best_with_model = 0, best_without = 0;
+  float lead = 0;                    // of the best language with a model over all others
   float unknown_score = 0;           // for a language that the identifier does not know
   float words = 0;                   // an estimate for the whole text
   float reliability = 1;             // It is lower for a heading or a line of code.

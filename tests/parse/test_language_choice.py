@@ -103,6 +103,11 @@ def test_serbian_is_known_in_both_alphabets(text):
     assert identify(text).code == "sr"
 
 
+def test_a_sentence_of_rare_words_is_no_jumble():
+    assert identify("Vaarini korjasi soutuveneensa airot illansuussa").code == "fi"
+    assert identify("Sammakot kurnuttivat lammikossa aamuvarhaisella.").code == "fi"
+
+
 def test_english_that_quotes_another_language_stays_with_its_document(auto):
     quoting = (
         "Her grandmother kept reading «Voyage au bout de la nuit et autres récits des années "
