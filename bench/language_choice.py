@@ -13,15 +13,10 @@ from tables import print_table
 import pydfs
 from pydfs import _core
 from pydfs._io.input import open_input
+from pydfs._models.languages import load_language
 from pydfs._models.registry import shipped_codes
 from pydfs._parse.language_choice import default_codes, identifier
 
-_TREEBANKS = (
-    "ar_pud cs_cac da_ddt de_gsd el_gud en_ewt es_gsd fa_perdt fi_tdt fr_sequoia he_iahltwiki "
-    "hi_pud hr_set id_gsd it_markit ja_gsd ko_gsd lt_alksnis lv_lvtb nb_bokmaal nl_alpino "
-    "pt_bosque ro_rrt ru_taiga sk_snk sl_ssj sr_set sv_talbanken th_tud tr_boun uk_parlamint "
-    "vi_vtb zh_gsdsimp"
-)
 _PAGE_CHARACTERS = 1500
 
 
@@ -31,8 +26,9 @@ def _sentences(data: Path, treebank: str, part: str) -> list[str]:
     return [sentence.text for path in paths for sentence in pydfs.read_conllu(path)]
 
 
-def _records(texts: dict[str, list[str]], codes: Sequence[str]) -> None:
-    """Judge each sentence alone, as if these languages had models."""
+def _records(texts: dict[str, list[str]]) -> None:
+    """Judge each sentence alone."""
+    codes = default_codes()
     chooser = _core.LanguageChooser(identifier(), codes)
     rows, right_in_all = [], 0
     for code in codes:
@@ -81,9 +77,8 @@ def _english_prose(data: Path) -> None:
 
 
 def main(data: Path, part: str) -> None:
-    texts = {name.partition("_")[0]: _sentences(data, name, part) for name in _TREEBANKS.split()}
-    _records(texts, default_codes())
-    _records(texts, sorted(texts, key=lambda code: code != "en"))
+    treebanks = {code: load_language(code).data.treebank for code in default_codes()}
+    _records({code: _sentences(data, name, part) for code, name in treebanks.items()})
     _refusals(data, part)
     _english_prose(data)
 
