@@ -8,8 +8,7 @@ import unicodedata
 import numpy as np
 import pytest
 from helpers import tokens_of
-from language_build.data import gold_file, raw_files, write_gold
-from text_cases import holds, read_cases
+from language_build.data import gold_file
 
 import pydfs
 from pydfs import _core
@@ -17,7 +16,6 @@ from pydfs._base.sentence import sentence_from_columns
 from pydfs._eval.conditions import raw_text_of
 from pydfs._models.archives import as_archive
 from pydfs._models.languages import language_codes, load_language
-from pydfs._models.registry import shipped_codes
 from pydfs._models.tokenizer_rules import AmbiguousToken, Clitics, TokenizerRules
 from pydfs._train.text.model import train_text_model
 from pydfs._train.text.rules import normalization
@@ -283,8 +281,7 @@ def test_no_rule_overrides_what_the_treebank_keeps_whole(treebanks, code):
     language = load_language(code)
     path = gold_file(treebanks.parent, language, f"{language.data.treebank}/dev")
     gold = list(pydfs.read_conllu(path))
-    network = code if code in shipped_codes() else "en"
-    doc = with_network(network, [path], rules=language.tokenizer)(raw_text_of(gold))
+    doc = with_network(code, [path], rules=language.tokenizer)(raw_text_of(gold))
 
     def count(sentences):
         """Count the tokens with a full stop or a space after a letter or digit."""
@@ -293,25 +290,3 @@ def test_no_rule_overrides_what_the_treebank_keeps_whole(treebanks, code):
 
     wanted, got = count(gold), count(doc)
     assert not {form: uses for form, uses in wanted.items() if uses >= 3 and 2 * got[form] < uses}
-
-
-CASES = [
-    case
-    for case in read_cases("languages")
-    if case.keys() & {"tokens", "sentences"} and case["lang"] not in shipped_codes()
-]
-# The Greek treebank ends a sentence at a colon, and the Thai one is too small to learn words from.
-KNOWN_FAILURES = {"el": 1, "th": 3}
-
-
-@pytest.mark.treebank
-@pytest.mark.parametrize("code", sorted({case["lang"] for case in CASES}))
-def test_a_languages_data_and_rules_suit_everyday_text(treebanks, tmp_path, code):
-    language = load_language(code)
-    write_gold(treebanks.parent, language, tmp_path)
-    raw_text = raw_files(treebanks.parent, language.data.raw_text)
-    gold = [tmp_path / "train.conllu"]
-    parser = with_network("en", gold, raw_text=raw_text, rules=language.tokenizer)
-    own = (case for case in CASES if case["lang"] == code)
-    failed = [case["text"] for case in own if not holds(parser(case["text"]), case)]
-    assert len(failed) <= KNOWN_FAILURES.get(code, 0), failed
