@@ -160,7 +160,7 @@ def test_a_loose_affix_is_a_particle_below_its_stem():
 def test_a_former_copula_takes_the_place_of_its_predicate():
     arcs = "then/5/advmod she/5/nsubj became/5/cop very/5/advmod rich/0/root and/7/cc left/5/conj"
     words = []
-    for number, arc in enumerate(arcs.split(), 1):
+    for number, arc in enumerate([*arcs.split(), "./5/punct"], 1):
         form, head, deprel = arc.split("/")
         upos = "VERB" if form == "left" else "X"
         words.append(
@@ -168,5 +168,5 @@ def test_a_former_copula_takes_the_place_of_its_predicate():
         )
     assert with_verbs_as_heads(words, ["stayed"]) == words
     tree = with_verbs_as_heads(words, ["became"])
-    assert [word.head for word in tree] == [3, 3, 0, 5, 3, 7, 3]
+    assert [word.head for word in tree] == [3, 3, 0, 5, 3, 7, 3, 3]
     assert (tree[2].upos, tree[2].deprel, tree[4].deprel) == ("VERB", "root", "xcomp")
